@@ -1,0 +1,47 @@
+//! The core itself, and what it remembers for the window.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{Error, Palette};
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetStatus {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Status {
+    pub release: String,
+    pub core_pid: u32,
+    /// The parent that restarts the core after a crash.
+    pub supervisor_pid: Option<u32>,
+    /// All of Berth's background processes: the core, its supervisor and the hosts.
+    pub pids: Vec<u32>,
+    /// How many sessions have a host.
+    pub sessions: usize,
+    pub home: PathBuf,
+    pub settings_file: PathBuf,
+    /// Why the settings cannot be read. Nothing new is launched until they can.
+    pub settings_error: Option<Error>,
+}
+
+/// Stops every session, then the core. Tasks stay open, and their sessions can be restarted.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Shutdown {}
+
+/// The window's saved layout, which the core keeps without reading it.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetLayout {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct SetLayout {
+    pub layout: Value,
+}
+
+/// Tells every session, present and future, which colours the window draws with.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct SetPalette {
+    pub palette: Palette,
+}

@@ -1,0 +1,159 @@
+//! The core's API, shared by the window and the command line.
+//!
+//! A connection starts with a [`Hello`], answered by a `Result<Welcome>`. The client then sends
+//! [`Call`]s, and the core sends [`Incoming`] messages. Calls run side by side, so their replies
+//! come in any order.
+
+mod agents;
+mod instance;
+mod projects;
+mod sessions;
+mod tasks;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+pub use self::agents::*;
+pub use self::instance::*;
+pub use self::projects::*;
+pub use self::sessions::*;
+pub use self::tasks::*;
+use crate::{Result, Variables};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hello {
+    pub version: u32,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Purpose {
+    Api {
+        /// The caller's environment, from which its sessions take the allowed variables.
+        #[serde(default)]
+        env: Variables,
+        /// Whether to send [`Event`]s.
+        #[serde(default)]
+        subscribe: bool,
+    },
+    /// An ended session's saved output, sent as a host's output channel would send it.
+    Replay { session: String },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Welcome {
+    pub version: u32,
+    pub release: String,
+    pub pid: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Call {
+    pub id: u64,
+    pub method: String,
+    #[serde(default)]
+    pub params: Value,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Incoming {
+    Reply {
+        id: u64,
+        result: Result<Value>,
+    },
+    Event {
+        event: Event,
+    },
+    /// The connection is closing because of what the client sent.
+    Fault {
+        error: crate::Error,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+/// Says what changed; the subscriber asks again for what it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[ts(rename = "CoreEvent")]
+pub enum Event {
+    ProjectsChanged,
+    TasksChanged,
+    SessionsChanged,
+    /// The settings, or the login shell's environment.
+    SettingsChanged,
+    /// The subscriber fell behind, so anything may have changed.
+    Lagged,
+    /// The user asked the core to exit. Clients do not start it again by themselves.
+    ShuttingDown,
+    #[serde(other)]
+    #[ts(skip)]
+    Unknown,
+}
+
+/// The parameters of one call.
+pub trait Method: Serialize + DeserializeOwned {
+    const NAME: &str;
+    /// Whether sending it twice does no more than sending it once, so that a client may send it
+    /// again when the core restarts before it has answered.
+    const REPEATABLE: bool;
+    type Reply: Serialize + DeserializeOwned;
+}
+
+macro_rules! methods {
+    ($($name:literal $params:ident -> $reply:ty, $repeat:ident;)*) => {
+        $(impl Method for $params {
+            const NAME: &str = $name;
+            const REPEATABLE: bool = methods!(@ $repeat);
+            type Reply = $reply;
+        })*
+
+        /// Every method by name, with its parameters and its reply.
+        #[derive(TS)]
+        #[expect(non_snake_case, reason = "the fields only give TypeScript its table of methods")]
+        pub struct Methods {
+            $(#[ts(rename = $name)] pub $params: ($params, $reply),)*
+        }
+    };
+    (@ repeatable) => { true };
+    (@ once) => { false };
+}
+
+methods! {
+    "core.status" GetStatus -> Status, repeatable;
+    "core.shutdown" Shutdown -> crate::StopReport, repeatable;
+    "layout.get" GetLayout -> Option<Value>, repeatable;
+    "layout.set" SetLayout -> (), repeatable;
+    "palette.set" SetPalette -> (), repeatable;
+
+    "agent.list" ListAgents -> Agents, repeatable;
+    "environment.get" GetEnvironment -> Environment, repeatable;
+    "environment.allow" AllowVariables -> (), repeatable;
+    "environment.refresh" RefreshEnvironment -> LoginShell, repeatable;
+
+    "project.list" ListProjects -> Vec<Project>, repeatable;
+    "project.add" AddProject -> Project, repeatable;
+    "project.remove" RemoveProject -> (), once;
+    "project.inspect" InspectProject -> ProjectFolder, repeatable;
+
+    "task.list" ListTasks -> Vec<Task>, repeatable;
+    "task.create" CreateTask -> CreatedTask, once;
+    "task.rename" RenameTask -> Task, once;
+    "task.close" CloseTask -> ClosedTask, repeatable;
+
+    "session.list" ListSessions -> Vec<Session>, repeatable;
+    "session.get" GetSession -> Session, repeatable;
+    "session.start" StartSession -> Session, once;
+    "session.restart" RestartSession -> Session, once;
+    "session.rename" RenameSession -> Session, repeatable;
+    "session.resize" ResizeSession -> (), repeatable;
+    "session.capture" CaptureSession -> String, repeatable;
+    "session.wait" WaitForSession -> Session, repeatable;
+    "session.stop" StopSession -> StoppedSession, repeatable;
+}

@@ -1,0 +1,179 @@
+//! Where one Berth keeps its files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, ErrorKind, Result, local};
+
+/// The state folder and settings file of one Berth. Instances with different homes share nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    state: PathBuf,
+    settings: PathBuf,
+    /// Whether `BERTH_HOME` chose it, so that children must be told.
+    explicit: bool,
+}
+
+impl Home {
+    pub const VARIABLE: &str = "BERTH_HOME";
+
+    /// `BERTH_HOME` if it is set, and otherwise the platform's usual folders.
+    pub fn from_env() -> Result<Self> {
+        if let Some(path) = std::env::var_os(Self::VARIABLE).filter(|path| !path.is_empty()) {
+            let path = Path::new(&path);
+            let state = std::path::absolute(path).map_err(|e| Error::file("find", path, e))?;
+            return Self::at(state).with_unicode_path();
+        }
+        let folders = directories::BaseDirs::new().ok_or_else(|| {
+            let remedy = "Set HOME, or set BERTH_HOME to a folder for Berth's state.";
+            Error::new(ErrorKind::Storage, "this user has no home folder", remedy)
+        })?;
+        let state = folders.data_local_dir().join("berth");
+        let settings = folders.config_dir().join("berth").join("config.toml");
+        Self { state, settings, explicit: false }.with_unicode_path()
+    }
+
+    pub fn at(state: PathBuf) -> Self {
+        Self { settings: state.join("config.toml"), state, explicit: true }
+    }
+
+    /// Paths under the home travel in JSON.
+    fn with_unicode_path(self) -> Result<Self> {
+        if self.state.to_str().is_some() {
+            return Ok(self);
+        }
+        Err(Error::new(
+            ErrorKind::Invalid,
+            format!("the path {} is not valid Unicode", self.state.display()),
+            "Set BERTH_HOME to another folder.",
+        ))
+    }
+
+    /// Makes the state folder, readable by its owner alone.
+    pub fn create(&self) -> Result<()> {
+        for folder in [&self.state, &self.run(), &self.sessions(), &self.logs()] {
+            Self::create_private_folder(folder)?;
+        }
+        Ok(())
+    }
+
+    pub fn create_private_folder(path: &Path) -> Result<()> {
+        local::create_private_folder(path).map_err(|e| Error::file("create the folder", path, e))
+    }
+
+    /// Replaces a file in one step, by way of an owner-only temporary file with a random name.
+    pub fn write_private_file(path: &Path, contents: &[u8]) -> Result<()> {
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+            file.write_all(contents)?;
+            file.persist(path).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(|e| Error::file("write", path, e))
+    }
+
+    /// The value of `BERTH_HOME` that leads a child to this same home, if it needs one.
+    pub fn variable(&self) -> Option<&Path> {
+        self.explicit.then_some(&self.state)
+    }
+
+    pub fn state(&self) -> &Path {
+        &self.state
+    }
+
+    pub fn settings(&self) -> &Path {
+        &self.settings
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.state.join("berth.db")
+    }
+
+    pub fn worktrees(&self) -> PathBuf {
+        self.state.join("worktrees")
+    }
+
+    pub fn logs(&self) -> PathBuf {
+        self.state.join("logs")
+    }
+
+    /// Holds a copy of the binaries for each build that has run here.
+    pub fn binaries(&self) -> PathBuf {
+        self.state.join("bin")
+    }
+
+    /// A link to the copy that the running core came from.
+    pub fn current_binaries(&self) -> PathBuf {
+        self.binaries().join("current")
+    }
+
+    pub fn core_socket(&self) -> PathBuf {
+        self.run().join("core.sock")
+    }
+
+    pub fn core_lock(&self) -> PathBuf {
+        self.run().join("core.lock")
+    }
+
+    pub fn supervisor_lock(&self) -> PathBuf {
+        self.run().join("supervisor.lock")
+    }
+
+    pub fn window_socket(&self) -> PathBuf {
+        self.run().join("window.sock")
+    }
+
+    pub fn window_lock(&self) -> PathBuf {
+        self.run().join("window.lock")
+    }
+
+    pub fn sessions(&self) -> PathBuf {
+        self.state.join("sessions")
+    }
+
+    /// Refuses an id that could name anything but a session's folder.
+    pub fn session(&self, id: &str) -> Result<SessionFolder> {
+        if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            let message = format!("{id:?} is not a session id");
+            return Err(Error::new(ErrorKind::Invalid, message, "`berth ls` lists the sessions."));
+        }
+        Ok(SessionFolder(self.sessions().join(id)))
+    }
+
+    fn run(&self) -> PathBuf {
+        self.state.join("run")
+    }
+}
+
+/// The files of one session. Its host writes them; others read them once the host is gone.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct SessionFolder(pub PathBuf);
+
+impl SessionFolder {
+    pub fn socket(&self) -> PathBuf {
+        self.0.join("host.sock")
+    }
+
+    /// Held for as long as the host lives, which tells a silent host from a dead one.
+    pub fn lock(&self) -> PathBuf {
+        self.0.join("host.lock")
+    }
+
+    /// A [`crate::host::Started`], as JSON.
+    pub fn record(&self) -> PathBuf {
+        self.0.join("host.json")
+    }
+
+    /// One [`crate::host::Entry`] a line, as JSON.
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("journal.jsonl")
+    }
+
+    /// The saved screen and scrollback.
+    pub fn output(&self) -> PathBuf {
+        self.0.join("output.lz4")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.0.join("host.log")
+    }
+}

@@ -1,0 +1,173 @@
+//! The protocol of a session's host.
+//!
+//! A connection starts with a [`Hello`] that names its [`Channel`], answered by a
+//! `Result<Welcome>`. Control, input and output each have their own connection, so that a full
+//! one holds up none of the others.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Outcome, Palette, SessionFolder, Size, StopReport, Variables};
+
+pub const VERSION: u32 = 1;
+
+/// The variable that tells a program which session it runs in.
+pub const SESSION_VARIABLE: &str = "BERTH_SESSION";
+
+/// What a new host reads from its standard input, so that no value of a variable touches the disk
+/// or a command line. It answers with one line of JSON on standard output: a `Result<Started>`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub folder: SessionFolder,
+    /// The absolute path of the program.
+    pub program: PathBuf,
+    /// The command line, starting with the name that the program was asked for by.
+    pub argv: Vec<String>,
+    pub cwd: PathBuf,
+    pub env: Variables,
+    pub size: Size,
+    pub palette: Palette,
+    pub timeout_ms: Option<u64>,
+    /// Patterns for the shared programs that a timeout leaves running.
+    pub spare: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Started {
+    pub pid: u32,
+    pub host_pid: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hello {
+    pub version: u32,
+    pub channel: Channel,
+}
+
+impl From<Channel> for Hello {
+    fn from(channel: Channel) -> Self {
+        Self { version: VERSION, channel }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Channel {
+    /// One [`Control`] request at a time, each answered by a `Result` before the next.
+    Control,
+    /// The journal's entries after `after`, then each new one. The client sends [`Acknowledge`].
+    Events { after: u64 },
+    /// Raw bytes for the program, and [`Flush`]. The host sends [`InputReply`].
+    Input,
+    /// [`View`] messages and raw bytes from the host.
+    Output {
+        /// Whether the snapshots that follow the first also carry the scrollback. A viewer that
+        /// cannot clear its own scrollback says no.
+        repeat_history: bool,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Welcome {
+    pub version: u32,
+    pub started: Started,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Control {
+    /// Answered with null.
+    Resize { size: Size },
+    /// Answered with null.
+    SetPalette { palette: Palette },
+    /// Answered with the text.
+    Capture { scrollback: bool },
+    /// Answered with null once the stop has begun. Its result is the journal's last entry.
+    Stop { spare: Vec<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Counts from 1. A gap means that the journal was full.
+    pub number: u64,
+    /// Milliseconds since 1970.
+    pub at: u64,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Title {
+        text: String,
+    },
+    Bell,
+    /// A notification or status report (OSC 9, 99, 777 or 7501), as the program wrote it.
+    Report {
+        code: u32,
+        text: String,
+    },
+    /// The program ended, and its output is saved.
+    Exited {
+        outcome: Outcome,
+        /// Other processes of the session still run, so the host stays.
+        lingering: bool,
+    },
+    /// The host's last entry.
+    Closed {
+        report: StopReport,
+    },
+    /// An event from a newer release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The entries up to this number are safely recorded elsewhere, and the host may drop them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Acknowledge {
+    pub through: u64,
+}
+
+/// Asks for [`InputReply::Accepted`] once the bytes before it are queued for the program.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Flush {}
+
+/// `bytes` counts what the host has taken from this connection.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum InputReply {
+    Accepted {
+        bytes: u64,
+    },
+    /// Nothing further is taken from this connection, so the program never sees input with a hole.
+    Refused {
+        bytes: u64,
+        error: Error,
+    },
+}
+
+/// What a viewer is told, in order with the raw bytes around it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum View {
+    /// Reset the terminal and give it this size; the bytes up to `live` rebuild it. It comes
+    /// first, and again whenever the viewer has fallen too far behind.
+    Snapshot { size: Size },
+    /// The snapshot is complete.
+    Live,
+    /// The bytes that follow were written for this size.
+    Resized { size: Size },
+    /// The program has ended, and nothing follows.
+    Ended,
+    /// A message from a newer release.
+    #[serde(other)]
+    #[ts(skip)]
+    Unknown,
+}
+
+/// Milliseconds since 1970, the form of every time that Berth stores or sends.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+}

@@ -1,0 +1,28 @@
+//! What Berth's processes say to each other, and how they find each other.
+//!
+//! Both wire protocols ([`api`] to the core, [`host`] to a session) announce a version first and
+//! change only by addition: a new field has a default, and a new variant is ignored or refused
+//! by an older peer.
+
+pub mod api;
+mod error;
+pub mod frame;
+mod home;
+pub mod host;
+pub mod local;
+mod lock;
+mod outcome;
+mod terminal;
+pub mod window;
+
+pub use error::{Error, ErrorKind, Result};
+pub use home::{Home, SessionFolder};
+pub use lock::Lock;
+pub use outcome::{Outcome, ProcessName, StopReport};
+pub use terminal::{Palette, Size};
+
+/// Environment variables by name.
+pub type Variables = std::collections::BTreeMap<String, String>;
+
+/// The release that this binary belongs to.
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
