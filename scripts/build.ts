@@ -1,0 +1,3 @@
+import { buildRelease } from "./lib/release-build.ts";
+
+buildRelease();

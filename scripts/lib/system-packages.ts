@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { outputOf, run } from "./command.ts";
+import { fail } from "./failure.ts";
+
+export interface SystemPackage {
+  /** Its name on Debian and Ubuntu. */
+  name: string;
+  why: string;
+  isPresent: () => boolean;
+}
+
+export function hasProgram(program: string): boolean {
+  const file = process.platform === "win32" ? `${program}.exe` : program;
+  // Administration tools such as `ip` are not on every user's PATH.
+  const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin", "/sbin"];
+  return folders.some((folder) => existsSync(join(folder, file)));
+}
+
+function program(file: string, name: string, why: string): SystemPackage {
+  return { name, why, isPresent: () => hasProgram(file) };
+}
+
+function library(module: string, name: string, why: string): SystemPackage {
+  return { name, why, isPresent: () => outputOf(["pkg-config", "--exists", module]) !== null };
+}
+
+function onLinux(packages: SystemPackage[]): SystemPackage[] {
+  return process.platform === "linux" ? packages : [];
+}
+
+export const TO_BUILD = onLinux([
+  program("cc", "build-essential", "compiles SQLite and libgit2, and links"),
+  program("pkg-config", "pkg-config", "finds the system's libraries"),
+  library("webkit2gtk-4.1", "libwebkit2gtk-4.1-dev", "draws the window"),
+  library("dbus-1", "libdbus-1-dev", "lets the window follow the desktop's theme"),
+]);
+
+export const TO_TEST_RUST = onLinux([
+  program("zsh", "zsh", "a login shell that the tests start"),
+  program("fish", "fish", "a login shell that the tests start"),
+  program("ssh-agent", "openssh-client", "a shared program that a stop must spare"),
+]);
+
+export const TO_DRIVE_THE_WINDOW = onLinux([
+  program("WebKitWebDriver", "webkit2gtk-driver", "drives the window"),
+  program("xvfb-run", "xvfb", "a display with no screen"),
+  program("xauth", "xauth", "keeps that display private"),
+  program("openbox", "openbox", "its window manager"),
+  program("xdotool", "xdotool", "presses real keys"),
+  program("wmctrl", "wmctrl", "resizes and closes windows"),
+  program("import", "imagemagick", "takes screenshots"),
+  program("dbus-run-session", "dbus", "a private session bus"),
+  program("ip", "iproute2", "sets up a network that has only loopback"),
+  {
+    name: "fonts-dejavu-core",
+    why: "a font to draw with",
+    isPresent: () => Boolean(outputOf(["fc-list", ":spacing=mono"])),
+  },
+]);
+
+export const TO_CHECK_WINDOWS =
+  process.platform === "win32" ? [] : [program("llvm-rc", "llvm", "compiles Windows resources")];
+
+/** Installs the missing ones on Debian and Ubuntu; elsewhere names them and ends the script. */
+export function requirePackages(packages: SystemPackage[]): void {
+  const missing = [...new Set(packages)].filter((entry) => !entry.isPresent());
+  if (missing.length === 0) return;
+  const list = missing.map(({ name, why }) => `  ${name.padEnd(24)}${why}`).join("\n");
+  if (!existsSync("/etc/debian_version")) {
+    fail(`Install your system's equivalents of these Debian packages, then try again:\n${list}`);
+  }
+  console.log(`These system packages are missing:\n${list}\n`);
+  installWithApt(missing.map(({ name }) => name));
+}
+
+function installWithApt(names: string[]): void {
+  const isRoot = process.getuid?.() === 0;
+  if (!isRoot && !hasProgram("sudo")) {
+    fail(`As root, run this and then try again:\n  apt-get install ${names.join(" ")}`);
+  }
+  console.log(`Installing them with apt-get${isRoot ? "" : ", through sudo"}.`);
+  const apt = [...(isRoot ? [] : ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
+  run([...apt, "update"]);
+  run([...apt, "install", "--yes", "--no-install-recommends", ...names]);
+}

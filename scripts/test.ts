@@ -1,0 +1,73 @@
+// Runs every check, or only the steps that are named: `npm test -- lint e2e`.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { npm, succeeds } from "./lib/command.ts";
+import { fail } from "./lib/failure.ts";
+import { ROOT } from "./lib/folders.ts";
+import { prepareToCompile } from "./lib/release-build.ts";
+import { requireComponent } from "./lib/rust-toolchain.ts";
+import { runSteps, type Step } from "./lib/steps.ts";
+import {
+  requirePackages,
+  TO_BUILD,
+  TO_DRIVE_THE_WINDOW,
+  TO_TEST_RUST,
+  type SystemPackage,
+} from "./lib/system-packages.ts";
+
+interface Check extends Step {
+  needs: SystemPackage[];
+}
+
+function script(name: string, args: string[], needs: SystemPackage[] = []): Check {
+  return { name, needs, passes: () => succeeds(npm("run", "--silent", ...args)) };
+}
+
+function cargo(name: string, args: string[], needs: SystemPackage[] = []): Check {
+  const passes = () => {
+    prepareToCompile();
+    if (name === "rustfmt" || name === "clippy") requireComponent(name);
+    return succeeds(["cargo", ...args]);
+  };
+  return { name, needs: [...TO_BUILD, ...needs], passes };
+}
+
+/** Node 20 expands no patterns, and neither does Windows' shell. */
+function nodeTests(...folders: string[]): string[] {
+  const files = folders.flatMap((folder) =>
+    readdirSync(join(ROOT, folder))
+      .filter((file) => file.endsWith(".test.ts"))
+      .map((file) => join(folder, file)),
+  );
+  return ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files];
+}
+
+const TOOL_TESTS = nodeTests("scripts/lib", "bench", "e2e/model");
+const E2E = script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
+const CHECKS: Check[] = [
+  cargo("rustfmt", ["fmt", "--all", "--check"]),
+  cargo("clippy", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]),
+  script("lint", ["lint"]),
+  script("format", ["format:check"]),
+  script("types", ["typecheck"]),
+  cargo("rust", ["test", "--locked", "--no-fail-fast"], TO_TEST_RUST),
+  script("ui", ["test", "-w", "ui"]),
+  {
+    name: "tools",
+    needs: [],
+    passes: () => succeeds([process.execPath, "--import", "tsx", ...TOOL_TESTS]),
+  },
+  script("build", ["build"], TO_BUILD),
+  ...(process.platform === "linux" ? [E2E] : []),
+];
+
+const names = process.argv.slice(2);
+const known = CHECKS.map(({ name }) => name);
+const unknown = names.find((name) => !known.includes(name));
+if (unknown) fail(`There is no step "${unknown}". The steps are: ${known.join(", ")}.`, 2);
+
+const chosen = CHECKS.filter(({ name }) => names.length === 0 || names.includes(name));
+requirePackages(chosen.flatMap(({ needs }) => needs));
+runSteps(chosen);
+if (!CHECKS.includes(E2E)) console.log("The end-to-end tests were not run: they need Linux.");
