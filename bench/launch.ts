@@ -1,0 +1,84 @@
+// From starting berth-desktop until a real key press reaches the program in its restored terminal.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { watch } from "node:fs";
+
+import { binary } from "../e2e/harness/binaries.ts";
+import { Cli } from "../e2e/harness/cli.ts";
+import * as desktop from "../e2e/harness/desktop.ts";
+import { kill, untilGone } from "../e2e/harness/processes.ts";
+import { findProgram, type Sandbox } from "../e2e/harness/sandbox.ts";
+import { DEADLINE_MS, eventually } from "../e2e/harness/waiting.ts";
+import { compare, timed, type Result } from "./measure.ts";
+
+const ROUNDS = 11;
+const AIM_MS = 1000;
+const KEY_INTERVAL_MS = 20;
+
+/** Keys that come before the terminal is ready are lost, as a user's would be. */
+function keepTyping(sandbox: Sandbox) {
+  const keys = "x".repeat(DEADLINE_MS / KEY_INTERVAL_MS);
+  const args = ["type", "--delay", String(KEY_INTERVAL_MS), keys];
+  return spawn(findProgram("xdotool"), args, { env: sandbox.env, stdio: "ignore" });
+}
+
+async function launchUntilKeyArrives(sandbox: Sandbox, received: string): Promise<number> {
+  const watcher = watch(received);
+  const typist = keepTyping(sandbox);
+  try {
+    return await timed(() => {
+      spawn(binary("berth-desktop"), { env: sandbox.env, cwd: sandbox.home, stdio: "ignore" });
+      return once(watcher, "change", { signal: AbortSignal.timeout(DEADLINE_MS) });
+    });
+  } finally {
+    watcher.close();
+    typist.kill();
+    await once(typist, "exit");
+    // The typist may have been stopped with its key down.
+    await sandbox.run(findProgram("xdotool"), ["keyup", "x"]);
+  }
+}
+
+async function launchAndQuit(sandbox: Sandbox, received: string): Promise<number> {
+  const ms = await launchUntilKeyArrives(sandbox, received);
+  const window = await eventually(() => desktop.onlyWindowOf(sandbox.processes()));
+  await desktop.close(window);
+  await untilGone(window.pid);
+  return ms;
+}
+
+export async function launch(sandbox: Sandbox): Promise<Result> {
+  const berth = new Cli(sandbox);
+  const received = sandbox.write("received", "");
+  const program = sandbox.script("record-keys", `seq 1000; stty raw; exec cat >> '${received}'`);
+  await berth.newTask(await sandbox.repository("project"), "typing", ["--", program]);
+
+  const summaries = await compare(ROUNDS, [
+    {
+      name: "core running",
+      sample: async () => {
+        await berth.status();
+        return launchAndQuit(sandbox, received);
+      },
+    },
+    {
+      name: "core not running",
+      sample: async () => {
+        // A shutdown would end the session too.
+        const { supervisor_pid, core_pid } = await berth.status();
+        await kill(supervisor_pid, core_pid);
+        return launchAndQuit(sandbox, received);
+      },
+    },
+  ]);
+  return {
+    title: "Launch until a key reaches the program in the restored terminal",
+    summaries,
+    goals: summaries.map(({ name, median }) => ({
+      kind: "aim",
+      what: `With the ${name}`,
+      ms: median,
+      limitMs: AIM_MS,
+    })),
+  };
+}

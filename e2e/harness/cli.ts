@@ -1,0 +1,50 @@
+import * as v from "valibot";
+
+import { binary } from "./binaries.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+const Status = v.object({
+  core_pid: v.number(),
+  supervisor_pid: v.number(),
+  pids: v.array(v.number()),
+});
+const Session = v.object({ id: v.string(), pid: v.number(), task: v.nullable(v.string()) });
+const Task = v.object({ id: v.string(), branch: v.nullable(v.string()), worktree: v.string() });
+const ListedTask = v.object({ ...Task.entries, name: v.string(), state: v.string() });
+const NewTask = v.object({ ...Task.entries, session: v.string() });
+
+export type NewTask = v.InferOutput<typeof NewTask>;
+
+/** The `berth` command, run by a sandbox's user. */
+export class Cli {
+  constructor(private readonly sandbox: Sandbox) {}
+
+  run(...args: string[]): Promise<string> {
+    return this.sandbox.run(binary("berth"), args);
+  }
+
+  status() {
+    return this.#json(Status, "status", "--json");
+  }
+
+  sessions() {
+    return this.#json(v.array(Session), "ls", "--json");
+  }
+
+  tasks() {
+    return this.#json(v.array(ListedTask), "task", "ls", "--json");
+  }
+
+  newTask(repository: string, name: string, rest = ["--agent", "shell"]): Promise<NewTask> {
+    const naming = ["--repo", repository, "--name", name];
+    return this.#json(NewTask, "task", "new", "--json", ...naming, ...rest);
+  }
+
+  async send(session: string, input: string): Promise<void> {
+    await this.sandbox.run(binary("berth"), ["send", session], this.sandbox.home, input);
+  }
+
+  async #json<T>(schema: v.GenericSchema<unknown, T>, ...args: string[]): Promise<T> {
+    return v.parse(schema, JSON.parse(await this.run(...args)));
+  }
+}

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+
+import { eventually } from "./waiting.ts";
+
+function procFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** A zombie has ended; it only waits for its parent. */
+export function isRunning(pid: number): boolean {
+  return /^State:\s+[^ZX\s]/m.test(procFile(pid, "status"));
+}
+
+export function commandLine(pid: number): string[] {
+  return procFile(pid, "cmdline").split("\0").slice(0, -1);
+}
+
+/** Finds a sandbox's processes by its unique HOME, since many of them detach from their parents. */
+export function processesWithHome(home: string): number[] {
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0 && procFile(pid, "environ").split("\0").includes(`HOME=${home}`));
+}
+
+export async function untilGone(...pids: number[]): Promise<void> {
+  await eventually(() => assert.deepEqual(pids.filter(isRunning), [], "these still run"));
+}
+
+/** Sends SIGKILL to each in turn, and returns once all have ended. */
+export async function kill(...pids: number[]): Promise<void> {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch (error) {
+      if (isRunning(pid)) throw error;
+    }
+  }
+  await untilGone(...pids);
+}

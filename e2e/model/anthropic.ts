@@ -1,0 +1,112 @@
+// The Anthropic Messages format.
+import * as v from "valibot";
+
+import type { Format, ServerEvent } from "./format.ts";
+import type { Entry, Usage } from "./ledger.ts";
+import type { Message, ModelRequest, Reply } from "./script.ts";
+
+const WireMessage = v.object({
+  role: v.string(),
+  content: v.union([
+    v.string(),
+    v.array(v.object({ type: v.string(), text: v.optional(v.string(), "") })),
+  ]),
+});
+
+const WireRequest = v.object({
+  model: v.string(),
+  stream: v.optional(v.boolean(), false),
+  tools: v.optional(v.array(v.unknown()), []),
+  messages: v.array(WireMessage),
+});
+
+type Block =
+  | { type: "text"; text: string }
+  | { type: "tool_use"; id: string; name: string; input: unknown };
+
+function toMessage({ role, content }: v.InferOutput<typeof WireMessage>): Message {
+  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
+  const text = blocks.map((block) => block.text).join("\n");
+  if (role === "assistant") return { role, text };
+  const isToolResult = blocks.some(({ type }) => type === "tool_result");
+  return { role: role === "user" && !isToolResult ? "user" : "tool", text };
+}
+
+function parse(body: unknown): ModelRequest {
+  const { model, stream, tools, messages } = v.parse(WireRequest, body);
+  return { model, stream, offersTools: tools.length > 0, messages: messages.map(toMessage) };
+}
+
+function wireUsage(usage: Usage) {
+  return {
+    input_tokens: usage.input,
+    cache_read_input_tokens: usage.cacheRead,
+    cache_creation_input_tokens: usage.cacheWrite,
+    output_tokens: usage.output,
+  };
+}
+
+function whole({ text, tool }: Reply, { number, model, usage }: Entry) {
+  const content: Block[] = [];
+  if (text) content.push({ type: "text", text });
+  if (tool) content.push({ type: "tool_use", id: `toolu_scripted_${number}`, ...tool });
+  return {
+    id: `msg_scripted_${number}`,
+    type: "message",
+    role: "assistant",
+    model,
+    content,
+    stop_reason: tool ? "tool_use" : "end_turn",
+    stop_sequence: null,
+    usage: wireUsage(usage),
+  };
+}
+
+function event(type: string, fields: object = {}): ServerEvent {
+  return { name: type, data: { type, ...fields } };
+}
+
+function inPieces(text: string): string[] {
+  return text.match(/.{1,24}/gsu) ?? [];
+}
+
+function blockEvents(block: Block, index: number): ServerEvent[] {
+  const empty = block.type === "text" ? { ...block, text: "" } : { ...block, input: {} };
+  const deltas =
+    block.type === "text"
+      ? inPieces(block.text).map((text) => ({ type: "text_delta", text }))
+      : inPieces(JSON.stringify(block.input)).map((partial_json) => ({
+          type: "input_json_delta",
+          partial_json,
+        }));
+  return [
+    event("content_block_start", { index, content_block: empty }),
+    ...deltas.map((delta) => event("content_block_delta", { index, delta })),
+    event("content_block_stop", { index }),
+  ];
+}
+
+/** As from the real service, the output count is final only in `message_delta`. */
+function streamed(reply: Reply, entry: Entry): ServerEvent[] {
+  const { content, stop_reason, usage, ...head } = whole(reply, entry);
+  const opening = {
+    ...head,
+    content: [],
+    stop_reason: null,
+    usage: { ...usage, output_tokens: 1 },
+  };
+  return [
+    event("message_start", { message: opening }),
+    ...content.flatMap(blockEvents),
+    event("message_delta", { delta: { stop_reason, stop_sequence: null }, usage }),
+    event("message_stop"),
+  ];
+}
+
+export const anthropic: Format = {
+  serves: (path) => path === "/v1/messages",
+  parse,
+  whole,
+  streamed,
+  error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
+};
