@@ -1,0 +1,79 @@
+import "./agents.css";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+import { call } from "../api/call";
+import type { Agent } from "../api/generated";
+import { agentsQuery, refresh } from "../api/queries";
+import { Button } from "../design/Button";
+import { CopyButton } from "../design/CopyButton";
+import { ErrorNotice } from "../design/Notice";
+import { StatusMark } from "../design/Status";
+import { sentence } from "../design/wording";
+import { AVAILABILITY, SHELL } from "./availability";
+
+/** Which agents are installed, and how to install the others. */
+export function AgentList() {
+  const { data, error } = useQuery(agentsQuery);
+  const check = useMutation({
+    mutationFn: () => call("environment.refresh", {}),
+    onSuccess: () => refresh(["agents", "environment"]),
+  });
+  const failure = check.error ?? error;
+  const shellError = data?.login_shell.error;
+  return (
+    <section className="page-section" aria-label="Agents">
+      <div className="actions">
+        <h2 className="grow">Agents on this machine</h2>
+        <Button variant="quiet" disabled={check.isPending} onClick={() => check.mutate()}>
+          <RefreshCw />
+          {check.isPending ? "Checking…" : "Check again"}
+        </Button>
+      </div>
+      {failure && <ErrorNotice error={failure} />}
+      {shellError && <ErrorNotice tone="warning" error={shellError} />}
+      {data && (
+        <ul className="card">
+          {data.agents
+            .filter(({ name }) => name !== SHELL)
+            .map((agent) => (
+              <AgentRow key={agent.name} agent={agent} explained={shellError?.message} />
+            ))}
+        </ul>
+      )}
+      {!data && !error && (
+        <output className="card agents-loading muted">Asking your login shell…</output>
+      )}
+    </section>
+  );
+}
+
+/** `explained` is an error that is already on show above the list. */
+function AgentRow({ agent, explained }: { agent: Agent; explained: string | undefined }) {
+  const { label, availability, install } = agent;
+  const { tone, word } = AVAILABILITY[availability.state];
+  return (
+    <li className="card-row agent-row" aria-label={label} data-state={availability.state}>
+      <StatusMark tone={tone} />
+      <div className="grow">
+        <div className="agent-name">{label}</div>
+        {availability.state === "installed" && <Detail text={availability.path} />}
+        {availability.state === "not_installed" && install && <Detail text={install} />}
+        {availability.state === "unknown" && availability.error.message !== explained && (
+          <p className="hint selectable">{sentence(availability.error.message)}</p>
+        )}
+      </div>
+      {availability.state === "not_installed" && install && (
+        <CopyButton label={`Copy the command that installs ${label}`} text={install} />
+      )}
+      <span className="agent-state hint">{word}</span>
+    </li>
+  );
+}
+
+function Detail({ text }: { text: string }) {
+  return (
+    <code className="agent-detail truncate selectable" title={text}>
+      {text}
+    </code>
+  );
+}

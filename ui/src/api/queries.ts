@@ -1,0 +1,107 @@
+import { QueryClient, queryOptions } from "@tanstack/react-query";
+import { call } from "./call";
+import type { ApiError, CoreEvent } from "./generated";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: ApiError;
+  }
+}
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // Events say when an answer is stale, and the core is reachable without a network.
+    queries: { staleTime: Infinity, retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export const projectsQuery = queryOptions({
+  queryKey: ["projects"],
+  queryFn: () => call("project.list", {}),
+});
+
+export const tasksQuery = queryOptions({
+  queryKey: ["tasks"],
+  queryFn: () => call("task.list", { closed: "kept" }),
+});
+
+export const sessionsQuery = queryOptions({
+  queryKey: ["sessions"],
+  queryFn: () => call("session.list", { scope: "open" }),
+});
+
+export const statusQuery = queryOptions({
+  queryKey: ["status"],
+  queryFn: () => call("core.status", {}),
+});
+
+/** Waits for the login shell, so no screen may wait for it. */
+export const agentsQuery = queryOptions({
+  queryKey: ["agents"],
+  queryFn: () => call("agent.list", {}),
+});
+
+export const environmentQuery = (agent: string | undefined) =>
+  queryOptions({
+    queryKey: ["environment", agent],
+    queryFn: () => call("environment.get", { agent }),
+    staleTime: 0,
+  });
+
+/** No event reports a new branch, so this is asked again whenever it is shown. */
+export const folderQuery = (project: string) =>
+  queryOptions({
+    queryKey: ["folder", project],
+    queryFn: () => call("project.inspect", { project }),
+    staleTime: 0,
+  });
+
+const SUBJECTS = [
+  "projects",
+  "tasks",
+  "sessions",
+  "status",
+  "agents",
+  "environment",
+  "folder",
+] as const;
+
+type Subject = (typeof SUBJECTS)[number];
+
+type List = Extract<Subject, "projects" | "tasks" | "sessions">;
+
+export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
+  projects_changed: ["projects"],
+  tasks_changed: ["tasks"],
+  sessions_changed: ["sessions"],
+  settings_changed: ["status", "agents", "environment"],
+  lagged: SUBJECTS,
+  shutting_down: [],
+};
+
+export async function refresh(subjects: readonly Subject[] = SUBJECTS): Promise<void> {
+  await Promise.all(
+    subjects.map(async (subject) => {
+      // Invalidating alone would accept a first answer that was on its way before the change.
+      await queryClient.cancelQueries({ queryKey: [subject] }, { revert: false, silent: true });
+      await queryClient.invalidateQueries({ queryKey: [subject] });
+    }),
+  );
+}
+
+/** Adds what a call has just made to its list, so that it can be selected at once. */
+export function remember<Item extends { id: string }>(subject: List, item: Item): void {
+  queryClient.setQueryData<Item[]>([subject], (items) =>
+    !items || items.some(({ id }) => id === item.id) ? items : [...items, item],
+  );
+  void refresh([subject]);
+}
+
+/** Takes what a call has just closed off its list, without waiting for the event. */
+export function forget(subject: List, id: string): void {
+  queryClient.setQueryData<{ id: string }[]>([subject], (items) =>
+    items?.filter((item) => item.id !== id),
+  );
+  void refresh([subject]);
+}

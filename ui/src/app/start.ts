@@ -1,0 +1,88 @@
+import { create } from "zustand";
+import { call } from "../api/call";
+import { toApiError } from "../api/errors";
+import type { WindowEvent } from "../api/generated";
+import { refresh, STALE_AFTER } from "../api/queries";
+import { subscribe } from "../api/window";
+import { listenForShortcuts } from "../commands/run";
+import { closeDialog } from "../dialogs/store";
+import { syncLayout } from "../layout/persistence";
+import { useLink } from "../link/store";
+import { addProject } from "../projects/actions";
+import { loadTerminalFont } from "../terminal/font";
+import { resyncTerminals } from "../terminal/view";
+import { PALETTES } from "../theme/palettes";
+import { followTheme, useScheme } from "../theme/scheme";
+import { showFailure } from "../toasts/show";
+
+/** True once the layout and the terminal's font are in, so that the first screen is the right one. */
+export const useReady = create(() => false);
+
+const fontLoaded = loadTerminalFont();
+
+/** Wires up everything that lasts as long as the page. */
+export function start(): void {
+  followTheme();
+  useScheme.subscribe(sendPalette);
+  listenForShortcuts();
+  window.addEventListener("focus", () => void refresh(["status"]));
+  window.addEventListener("contextmenu", suppressBrowserMenu);
+  subscribe(onEvent).catch((error: unknown) =>
+    useLink.setState({ state: "failed", error: toApiError(error) }, true),
+  );
+}
+
+function onEvent(event: WindowEvent): void {
+  switch (event.type) {
+    case "link":
+      useLink.setState(event.link, true);
+      if (event.link.state === "connected") void catchUp();
+      if (event.link.state === "stopped") closeDialog();
+      return;
+    case "core":
+      if (event.event.type === "lagged") void catchUp();
+      else void refresh(STALE_AFTER[event.event.type]);
+      return;
+    case "open_project":
+      void openProject(event.path);
+      return;
+  }
+}
+
+async function catchUp(): Promise<void> {
+  void refresh();
+  resyncTerminals();
+  try {
+    await Promise.all([syncLayout(), fontLoaded]);
+  } catch {
+    // The link dropped again, and its return starts over.
+    return;
+  }
+  useReady.setState(true, true);
+  sendPalette();
+}
+
+async function openProject(path: string): Promise<void> {
+  try {
+    // A layout that is read later would replace the selection.
+    if (!useReady.getState()) await new Promise((resolve) => useReady.subscribe(resolve));
+    await addProject(path);
+  } catch (error) {
+    showFailure(`Could not open ${path}`, error);
+  }
+}
+
+function sendPalette(): void {
+  if (useLink.getState().state !== "connected") return;
+  call("palette.set", { palette: PALETTES[useScheme.getState()] }).catch((thrown: unknown) => {
+    if (toApiError(thrown).kind === "disconnected") return;
+    showFailure("Programs were not told the terminal's colours", thrown);
+  });
+}
+
+/** The web view's own menu offers Back and Reload; only its editing menu is of use. */
+function suppressBrowserMenu(event: MouseEvent): void {
+  const { target } = event;
+  const editable = target instanceof Element && target.closest("input, textarea, .xterm");
+  if (!editable && !getSelection()?.toString()) event.preventDefault();
+}

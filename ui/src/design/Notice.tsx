@@ -1,0 +1,31 @@
+import "./notice.css";
+import { CircleAlert, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ApiError } from "../api/generated";
+import { describeError } from "./wording";
+
+interface Props {
+  error: ApiError;
+  title?: string;
+  tone?: "danger" | "warning";
+  /** Spans the top of a pane. */
+  banner?: boolean;
+  /** Buttons. */
+  children?: ReactNode;
+}
+
+/** A failure's cause and remedy, where it happened. */
+export function ErrorNotice({ error, title, tone = "danger", banner, children }: Props) {
+  const [cause, remedy] = describeError(error);
+  return (
+    <div role="alert" className={`notice ${tone} ${banner ? "banner" : ""}`}>
+      {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}
+      <div className="notice-text grow selectable">
+        {title && <strong>{title}</strong>}
+        <p>{cause}</p>
+        {remedy && <p className="muted">{remedy}</p>}
+      </div>
+      {children && <div className="actions">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { create } from "zustand";
+import type { Project, Session, Task } from "../api/generated";
+import type { Draft } from "../new-task/draft";
+import { blockPaneFocus } from "../workspace/focus";
+
+export type OpenDialog =
+  | { kind: "add-project" }
+  | { kind: "remove-project"; project: Project }
+  | { kind: "new-task"; draft: Draft }
+  | { kind: "rename-task" | "close-task"; task: Task }
+  | { kind: "rename-session" | "close-session" | "restart-session"; session: Session }
+  | { kind: "environment"; session?: Session }
+  | { kind: "agents" };
+
+/** One dialog at a time. */
+export const useDialog = create<OpenDialog | null>(() => null);
+
+/** What had the focus before the dialog, until it has it back. */
+let opener: Element | null = null;
+
+export function openDialog(dialog: OpenDialog): void {
+  if (!useDialog.getState()) opener = document.activeElement;
+  blockPaneFocus(true);
+  useDialog.setState(dialog, true);
+}
+
+/** With `only`, closes that dialog and not one that the user has opened since. */
+export function closeDialog(only?: OpenDialog | null): void {
+  const open = useDialog.getState();
+  if (!open || (only !== undefined && only !== open)) return;
+  useDialog.setState(null, true);
+  blockPaneFocus(false);
+}
+
+/** Someone working in the sidebar by keyboard stays there. Otherwise the pane takes the focus. */
+export function returnFocus(): void {
+  if (opener instanceof HTMLElement && opener.role === "treeitem") opener.focus();
+  opener = null;
+}

@@ -1,0 +1,41 @@
+import { call } from "../api/call";
+import { toApiError } from "../api/errors";
+import { serially } from "../api/serially";
+import { dismissToast, showFailure } from "../toasts/show";
+import { type Layout, parseLayout } from "./layout";
+import { changeLayout, useLayout } from "./store";
+
+const SAVE_FAILED = "layout-not-saved";
+
+/** What the core holds; undefined until it has been read, so that defaults never replace it. */
+let saved: Layout | undefined;
+
+// Saved at once and not on a timer, as the app can be killed at any moment.
+const save = serially(async () => {
+  const layout = useLayout.getState();
+  if (!saved || saved === layout) return;
+  try {
+    await call("layout.set", { layout });
+    saved = layout;
+    dismissToast(SAVE_FAILED);
+  } catch (error) {
+    showFailure("The layout was not saved", error, {
+      id: SAVE_FAILED,
+      action: { label: "Try again", run: save },
+    });
+  }
+});
+
+useLayout.subscribe(save);
+
+/** Reads the layout on the first connection; on later ones, saves what could not be saved. */
+export async function syncLayout(): Promise<void> {
+  if (saved) return save();
+  try {
+    changeLayout(parseLayout(await call("layout.get", {})));
+  } catch (error) {
+    if (toApiError(error).kind === "disconnected") throw error;
+    showFailure("The saved layout could not be read", error);
+  }
+  saved = useLayout.getState();
+}

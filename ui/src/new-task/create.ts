@@ -1,0 +1,81 @@
+import { call } from "../api/call";
+import { toApiError } from "../api/errors";
+import type { ApiError, CreatedTask, CreateTask } from "../api/generated";
+import { remember } from "../api/queries";
+import { closeDialog, useDialog } from "../dialogs/store";
+import { changeLayout } from "../layout/store";
+import { estimateSize } from "../terminal/size";
+import { dismissToast, showFailure, showToast } from "../toasts/show";
+import { PROMPT_MS, watchForInput } from "../workspace/attention";
+import { currentFacts, currentPlace } from "../workspace/current";
+import { showTask } from "../workspace/navigation";
+import type { Draft } from "./draft";
+import { keepDraft, reopenDraft } from "./drafts";
+
+type Result = CreatedTask | { error: ApiError };
+
+/**
+ * Starts a task from the open dialog, and resolves with an error if the dialog should show one.
+ * Git can take any time, so the dialog waits only a moment; the rest happens in the background.
+ */
+export async function createTask(draft: Draft, request: CreateTask): Promise<ApiError | undefined> {
+  const dialog = useDialog.getState();
+  const known = new Set(currentFacts()?.tasks.map(({ id }) => id));
+  const creating = send(request);
+  const moment = new Promise<undefined>((resolve) => setTimeout(resolve, PROMPT_MS));
+  const early = await Promise.race([creating, moment]);
+  const waiting = useDialog.getState() === dialog;
+  if (waiting && early && "error" in early) return early.error;
+
+  closeDialog(dialog);
+  if (early) {
+    finish(draft, early, waiting);
+    return undefined;
+  }
+  showProgress(draft, known, waiting);
+  const movedOn = watchForInput();
+  const late = await creating;
+  dismissToast(progressToast(draft));
+  finish(draft, late, !movedOn() && waiting);
+  return undefined;
+}
+
+async function send(request: CreateTask): Promise<Result> {
+  try {
+    return await call("task.create", { ...request, size: estimateSize() });
+  } catch (thrown) {
+    return { error: toApiError(thrown) };
+  }
+}
+
+const progressToast = (draft: Draft) => `${draft.id}-progress`;
+
+/** Shows the task's own row and page if the core has listed it by now. */
+function showProgress(draft: Draft, known: Set<string>, waiting: boolean): void {
+  const task = currentFacts()?.tasks.find(
+    ({ id, project, state }) => state === "creating" && project === draft.project && !known.has(id),
+  );
+  if (!task) showToast({ id: progressToast(draft), title: "Starting the task…", tone: "pending" });
+  else if (waiting) showTask(task);
+}
+
+function finish(draft: Draft, result: Result, waiting: boolean): void {
+  if ("error" in result) return giveBack({ ...draft, error: result.error }, waiting);
+  const { task, session } = result;
+  remember("tasks", task);
+  remember("sessions", session);
+  changeLayout({ lastAgent: session.agent });
+  if (waiting) return showTask(task);
+  if (currentPlace()?.task?.id === task.id) return;
+  const action = { label: "Show", run: () => showTask(task) };
+  showToast({ title: `“${task.name}” has started`, action });
+}
+
+function giveBack(draft: Draft, waiting: boolean): void {
+  if (waiting && !useDialog.getState()) return reopenDraft(draft);
+  keepDraft(draft);
+  showFailure("The task did not start", draft.error, {
+    id: draft.id,
+    action: { label: "Edit and try again", run: () => reopenDraft(draft) },
+  });
+}

@@ -1,0 +1,44 @@
+import "./projects.css";
+import { FolderOpen } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../design/Button";
+import { TextField } from "../design/Form";
+import { showFailure } from "../toasts/show";
+import { pickFolder } from "./actions";
+
+interface Props {
+  path: string;
+  onChange: (path: string) => void;
+  /** A folder was chosen in the system's picker. */
+  onPick: (path: string) => void;
+  children?: ReactNode;
+}
+
+export function PathField({ path, onChange, onPick, children }: Props) {
+  const browse = async () => {
+    try {
+      const picked = await pickFolder();
+      if (picked === null) return;
+      onChange(picked);
+      onPick(picked);
+    } catch (error) {
+      showFailure("Could not open the folder picker", error);
+    }
+  };
+  return (
+    <div className="path-field">
+      <TextField
+        label="Project folder"
+        placeholder="~/code/my-app"
+        data-default
+        value={path}
+        onChange={onChange}
+      />
+      <Button onClick={() => void browse()}>
+        <FolderOpen />
+        Browse…
+      </Button>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useQuery } from "@tanstack/react-query";
+import { Bot, ListChecks, Plus, SquareTerminal } from "lucide-react";
+import { missingNote, SHELL } from "../agents/availability";
+import type { Task } from "../api/generated";
+import { agentsQuery } from "../api/queries";
+import { MenuButton, type MenuItem } from "../design/Menu";
+import { openDialog } from "../dialogs/store";
+import { startSession } from "./actions";
+
+export function NewSessionMenu({ task }: { task: Task }) {
+  const { data, isPending } = useQuery(agentsQuery);
+  const agents = data?.agents.filter(({ name }) => name !== SHELL) ?? [];
+  const items: MenuItem[] = [
+    {
+      label: "New shell",
+      icon: SquareTerminal,
+      command: "session.newShell",
+      run: () => startSession(task, SHELL),
+    },
+    ...agents.map((agent, index) => ({
+      label: agent.label,
+      icon: Bot,
+      note: missingNote(agent),
+      startsGroup: index === 0,
+      run: () => startSession(task, agent.name, agent.label),
+    })),
+    {
+      label: "Agents",
+      icon: ListChecks,
+      note: isPending ? "Looking…" : undefined,
+      startsGroup: true,
+      run: () => openDialog({ kind: "agents" }),
+    },
+  ];
+  return <MenuButton label="New session" icon={Plus} items={items} />;
+}

@@ -1,0 +1,35 @@
+import { RotateCw } from "lucide-react";
+import type { Session } from "../api/generated";
+import { Shortcut } from "../commands/Shortcut";
+import { Button } from "../design/Button";
+import { StatusMark } from "../design/Status";
+import { closeSession, restartSession } from "./actions";
+import { describeEnding } from "./status";
+import { useSessionStatus } from "./transitions";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Sits under the output of a session that has ended. */
+export function OutcomeBar({ session }: { session: Session }) {
+  const { tone, word } = useSessionStatus(session);
+  const busy = tone === "changing";
+  return (
+    <div className="outcome-bar">
+      <StatusMark tone={tone} />
+      <output className="truncate" aria-label="Outcome">
+        {busy ? `${word}…` : describeEnding(session)}
+      </output>
+      <span className="grow truncate hint">
+        {session.ended_at !== null && WHEN.format(session.ended_at)}
+      </span>
+      <Button disabled={busy} onClick={() => void restartSession(session)}>
+        <RotateCw />
+        Restart
+        <Shortcut command="session.restart" />
+      </Button>
+      <Button disabled={busy} onClick={() => void closeSession(session)}>
+        Close
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { describeEnding, sessionStatus } from "./status";
+
+const exited = (outcome) => ({
+  status: "exited",
+  outcome: { exit_code: null, signal: null, timed_out: false, ...outcome },
+});
+
+test.each([
+  [exited({ exit_code: 0 }), "finished", "Exited", "Exited with code 0"],
+  [exited({ exit_code: 3 }), "failed", "Exit 3", "Exited with code 3"],
+  [exited({ signal: 9 }), "failed", "Killed", "Ended by signal 9 (SIGKILL)"],
+  [exited({ signal: 31 }), "failed", "Killed", "Ended by signal 31"],
+  [
+    exited({ exit_code: 0, timed_out: true }),
+    "failed",
+    "Timed out",
+    "Timed out. Exited with code 0",
+  ],
+  [exited({}), "interrupted", "Ended", "Ended with an unknown outcome"],
+  [
+    { status: "interrupted", outcome: null },
+    "interrupted",
+    "Interrupted",
+    "Interrupted before it could finish",
+  ],
+])("%j is %s", (session, tone, word, ending) => {
+  expect(sessionStatus(session)).toEqual({ tone, word });
+  expect(describeEnding(session)).toBe(ending);
+});

@@ -1,0 +1,53 @@
+import type { Outcome, ProcessName, Session, StopReport } from "../api/generated";
+import type { Status } from "../design/Status";
+
+/** Only the signals that have the same number on Linux and macOS. */
+const SIGNALS: Record<number, string> = {
+  1: "SIGHUP",
+  2: "SIGINT",
+  3: "SIGQUIT",
+  4: "SIGILL",
+  6: "SIGABRT",
+  8: "SIGFPE",
+  9: "SIGKILL",
+  11: "SIGSEGV",
+  13: "SIGPIPE",
+  15: "SIGTERM",
+};
+
+type Ending = Pick<Session, "status" | "outcome">;
+
+export function sessionStatus({ status, outcome }: Ending): Status {
+  if (status === "running") return { tone: "running", word: "Running" };
+  if (status === "interrupted") return { tone: "interrupted", word: "Interrupted" };
+  if (outcome?.timed_out) return { tone: "failed", word: "Timed out" };
+  if (typeof outcome?.signal === "number") return { tone: "failed", word: "Killed" };
+  if (typeof outcome?.exit_code !== "number") return { tone: "interrupted", word: "Ended" };
+  if (outcome.exit_code === 0) return { tone: "finished", word: "Exited" };
+  return { tone: "failed", word: `Exit ${outcome.exit_code}` };
+}
+
+/** How a session that is no longer running came to its end. */
+export function describeEnding({ status, outcome }: Ending): string {
+  if (status === "interrupted") return "Interrupted before it could finish";
+  const how = outcome && describeOutcome(outcome);
+  if (outcome?.timed_out) return how ? `Timed out. ${how}` : "Timed out";
+  return how ?? "Ended with an unknown outcome";
+}
+
+function describeOutcome({ signal, exit_code }: Outcome): string | undefined {
+  if (signal === null) return exit_code === null ? undefined : `Exited with code ${exit_code}`;
+  const name = SIGNALS[signal];
+  return `Ended by signal ${signal}${name ? ` (${name})` : ""}`;
+}
+
+const list = (processes: ProcessName[]) =>
+  processes.map(({ name, pid }) => `${name} (${pid})`).join(", ");
+
+/** Empty when a stop left nothing behind. */
+export function describeStop({ survivors, spared }: StopReport): string[] {
+  return [
+    survivors.length > 0 && `Could not be stopped: ${list(survivors)}.`,
+    spared.length > 0 && `Left running, as others may share them: ${list(spared)}.`,
+  ].filter((line) => line !== false);
+}

@@ -1,0 +1,122 @@
+import { ChevronDown, ChevronRight, Plus } from "lucide-react";
+import { memo, type MouseEvent } from "react";
+import type { Project, Session, Task } from "../api/generated";
+import { IconButton } from "../design/Button";
+import { type Status, StatusMark, StatusWord } from "../design/Status";
+import { openDialog } from "../dialogs/store";
+import { setProjectCollapsed } from "../layout/store";
+import { openNewTask } from "../new-task/drafts";
+import { projectMenu } from "../projects/actions";
+import { askToClose, sessionMenu } from "../sessions/actions";
+import { useSessionStatus } from "../sessions/transitions";
+import { taskMenu } from "../tasks/actions";
+import { keptBecause } from "../tasks/status";
+import { showProject, showSession, showTask } from "../workspace/navigation";
+import { Row } from "./Row";
+
+/** For a button inside a row, whose click must not open the row too. */
+const only = (run: () => void) => (event: MouseEvent) => {
+  event.stopPropagation();
+  run();
+};
+
+interface ProjectRowProps {
+  project: Project;
+  selected: boolean;
+  collapsed: boolean;
+  openTasks: number;
+}
+
+export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
+  const { project, selected, collapsed, openTasks } = props;
+  const collapse = (hide: boolean) => () => setProjectCollapsed(project.id, hide);
+  return (
+    <Row
+      level={1}
+      selected={selected}
+      aria-label={project.name}
+      aria-expanded={!collapsed}
+      data-project={project.id}
+      menu={projectMenu(project)}
+      onOpen={() => showProject(project)}
+      keys={{
+        ArrowLeft: collapse(true),
+        ArrowRight: collapse(false),
+        Delete: () => openDialog({ kind: "remove-project", project }),
+      }}
+    >
+      <button
+        type="button"
+        className="row-chevron"
+        tabIndex={-1}
+        aria-label={`${collapsed ? "Expand" : "Collapse"} ${project.name}`}
+        onClick={only(collapse(!collapsed))}
+      >
+        {collapsed ? <ChevronRight /> : <ChevronDown />}
+      </button>
+      <span className="grow truncate" title={project.path}>
+        {project.name}
+      </span>
+      {collapsed && openTasks > 0 && <StatusWord tone="quiet" word={String(openTasks)} />}
+      <IconButton
+        label={`New task in ${project.name}`}
+        icon={Plus}
+        tabIndex={-1}
+        onClick={only(() => openNewTask(project))}
+      />
+    </Row>
+  );
+});
+
+export const TaskRow = memo(function TaskRow(props: { task: Task; selected: boolean } & Status) {
+  const { task, selected, ...status } = props;
+  const whileOpen = (kind: "rename-task" | "close-task") => () => {
+    if (task.state === "open") openDialog({ kind, task });
+  };
+  return (
+    <Row
+      level={2}
+      selected={selected}
+      aria-label={`${task.name}, ${status.word}`}
+      title={task.kept ? `${task.worktree}\n${keptBecause(task.kept)}` : undefined}
+      data-task={task.id}
+      data-state={task.state}
+      menu={taskMenu(task)}
+      onOpen={() => showTask(task)}
+      onDoubleClick={whileOpen("rename-task")}
+      keys={{ F2: whileOpen("rename-task"), Delete: whileOpen("close-task") }}
+    >
+      <Labelled name={task.name} status={status} />
+    </Row>
+  );
+});
+
+export const SessionRow = memo(function SessionRow(props: { session: Session; selected: boolean }) {
+  const { session, selected } = props;
+  const status = useSessionStatus(session);
+  const rename = () => openDialog({ kind: "rename-session", session });
+  return (
+    <Row
+      level={1}
+      selected={selected}
+      aria-label={`${session.name}, ${status.word}`}
+      data-session={session.id}
+      menu={sessionMenu(session)}
+      onOpen={() => showSession(session)}
+      onDoubleClick={rename}
+      keys={{ F2: rename, Delete: () => askToClose(session) }}
+    >
+      <Labelled name={session.name} status={status} />
+    </Row>
+  );
+});
+
+function Labelled({ name, status }: { name: string; status: Status }) {
+  return (
+    <>
+      <StatusMark tone={status.tone} />
+      <span className="grow truncate">{name}</span>
+      <StatusWord {...status} />
+    </>
+  );
+}

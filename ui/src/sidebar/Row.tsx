@@ -1,0 +1,39 @@
+import { type ComponentProps, type KeyboardEvent, useEffect, useRef } from "react";
+import { type MenuItem, WithContextMenu } from "../design/Menu";
+
+interface Props extends ComponentProps<"div"> {
+  level: 1 | 2;
+  selected: boolean;
+  menu: MenuItem[];
+  onOpen: () => void;
+  /** What other keys do on this row, by `KeyboardEvent.key`. */
+  keys: Record<string, () => void>;
+}
+
+export function Row({ level, selected, menu, onOpen, keys, ...props }: Props) {
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+  const onKeyDown = (event: KeyboardEvent) => {
+    const action = { Enter: onOpen, " ": onOpen, ...keys }[event.key];
+    if (!action || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    action();
+  };
+  return (
+    <WithContextMenu items={menu}>
+      <div
+        ref={row}
+        className="row"
+        role="treeitem"
+        aria-level={level}
+        aria-selected={selected}
+        tabIndex={selected ? 0 : -1}
+        onClick={onOpen}
+        onKeyDown={onKeyDown}
+        {...props}
+      />
+    </WithContextMenu>
+  );
+}

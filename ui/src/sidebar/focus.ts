@@ -1,0 +1,27 @@
+import type { KeyboardEvent } from "react";
+import { focusPane } from "../workspace/focus";
+
+const ROW = '[role="treeitem"]';
+
+/** Moves the focus to the selected row, or from the sidebar back to the pane. */
+export function toggleSidebarFocus(): void {
+  if (document.activeElement?.matches(ROW)) return focusPane();
+  const selected = document.querySelector<HTMLElement>(`${ROW}[aria-selected="true"]`);
+  (selected ?? document.querySelector<HTMLElement>(ROW))?.focus();
+}
+
+export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>(ROW)];
+  const index = rows.findIndex((row) => row === event.target);
+  if (index < 0) return;
+  if (event.key === "Escape") return focusPane();
+  const targets: Record<string, HTMLElement | undefined> = {
+    ArrowDown: rows[index + 1],
+    ArrowUp: rows[index - 1],
+    Home: rows[0],
+    End: rows.at(-1),
+    ArrowLeft: rows.slice(0, index + 1).findLast((row) => row.ariaLevel === "1"),
+  };
+  if (event.key in targets) event.preventDefault();
+  targets[event.key]?.focus();
+}

@@ -1,0 +1,54 @@
+import "./status-bar.css";
+import { Bot, EyeOff, Folder, GitBranch } from "lucide-react";
+import { Button } from "../design/Button";
+import { StatusMark } from "../design/Status";
+import { count } from "../design/wording";
+import { openDialog } from "../dialogs/store";
+import { useLink } from "../link/store";
+import { ThemeMenu } from "../theme/ThemeMenu";
+import type { Facts, Place } from "../workspace/place";
+
+export function StatusBar({ facts, place: { task, session } }: { facts: Facts; place: Place }) {
+  const folder = session?.cwd ?? task?.worktree;
+  return (
+    <footer className="status-bar">
+      <Activity running={facts.sessions.filter(({ status }) => status === "running").length} />
+      {task?.branch && (
+        <span className="status-item" title={task.base ? `From ${task.base}` : undefined}>
+          <GitBranch />
+          <span className="truncate selectable">{task.branch}</span>
+        </span>
+      )}
+      {folder && (
+        <span className="status-item status-folder" title={folder}>
+          <Folder />
+          <span className="truncate selectable">{folder}</span>
+        </span>
+      )}
+      <div className="status-buttons">
+        <Button variant="quiet" onClick={() => openDialog({ kind: "environment", session })}>
+          <EyeOff />
+          {session ? `${session.withheld.length} withheld` : "Environment"}
+        </Button>
+        <Button variant="quiet" onClick={() => openDialog({ kind: "agents" })}>
+          <Bot />
+          Agents
+        </Button>
+        <ThemeMenu />
+      </div>
+    </footer>
+  );
+}
+
+/** Without the core, the number that is running is not known. */
+function Activity({ running }: { running: number }) {
+  const link = useLink(({ state }) => state);
+  const connected = link === "connected";
+  const offline = link === "connecting" ? "Reconnecting…" : "Disconnected";
+  return (
+    <output className="status-item status-activity" data-link={link}>
+      <StatusMark tone={connected ? (running > 0 ? "running" : "quiet") : "interrupted"} />
+      {connected ? `${count(running, "session")} running` : offline}
+    </output>
+  );
+}

@@ -1,0 +1,45 @@
+import { Copy, Pencil, SquareTerminal, X } from "lucide-react";
+import { SHELL } from "../agents/availability";
+import { call } from "../api/call";
+import type { Task } from "../api/generated";
+import { copyText } from "../design/clipboard";
+import type { MenuItem } from "../design/Menu";
+import { openDialog } from "../dialogs/store";
+import { startSession } from "../sessions/actions";
+import { showFailure, showToast } from "../toasts/show";
+import { showTask } from "../workspace/navigation";
+import { describeClosing } from "./closing";
+
+export async function closeTask({ id, name }: Task, keep: boolean): Promise<void> {
+  try {
+    const { lines, warn } = describeClosing(await call("task.close", { task: id, keep }));
+    showToast({ id, title: `Closed “${name}”`, lines, tone: warn ? "warning" : "info" });
+  } catch (error) {
+    showFailure(`Could not close “${name}”`, error);
+  }
+}
+
+export function taskMenu(task: Task): MenuItem[] {
+  const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
+  if (task.state !== "open") return [copyPath];
+  const newShell = () => {
+    showTask(task);
+    return startSession(task, SHELL);
+  };
+  return [
+    { label: "New shell", icon: SquareTerminal, command: "session.newShell", run: newShell },
+    {
+      label: "Rename task",
+      icon: Pencil,
+      command: "task.rename",
+      run: () => openDialog({ kind: "rename-task", task }),
+    },
+    copyPath,
+    {
+      label: "Close task",
+      icon: X,
+      command: "task.close",
+      run: () => openDialog({ kind: "close-task", task }),
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+import { Toast } from "@base-ui/react/toast";
+import { toApiError } from "../api/errors";
+import { describeError } from "../design/wording";
+
+interface Extras {
+  /** A toast replaces the one with the same id. */
+  id?: string;
+  action?: { label: string; run: () => void };
+}
+
+interface Message extends Extras {
+  title: string;
+  lines?: string[];
+  /** Only `info` goes away by itself. */
+  tone?: "info" | "pending" | "warning" | "danger";
+}
+
+export const toasts = Toast.createToastManager();
+
+const INFO_MS = 6000;
+
+export function showToast({ id, title, lines = [], tone = "info", action }: Message): string {
+  const shown: string = toasts.add({
+    id,
+    title,
+    description: lines.join("\n"),
+    type: tone,
+    timeout: tone === "info" ? INFO_MS : 0,
+    actionProps: action && {
+      children: action.label,
+      onClick: () => {
+        dismissToast(shown);
+        action.run();
+      },
+    },
+  });
+  return shown;
+}
+
+/** The same failure again replaces its toast, so that a repeating one cannot pile up. */
+export function showFailure(title: string, thrown: unknown, extras: Extras = {}): string {
+  const lines = describeError(toApiError(thrown));
+  return showToast({ id: title, title, lines, tone: "danger", ...extras });
+}
+
+export function dismissToast(id: string): void {
+  toasts.close(id);
+}

@@ -1,0 +1,36 @@
+import "./workspace.css";
+import { type ReactNode, useEffect } from "react";
+import { ProjectPage } from "../projects/ProjectPage";
+import { SessionArea } from "../sessions/SessionArea";
+import { Sidebar } from "../sidebar/Sidebar";
+import { StatusBar } from "../status-bar/StatusBar";
+import { CreatingPage, KeptPage } from "../tasks/TaskPages";
+import { Welcome } from "../welcome/Welcome";
+import { forgetWhatHasGone, usePlace } from "./current";
+import type { Facts, Place } from "./place";
+import { useWindowTitle } from "./title";
+
+export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode }) {
+  const place = usePlace(facts);
+  useWindowTitle(place);
+  useEffect(forgetWhatHasGone, [facts]);
+  const firstRun = facts.projects.length === 0 && facts.sessions.length === 0;
+  return (
+    <div className="workspace">
+      {!firstRun && <Sidebar facts={facts} place={place} />}
+      <main>
+        {banners}
+        <Content key={(place.task ?? place.session ?? place.project)?.id} {...{ facts, place }} />
+      </main>
+      <StatusBar facts={facts} place={place} />
+    </div>
+  );
+}
+
+function Content({ facts, place }: { facts: Facts; place: Place }) {
+  const { project, task, session } = place;
+  if (task?.state === "creating") return <CreatingPage task={task} />;
+  if (task?.state === "closed") return <KeptPage task={task} />;
+  if (task ?? session) return <SessionArea place={place} />;
+  return project ? <ProjectPage project={project} facts={facts} /> : <Welcome />;
+}

@@ -1,0 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import type { ApiError } from "../api/generated";
+import { projectsQuery, queryClient, sessionsQuery, tasksQuery } from "../api/queries";
+import { pruneLayout } from "../layout/layout";
+import { changeLayout, useLayout } from "../layout/store";
+import { useTransitions, withTransitions } from "../sessions/transitions";
+import { type Facts, findPlace, type Place } from "./place";
+
+/** `facts` is undefined until all three lists have arrived, and outlasts a later failure. */
+export function useFacts(): { facts: Facts | undefined; error: ApiError | null } {
+  const projects = useQuery(projectsQuery);
+  const tasks = useQuery(tasksQuery);
+  const sessions = useQuery(sessionsQuery);
+  const transitions = useTransitions();
+  const facts = useMemo(
+    () =>
+      projects.data &&
+      tasks.data &&
+      sessions.data && {
+        projects: projects.data,
+        tasks: tasks.data,
+        sessions: withTransitions(sessions.data, transitions),
+      },
+    [projects.data, tasks.data, sessions.data, transitions],
+  );
+  return { facts, error: projects.error ?? tasks.error ?? sessions.error };
+}
+
+export function usePlace(facts: Facts): Place {
+  const selection = useLayout((layout) => layout.selection);
+  const activeTabs = useLayout((layout) => layout.activeTabs);
+  return useMemo(() => findPlace({ selection, activeTabs }, facts), [selection, activeTabs, facts]);
+}
+
+export function currentFacts(): Facts | undefined {
+  const projects = queryClient.getQueryData(projectsQuery.queryKey);
+  const tasks = queryClient.getQueryData(tasksQuery.queryKey);
+  const sessions = queryClient.getQueryData(sessionsQuery.queryKey);
+  if (!projects || !tasks || !sessions) return undefined;
+  return { projects, tasks, sessions: withTransitions(sessions, useTransitions.getState()) };
+}
+
+export function currentPlace(): Place | undefined {
+  const facts = currentFacts();
+  return facts && findPlace(useLayout.getState(), facts);
+}
+
+/** Keeps the saved layout no larger than what exists. */
+export function forgetWhatHasGone(): void {
+  const facts = currentFacts();
+  if (!facts) return;
+  const ids = new Set([...facts.projects, ...facts.tasks, ...facts.sessions].map(({ id }) => id));
+  changeLayout(pruneLayout(useLayout.getState(), (id) => ids.has(id)));
+}
