@@ -1,21 +1,16 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 
-import { installClaudeCode, writeFile } from "./harness/claude-code.ts";
-import { Sandbox } from "./harness/sandbox.ts";
+import { writeFile } from "./harness/claude-code.ts";
+import { sceneTest } from "./harness/scene.ts";
 import { total } from "./model/ledger.ts";
-import { ModelServer } from "./model/server.ts";
 
-test("Claude Code counts the tokens that the ledger holds", async (t) => {
+sceneTest("Claude Code counts the tokens that the ledger holds", async (scene) => {
+  const repository = await scene.sandbox.repository("shop");
   const replies = [{ tool: writeFile("note.txt", "noted\n") }, { text: "Noted." }];
-  const server = await ModelServer.start([{ prompt: "Take a note", replies }]);
-  const sandbox = new Sandbox();
-  t.after(() => Promise.all([sandbox.dispose(), server.close()]));
-  const repository = await sandbox.repository("shop");
-  installClaudeCode(sandbox, server, [repository]);
+  const server = await scene.claudeCode([{ prompt: "Take a note", replies }], [repository]);
 
   const args = ["--print", "--output-format=json", "Take a note"];
-  const { result, usage } = JSON.parse(await sandbox.run("claude", args, repository));
+  const { result, usage } = JSON.parse(await scene.sandbox.run("claude", args, repository));
 
   const turns = server.ledger.entries.filter(({ purpose }) => purpose === "turn");
   assert.equal(result, "Noted.");

@@ -21,7 +21,7 @@ function standInCompiler(target: string): Variables {
   copyFileSync(join(ROOT, "scripts", "lib", "no-cc.sh"), noCc);
   chmodSync(noCc, 0o755);
   const suffix = target.replaceAll("-", "_");
-  return { [`CC_${suffix}`]: noCc, [`AR_${suffix}`]: noCc };
+  return Object.fromEntries(["CC", "CXX", "AR"].map((tool) => [`${tool}_${suffix}`, noCc]));
 }
 
 function clippy(target: string): boolean {

@@ -9,6 +9,7 @@ import { Builder, type WebDriver } from "selenium-webdriver";
 
 import { binary } from "./binaries.ts";
 import * as desktop from "./desktop.ts";
+import { Page } from "./page.ts";
 import { kill, untilGone } from "./processes.ts";
 import { findProgram, type Sandbox } from "./sandbox.ts";
 import { eventually } from "./waiting.ts";
@@ -57,6 +58,10 @@ export class App {
       .build();
     const window = await eventually(() => desktop.onlyWindowOf(sandbox.processes()));
     return new App(driver, server, window);
+  }
+
+  get page(): Page {
+    return new Page(this.driver);
   }
 
   get pid(): number {

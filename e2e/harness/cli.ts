@@ -1,6 +1,7 @@
 import * as v from "valibot";
 
 import { binary } from "./binaries.ts";
+import { commandLine } from "./processes.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const Status = v.object({
@@ -25,6 +26,11 @@ export class Cli {
 
   status() {
     return this.#json(Status, "status", "--json");
+  }
+
+  /** The core and its supervisor. Unlike `status`, asking does not start them. */
+  coreProcesses(): number[] {
+    return this.sandbox.processes().filter((pid) => commandLine(pid)[1] === "core");
   }
 
   sessions() {

@@ -10,6 +10,7 @@ export interface DesktopWindow {
   pid: number;
   width: number;
   height: number;
+  title: string;
 }
 
 async function x11(program: string, ...args: string[]): Promise<string> {
@@ -20,8 +21,9 @@ export async function windowsOf(pids: number[]): Promise<DesktopWindow[]> {
   const lines = (await x11("wmctrl", "-l", "-p", "-G")).split("\n");
   return lines
     .map((line) => {
-      const [id = "", , pid, , , width, height] = line.split(/\s+/);
-      return { id, pid: Number(pid), width: Number(width), height: Number(height) };
+      const [id = "", , pid, , , width, height, , ...words] = line.split(/\s+/);
+      const size = { width: Number(width), height: Number(height) };
+      return { id, pid: Number(pid), ...size, title: words.join(" ") };
     })
     .filter(({ pid }) => pids.includes(pid));
 }

@@ -31,14 +31,16 @@ export async function untilGone(...pids: number[]): Promise<void> {
   await eventually(() => assert.deepEqual(pids.filter(isRunning), [], "these still run"));
 }
 
+export function sendKill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (isRunning(pid)) throw error;
+  }
+}
+
 /** Sends SIGKILL to each in turn, and returns once all have ended. */
 export async function kill(...pids: number[]): Promise<void> {
-  for (const pid of pids) {
-    try {
-      process.kill(pid, "SIGKILL");
-    } catch (error) {
-      if (isRunning(pid)) throw error;
-    }
-  }
+  pids.forEach(sendKill);
   await untilGone(...pids);
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 
-import { kill, processesWithHome } from "./processes.ts";
+import { kill, processesWithHome, sendKill } from "./processes.ts";
 import { DEADLINE_MS, eventually } from "./waiting.ts";
 
 const FROM_THE_DESKTOP = ["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"];
@@ -18,6 +18,17 @@ export function findProgram(name: string): string {
   return candidates.find(existsSync) ?? assert.fail(`${name} is not on PATH`);
 }
 
+const undisposed = new Set<Sandbox>();
+
+// Berth's processes detach, so an interrupted run would otherwise leave them behind.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
+process.once("exit", () => {
+  for (const sandbox of undisposed) {
+    sandbox.processes().forEach(sendKill);
+    rmSync(sandbox.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+});
+
 /** A user of their own: a scratch HOME, BERTH_HOME and PATH, and none of this one's variables. */
 export class Sandbox {
   readonly home: string;
@@ -27,6 +38,7 @@ export class Sandbox {
   readonly env: Record<string, string>;
 
   constructor(home = mkdtempSync(join(tmpdir(), "berth-"))) {
+    undisposed.add(this);
     this.home = home;
     this.berthHome = join(home, ".berth");
     this.bin = join(home, ".local", "bin");
@@ -109,5 +121,6 @@ export class Sandbox {
       assert.deepEqual(this.processes(), []);
     });
     rmSync(this.home, { recursive: true, force: true });
+    undisposed.delete(this);
   }
 }

@@ -1,0 +1,50 @@
+// Makes docs/screenshot.png from the real window, with Claude Code on the scripted server.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { ROOT } from "../../scripts/lib/folders.ts";
+import { Sandbox } from "../harness/sandbox.ts";
+import { Scene } from "../harness/scene.ts";
+import { LAST_WORDS, PROMPT, SCRIPT, SHOP_FILES } from "./story.ts";
+
+/** It shows in the picture. Making it fails if it exists, as it is removed afterwards. */
+const HOME = "/tmp/demo";
+const FILE = join(ROOT, "docs", "screenshot.png");
+
+async function startTasks(scene: Scene): Promise<void> {
+  const { sandbox, berth } = scene;
+  const shop = await sandbox.repository("shop-api", SHOP_FILES);
+  const store = await sandbox.repository("storefront");
+  await scene.claudeCode(SCRIPT, [shop, store]);
+  const claude = ["--agent", "claude"];
+  await berth.newTask(shop, "rate-limit-login", [...claude, "--prompt", PROMPT]);
+  await berth.newTask(shop, "paginate-orders", claude);
+  await berth.newTask(shop, "update-changelog", ["--", "sh", "-c", "exit 0"]);
+  await berth.newTask(store, "fix-cart-total", claude);
+  await berth.newTask(store, "dark-mode", claude);
+}
+
+async function photograph(scene: Scene): Promise<void> {
+  scene.sandbox.env.GTK_THEME = "Adwaita:dark";
+  const app = await scene.launch();
+  await app.resize(1280, 800);
+  await app.page.click("rate-limit-login");
+  await app.page.shows("terminal", /Claude Code/);
+  await app.page.shortcut("newShell");
+  await app.page.shows("terminal", /^\$$/);
+  await app.page.click("Claude Code");
+  await app.page.shows("terminal", new RegExp(LAST_WORDS));
+  await app.page.rest();
+  await app.screenshot(FILE);
+}
+
+mkdirSync(HOME, { mode: 0o700 });
+mkdirSync(join(ROOT, "docs"), { recursive: true });
+const scene = new Scene(new Sandbox(HOME));
+try {
+  await startTasks(scene);
+  await photograph(scene);
+  console.log(`Wrote ${FILE}`);
+} finally {
+  await scene.dispose();
+}

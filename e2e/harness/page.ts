@@ -1,0 +1,210 @@
+// The page as a user meets it. Every selector lives here.
+import assert from "node:assert/strict";
+
+import { By, Key, type WebDriver, type WebElement } from "selenium-webdriver";
+
+import { eventually } from "./waiting.ts";
+
+const REGIONS = {
+  main: "main",
+  heading: "h1",
+  dialog: '[role="dialog"]',
+  alerts: '[role="alert"]',
+  toasts: ".toasts",
+  outcome: '[aria-label="Outcome"]',
+  statusBar: "footer.status-bar",
+  projects: '[role="treeitem"][data-project]',
+  tasks: '[role="treeitem"][data-task]',
+  selectedTask: '[role="treeitem"][data-task][aria-selected="true"]',
+  tabs: '[role="tab"]',
+  withheld: 'ul[aria-label="Withheld variables"] li',
+  terminal: ".xterm-rows > div",
+};
+
+export type Region = keyof typeof REGIONS;
+
+/** Each is pressed with Ctrl+Shift. */
+const SHORTCUTS = {
+  newTask: "n",
+  renameTask: "r",
+  closeTask: "x",
+  newShell: "t",
+  renameSession: "s",
+  restartSession: Key.ENTER,
+  closeSession: "w",
+  nextTask: "j",
+};
+
+const CLICKABLE = 'button, label, [role^="menuitem"], [role="option"], [role="treeitem"]';
+const SIDEBAR_EDGE = '[role="separator"][aria-label="Sidebar width"]';
+
+/** Finds a control by its label or its first line of text. An open menu or dialog comes first. */
+const FIND_CONTROL = `
+  const [selector, name] = arguments;
+  const layers = ['[role="menu"][data-open]', '[data-open] [role="listbox"], [role="listbox"][data-open]', '[role="dialog"]', "body"];
+  const layer = layers.map((layer) => document.querySelector(layer)).find(Boolean);
+  const names = (node) => [node.getAttribute("aria-label"), node.innerText.trim().split("\\n")[0]];
+  const usable = (node) => !node.disabled && node.getAttribute("aria-disabled") !== "true";
+  return [...layer.querySelectorAll(selector)].find((n) => names(n).includes(name) && usable(n));
+`;
+
+export class Page {
+  constructor(private readonly driver: WebDriver) {}
+
+  /** The text of each element in a region. */
+  async texts(region: Region): Promise<string[]> {
+    const property = region === "terminal" ? "textContent" : "innerText";
+    const texts = await this.#read<string>(REGIONS[region], `node.${property}`);
+    return texts.map((text) => text.replaceAll("\u00a0", " ").trimEnd());
+  }
+
+  /** Waits until a region shows `pattern`, in which `^` and `$` match at each line. */
+  shows(region: Region, pattern: RegExp): Promise<RegExpMatchArray> {
+    return eventually(async () => {
+      const text = (await this.texts(region)).join("\n");
+      const match = text.match(new RegExp(pattern, "m"));
+      return match ?? assert.fail(`no ${pattern} in the ${region}, which shows:\n${text}`);
+    });
+  }
+
+  /** Waits until a region's elements have exactly these names: their first lines. */
+  async lists(region: Region, names: string[]): Promise<void> {
+    await eventually(async () => {
+      const firstLines = (await this.texts(region)).map((text) => text.trim().split("\n")[0]);
+      assert.deepEqual(firstLines, names);
+    });
+  }
+
+  /** The tag of every element inside a region. */
+  tagsIn(region: Region): Promise<string[]> {
+    return this.#read(`${REGIONS[region]} *`, "node.localName");
+  }
+
+  async agents(): Promise<Record<string, string>> {
+    const entry = '[node.getAttribute("aria-label"), node.dataset.state]';
+    return Object.fromEntries(
+      await this.#read<[string, string]>('[aria-label="Agents"] li', entry),
+    );
+  }
+
+  async click(name: string): Promise<void> {
+    await eventually(async () => (await this.#control(CLICKABLE, name)).click());
+  }
+
+  async fill(label: string, text: string): Promise<void> {
+    await eventually(async () => (await this.#control("input, textarea", label)).click());
+    await this.#chord([Key.CONTROL], "a");
+    await this.type(text);
+  }
+
+  /** Sends keys to whatever has the focus. */
+  async type(...keys: string[]): Promise<void> {
+    await this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
+  }
+
+  shortcut(command: keyof typeof SHORTCUTS): Promise<void> {
+    return this.#chord([Key.CONTROL, Key.SHIFT], SHORTCUTS[command]);
+  }
+
+  /** Presses a shortcut that opens a dialog, types `text` there and submits it. */
+  async answerDialog(command: keyof typeof SHORTCUTS, text = ""): Promise<void> {
+    await this.shortcut(command);
+    await this.shows("dialog", /./);
+    await this.type(text, Key.ENTER);
+    await this.lists("dialog", []);
+  }
+
+  /** The id of the session in front, once its terminal has the keyboard. */
+  focusedSession(): Promise<string> {
+    return eventually(async () => {
+      const script = 'return document.activeElement.closest(".xterm")?.closest("[data-session]")';
+      const id = await this.driver.executeScript<string | null>(`${script}?.dataset.session`);
+      return id ?? assert.fail("no terminal has the keyboard");
+    });
+  }
+
+  /** Types a line at the prompt of the shell in front. */
+  async runInShell(line: string): Promise<void> {
+    await this.shows("terminal", /^\$$/);
+    await this.focusedSession();
+    await this.type(line, Key.ENTER);
+  }
+
+  /** Pages up until `line` is on screen, and returns every line that was seen on the way. */
+  async scrollBackTo(line: string): Promise<Set<string>> {
+    let rows = await this.texts("terminal");
+    const seen = new Set(rows);
+    while (!seen.has(line)) {
+      const before = rows;
+      await this.#chord([Key.SHIFT], Key.PAGE_UP);
+      await eventually(async () => {
+        rows = await this.texts("terminal");
+        assert.notDeepEqual(rows, before, `the scrollback starts after "${line}"`);
+      });
+      for (const row of rows) seen.add(row);
+    }
+    return seen;
+  }
+
+  /** Its position, counted from 0. */
+  async activeTab(): Promise<number> {
+    return (await this.#read(REGIONS.tabs, 'node.getAttribute("aria-selected")')).indexOf("true");
+  }
+
+  async sidebarWidth(): Promise<number | undefined> {
+    return (await this.#read<number>("nav", "node.offsetWidth"))[0];
+  }
+
+  async widenSidebar(): Promise<void> {
+    await this.driver.findElement(By.css(SIDEBAR_EDGE)).sendKeys(Key.ARROW_RIGHT);
+  }
+
+  /** Whether a region's text is drawn light or dark, judged by the colour that it really has. */
+  async textShade(region: Region): Promise<"light" | "dark"> {
+    const [green] = await this.#read<number>(
+      REGIONS[region],
+      `{ const canvas = document.createElement("canvas").getContext("2d");
+         canvas.fillStyle = getComputedStyle(node).color;
+         canvas.fillRect(0, 0, 1, 1);
+         return canvas.getImageData(0, 0, 1, 1).data[1]; }`,
+    );
+    return (green ?? assert.fail(`there is no ${region}`)) > 127 ? "light" : "dark";
+  }
+
+  /** Moves the pointer off every control, and waits until the result is painted. */
+  async rest(): Promise<void> {
+    const bar = await this.driver.findElement(By.css(REGIONS.statusBar));
+    await this.driver.actions().move({ origin: bar, duration: 0 }).perform();
+    await this.driver.executeAsyncScript(`const done = arguments[0];
+      const painted = () => requestAnimationFrame(() => requestAnimationFrame(() => done()));
+      Promise.allSettled(document.getAnimations().map(({ finished }) => finished)).then(painted);`);
+  }
+
+  /** Calls a Tauri command as the page's own code would, and returns its refusal, if any. */
+  refusalOf(command: string, args: object = {}): Promise<unknown> {
+    const script = `const [command, args, done] = arguments;
+      window.__TAURI_INTERNALS__.invoke(command, args).then(() => done(null), done);`;
+    return this.driver.executeAsyncScript(script, command, args);
+  }
+
+  #read<T>(selector: string, ofNode: string): Promise<T[]> {
+    const script = `return [...document.querySelectorAll(arguments[0])].map((node) => ${ofNode})`;
+    return this.driver.executeScript(script, selector);
+  }
+
+  async #control(selector: string, name: string): Promise<WebElement> {
+    const found = await this.driver.executeScript<WebElement | null>(FIND_CONTROL, selector, name);
+    return found ?? assert.fail(`there is no usable control named "${name}"`);
+  }
+
+  async #chord(modifiers: string[], key: string): Promise<void> {
+    const actions = this.driver.actions();
+    for (const modifier of modifiers) actions.keyDown(modifier);
+    actions.sendKeys(key);
+    for (const modifier of modifiers.toReversed()) actions.keyUp(modifier);
+    await actions.perform();
+  }
+}
