@@ -54,6 +54,7 @@ export type CaptureSession = { session: string, scrollback: boolean, };
 /**
  * Stops the task's sessions, then removes its worktree if nothing in it would be lost. The
  * branch stays. Closing again tries once more for a worktree that the user did not choose to keep.
+ * Closing a task that is still being created cancels it.
  */
 export type CloseTask = { task: string, keep: boolean, };
 

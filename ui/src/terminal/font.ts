@@ -1,12 +1,14 @@
 export const TERMINAL_FONT = {
-  fontFamily:
-    '"JetBrains Mono Variable", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  fontFamily: '"JetBrains Mono", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace',
   fontSize: 13,
 };
 
-/** xterm measures its cell once, on opening. If the font fails, it measures the fallback. */
+/** xterm measures each face once and keeps the result. If one fails, it measures the fallback. */
 export async function loadTerminalFont(): Promise<void> {
-  await Promise.allSettled([
-    document.fonts.load(`${TERMINAL_FONT.fontSize}px ${TERMINAL_FONT.fontFamily}`),
-  ]);
+  const { fontSize, fontFamily } = TERMINAL_FONT;
+  await Promise.allSettled(
+    ["normal", "bold", "italic", "italic bold"].map((face) =>
+      document.fonts.load(`${face} ${fontSize}px ${fontFamily}`),
+    ),
+  );
 }
