@@ -2,6 +2,7 @@ import "./notice.css";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "../api/generated";
+import { Prose } from "./Prose";
 import { describeError } from "./wording";
 
 interface Props {
@@ -16,14 +17,20 @@ interface Props {
 
 /** A failure's cause and remedy, where it happened. */
 export function ErrorNotice({ error, title, tone = "danger", banner, children }: Props) {
-  const [cause, remedy] = describeError(error);
+  const [cause = "", remedy] = describeError(error);
   return (
     <div role="alert" className={`notice ${tone} ${banner ? "banner" : ""}`}>
       {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}
       <div className="notice-text grow selectable">
         {title && <strong>{title}</strong>}
-        <p>{cause}</p>
-        {remedy && <p className="muted">{remedy}</p>}
+        <p>
+          <Prose text={cause} />
+        </p>
+        {remedy && (
+          <p className="muted">
+            <Prose text={remedy} />
+          </p>
+        )}
       </div>
       {children && <div className="actions">{children}</div>}
     </div>

@@ -8,7 +8,7 @@ export function sentence(text: string): string {
     first.toUpperCase(),
   );
   // A full stop after a path or a command would be copied with it.
-  return /(?:^| )[\p{L}\d]+$/u.test(trimmed) ? `${capitalised}.` : capitalised;
+  return /(?:(?:^| )[\p{L}\d]+|[`)])$/u.test(trimmed) ? `${capitalised}.` : capitalised;
 }
 
 export function describeError({ message, remedy }: ApiError): string[] {

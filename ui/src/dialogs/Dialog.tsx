@@ -23,10 +23,15 @@ interface Props {
 function focusFirst(form: HTMLFormElement | null): void {
   const first = form?.querySelector<HTMLElement>("[data-default]");
   first?.focus();
-  if (first instanceof HTMLInputElement || first instanceof HTMLTextAreaElement) first.select();
+  if (!(first instanceof HTMLInputElement || first instanceof HTMLTextAreaElement)) return;
+  if (first.dataset.default === "append") first.selectionStart = first.value.length;
+  else first.select();
 }
 
-/** A modal form that Escape always leaves. Its `data-default` control gets the focus. */
+/**
+ * A modal form that Escape always leaves. Its `data-default` control gets the focus, with its text
+ * selected unless the attribute says "append".
+ */
 export function Dialog(props: Props) {
   const { title, description, wide, error, submit, aside, onDismiss, children } = props;
   const dismiss = () => {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-export const SIDEBAR_WIDTH = { min: 180, initial: 256, max: 480 };
+export const SIDEBAR_WIDTH = { min: 180, initial: 272, max: 480 };
 
 export function clampSidebarWidth(width: number): number {
   return Math.round(Math.min(SIDEBAR_WIDTH.max, Math.max(SIDEBAR_WIDTH.min, width)));

@@ -40,7 +40,7 @@ export function BaseField({ folder, disabled, value, onChange }: Props) {
           />
           <Autocomplete.Portal>
             <Autocomplete.Positioner className="positioner" align="start" sideOffset={4}>
-              <Autocomplete.Popup className="popup raised">
+              <Autocomplete.Popup className="popup branches raised">
                 <Autocomplete.List>{(branch: string) => branchItem(branch)}</Autocomplete.List>
                 {hidden > 0 && <p className="popup-item hint">{hidden} more. Type to narrow.</p>}
               </Autocomplete.Popup>

@@ -44,7 +44,8 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
         className="input prompt"
         aria-label="Prompt"
         placeholder="What should the agent do?"
-        data-default
+        // One stray key must not wipe a prompt that has just been given back.
+        data-default={initial.error ? "append" : true}
         value={draft.prompt}
         onChange={(event) => edit({ prompt: event.target.value })}
         onKeyDown={submitOnEnter}

@@ -25,7 +25,7 @@ export const SessionTab = memo(function SessionTab(props: { session: Session; ac
         <Tabs.Tab
           value={session.id}
           data-session={session.id}
-          title={`${session.name}: ${status.word}`}
+          aria-description={status.word}
           onClick={() => showSession(session)}
           onDoubleClick={() => openDialog({ kind: "rename-session", session })}
           onAuxClick={(event) => event.button === MIDDLE_BUTTON && askToClose(session)}

@@ -44,7 +44,7 @@ export function CloseTaskDialog({ task, sessions }: { task: Task; sessions: Sess
             type="radio"
             name="worktree"
             label="Remove the worktree"
-            hint="Only if nothing in it would be lost. Otherwise Berth keeps it and says why."
+            hint="Only if nothing in it would be lost; otherwise it is kept."
             data-default
             checked={!keep}
             onChange={() => setKeep(false)}

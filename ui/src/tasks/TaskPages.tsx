@@ -5,10 +5,11 @@ import type { Task } from "../api/generated";
 import { Button } from "../design/Button";
 import { CopyButton } from "../design/CopyButton";
 import { Page } from "../workspace/Page";
-import { closeTask } from "./actions";
+import { cancelTask, closeTask } from "./actions";
 import { keptBecause } from "./status";
 
 export function CreatingPage({ task }: { task: Task }) {
+  const cancel = useMutation({ mutationFn: () => cancelTask(task) });
   const doing = task.in_place ? "Starting its first session." : "Git is making its worktree.";
   return (
     <Page
@@ -17,6 +18,11 @@ export function CreatingPage({ task }: { task: Task }) {
       lead={`${doing} You can work elsewhere in the meantime.`}
     >
       {task.prompt && <blockquote className="task-prompt selectable">{task.prompt}</blockquote>}
+      <div className="actions">
+        <Button disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+          Cancel task
+        </Button>
+      </div>
     </Page>
   );
 }

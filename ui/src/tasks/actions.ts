@@ -19,6 +19,15 @@ export async function closeTask({ id, name }: Task, keep: boolean): Promise<void
   }
 }
 
+/** The call that was creating it then fails, which gives the prompt back. */
+export async function cancelTask({ id, name }: Task): Promise<void> {
+  try {
+    await call("task.close", { task: id, keep: false });
+  } catch (error) {
+    showFailure(`Could not cancel “${name}”`, error);
+  }
+}
+
 export function taskMenu(task: Task): MenuItem[] {
   const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
   if (task.state !== "open") return [copyPath];

@@ -13,11 +13,8 @@ export function createXterm(): Terminal {
     ...TERMINAL_FONT,
     theme: terminalTheme(useScheme.getState()),
     scrollback: 10_000,
-    scrollbar: { width: 10 },
     // Blinking costs 7-10% of a core without a GPU.
     cursorBlink: false,
-    // Programs that assume a dark background stay readable on a light one.
-    minimumContrastRatio: 3,
     macOptionClickForcesSelection: true,
     vtExtensions: { kittyKeyboard: true },
     // xterm's own handler would ask with a browser prompt and then navigate the web view.

@@ -1,5 +1,7 @@
 import { Toast } from "@base-ui/react/toast";
+import { createElement } from "react";
 import { toApiError } from "../api/errors";
+import { Prose } from "../design/Prose";
 import { describeError } from "../design/wording";
 
 interface Extras {
@@ -23,7 +25,7 @@ export function showToast({ id, title, lines = [], tone = "info", action }: Mess
   const shown: string = toasts.add({
     id,
     title,
-    description: lines.join("\n"),
+    description: lines.length > 0 && createElement(Prose, { text: lines.join("\n") }),
     type: tone,
     timeout: tone === "info" ? INFO_MS : 0,
     actionProps: action && {
