@@ -69,6 +69,11 @@ impl Error {
         )
     }
 
+    pub fn ended() -> Self {
+        let remedy = "`berth capture` shows its last output, and `berth restart` runs it again.";
+        Self::new(ErrorKind::Ended, "the session's program has ended", remedy)
+    }
+
     pub fn protocol(cause: impl Display) -> Self {
         Self::new(
             ErrorKind::Protocol,

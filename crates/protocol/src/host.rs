@@ -9,9 +9,13 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Outcome, Palette, SessionFolder, Size, StopReport, Variables};
+use crate::frame::Connection;
+use crate::{Error, Outcome, Palette, Result, SessionFolder, Size, StopReport, Variables};
 
 pub const VERSION: u32 = 1;
+
+/// The host's binary, without any `.exe`.
+pub const PROGRAM: &str = "berth-pty-host";
 
 /// The variable that tells a program which session it runs in.
 pub const SESSION_VARIABLE: &str = "BERTH_SESSION";
@@ -46,10 +50,9 @@ pub struct Hello {
     pub channel: Channel,
 }
 
-impl From<Channel> for Hello {
-    fn from(channel: Channel) -> Self {
-        Self { version: VERSION, channel }
-    }
+/// Opens a channel on a new connection to a host.
+pub async fn greet(connection: &mut Connection, channel: Channel) -> Result<Welcome> {
+    connection.ask(&Hello { version: VERSION, channel }).await
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -40,10 +40,10 @@ fn the_typescript_types_are_current() {
         declaration.lines().for_each(|line| expected.extend([line.trim_end(), "\n"]));
     }
 
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ui/src/api/generated.ts");
+    let path = Path::new("../../ui/src/api/generated.ts");
     if std::env::var_os("BERTH_GENERATE").is_some() {
-        std::fs::write(&path, &expected).unwrap();
+        std::fs::write(path, &expected).unwrap();
     }
-    let actual = std::fs::read_to_string(&path).unwrap();
+    let actual = std::fs::read_to_string(path).unwrap();
     assert!(actual == expected, "{} is out of date: run `npm run generate`", path.display());
 }

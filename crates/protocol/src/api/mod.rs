@@ -100,9 +100,6 @@ pub enum Event {
 /// The parameters of one call.
 pub trait Method: Serialize + DeserializeOwned {
     const NAME: &str;
-    /// Whether sending it twice does no more than sending it once, so that a client may send it
-    /// again when the core restarts before it has answered.
-    const REPEATABLE: bool;
     type Reply: Serialize + DeserializeOwned;
 }
 
@@ -110,9 +107,14 @@ macro_rules! methods {
     ($($name:literal $params:ident -> $reply:ty, $repeat:ident;)*) => {
         $(impl Method for $params {
             const NAME: &str = $name;
-            const REPEATABLE: bool = methods!(@ $repeat);
             type Reply = $reply;
         })*
+
+        /// Whether sending a call twice does no more than sending it once, so that a client may
+        /// send it again when the core restarts before it has answered.
+        pub fn is_repeatable(method: &str) -> bool {
+            [$(($name, methods!(@ $repeat))),*].contains(&(method, true))
+        }
 
         /// Every method by name, with its parameters and its reply.
         #[derive(TS)]

@@ -103,6 +103,7 @@ pub struct RenameTask {
 
 /// Stops the task's sessions, then removes its worktree if nothing in it would be lost. The
 /// branch stays. Closing again tries once more for a worktree that the user did not choose to keep.
+/// Closing a task that is still being created cancels it.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct CloseTask {
     pub task: String,
