@@ -1,1 +1,22 @@
+//! Running a child: what it may see, how it ended, and ending everything that it started.
 
+pub mod detach;
+pub mod environment;
+mod program;
+mod run;
+mod shell;
+pub mod tree;
+
+pub use program::{LaunchError, check_folder, find_program};
+pub use run::{Finished, Run};
+pub use shell::user_shell;
+
+/// Runs file work away from the async workers, where a slow disk would hold everything up.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(|failure| failure.try_into_panic()) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // The runtime is shutting down, and is about to drop this task too.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,45 @@
+use std::io;
+
+use tokio::process::{Child, Command};
+
+/// Above every signal's number, the real-time ones too.
+const SIGNALS: i32 = 65;
+/// The descriptors that are checked one by one where the system cannot mark a whole range.
+const DESCRIPTORS: i32 = 4096;
+
+/// The runtime reaps the child if its handle is dropped.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    let prepare = || {
+        rustix::process::setsid()?;
+        restore_ignored_signals();
+        withhold_descriptors();
+        Ok(())
+    };
+    // SAFETY: between fork and exec, `prepare` makes system calls and allocates nothing.
+    unsafe { command.pre_exec(prepare) }.spawn()
+}
+
+/// A caller under `nohup`, or in a script's background, would otherwise pass its deafness to HUP
+/// or Ctrl+C on to every later session.
+fn restore_ignored_signals() {
+    for signal in 1..SIGNALS {
+        // SAFETY: the default action is valid for any signal, and a bad number merely fails.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// A pipe that the caller inherited must not be held open for months by a daemon.
+fn withhold_descriptors() {
+    #[cfg(target_os = "linux")]
+    {
+        let (first, last, flags) = (3u32, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+        // SAFETY: the call takes only numbers, and closes nothing until exec.
+        if unsafe { libc::syscall(libc::SYS_close_range, first, last, flags) } == 0 {
+            return;
+        }
+    }
+    for descriptor in 3..DESCRIPTORS {
+        // SAFETY: the call takes only numbers, and fails harmlessly on a closed descriptor.
+        unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}

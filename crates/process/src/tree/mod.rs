@@ -1,0 +1,162 @@
+//! Finding and ending every process that a program has started.
+//!
+//! On Linux and Windows the system keeps track, so nothing escapes. On macOS it is best effort.
+//! Work handed to a daemon outside the tree, such as Docker's, is beyond reach everywhere.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+mod spare;
+#[cfg_attr(target_os = "linux", path = "table_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "table_sysinfo.rs")]
+mod table;
+
+use std::collections::HashSet;
+use std::io;
+use std::time::Duration;
+
+use berth_protocol::{ProcessName, StopReport};
+use tokio::process::{Child, Command};
+use tokio::time::{Instant, sleep};
+
+pub use self::spare::{DEFAULT_SPARE, Spare};
+
+/// Time for a program to act on a request to end, before each harsher step.
+const HANG_UP_AFTER: Duration = Duration::from_millis(1500);
+const KILL_AFTER: Duration = Duration::from_secs(3);
+/// What still runs by now is reported as a survivor.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(8);
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Debug)]
+struct Process {
+    pid: u32,
+    parent: u32,
+    /// With the pid, tells this process from a later one with the same number.
+    started: u64,
+    name: String,
+    /// It has exited, and waits for its parent to notice.
+    zombie: bool,
+}
+
+impl Process {
+    fn identity(&self) -> (u32, u64) {
+        (self.pid, self.started)
+    }
+
+    fn into_name(self) -> ProcessName {
+        ProcessName { pid: self.pid, name: self.name }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Force {
+    Ask,
+    HangUp,
+    Kill,
+}
+
+pub struct Tree {
+    members: os::Members,
+    /// Never spared: stopping a session always stops the program that it was started for.
+    program: Option<u32>,
+}
+
+impl Tree {
+    /// Everything that this process starts from now on. The caller must reap all of its children,
+    /// since on Linux the orphans among their descendants become its own.
+    pub fn below_this_process() -> io::Result<Self> {
+        Ok(Self { members: os::Members::below_this_process()?, program: None })
+    }
+
+    pub fn set_program(&mut self, pid: u32) {
+        self.program = Some(pid);
+        self.members.set_program(pid);
+    }
+
+    /// Starts a child that has no terminal, as the root of a tree.
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let (child, members) = os::Members::spawn(command)?;
+        let program = child.id();
+        Ok((child, Self { members, program }))
+    }
+
+    pub fn is_empty(&mut self) -> bool {
+        self.members.list().is_empty()
+    }
+
+    /// Returns when the processes are gone, or with the ones that would not go.
+    pub async fn stop(&mut self, spare: &Spare) -> StopReport {
+        let began = Instant::now();
+        let mut signalled = HashSet::new();
+        let mut pause = Duration::from_millis(1);
+        loop {
+            let (spared, doomed) = spare.partition(self.members.list(), self.program);
+            let force = match began.elapsed() {
+                elapsed if doomed.is_empty() || elapsed >= GIVE_UP_AFTER => {
+                    self.members.release();
+                    return StopReport { survivors: names(doomed), spared: names(spared) };
+                }
+                elapsed if elapsed >= KILL_AFTER => Force::Kill,
+                elapsed if elapsed >= HANG_UP_AFTER => Force::HangUp,
+                _ => Force::Ask,
+            };
+            // A process that appears during the grace may be some trap's clean-up, so the request
+            // to end goes out only once.
+            if force != Force::Ask || signalled.is_empty() {
+                let unsignalled = doomed.iter().filter(|p| signalled.insert((p.identity(), force)));
+                unsignalled.for_each(|process| self.members.signal(process, force));
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+}
+
+fn names(processes: Vec<Process>) -> Vec<ProcessName> {
+    processes.into_iter().filter(|process| !process.zombie).map(Process::into_name).collect()
+}
+
+/// Whether a process with this id exists and has not exited.
+pub fn is_running(pid: u32) -> bool {
+    table::one(pid).is_some_and(|process| !process.zombie)
+}
+
+/// Waits for a process that is known to be on its way out. False if it outlasts `limit`.
+pub async fn wait_until_gone(pid: u32, limit: Duration) -> bool {
+    let deadline = Instant::now() + limit;
+    let mut pause = Duration::from_millis(1);
+    while is_running(pid) {
+        if Instant::now() >= deadline {
+            return false;
+        }
+        sleep(pause).await;
+        pause = LONGEST_PAUSE.min(pause * 2);
+    }
+    true
+}
+
+/// This process's parent, that one's parent, and so on.
+pub fn ancestors() -> Vec<u32> {
+    let parent = |process: &Process| {
+        // Windows keeps a dead parent's id, which a younger process may since have been given.
+        table::one(process.parent).filter(|parent| parent.started <= process.started)
+    };
+    let line = std::iter::successors(table::one(std::process::id()), parent);
+    line.skip(1).take(256).map(|process| process.pid).collect()
+}
+
+/// The processes that `is_root` picks, and all that descend from them.
+fn with_descendants(
+    processes: Vec<Process>,
+    is_root: impl Fn(&Process) -> bool,
+) -> (Vec<Process>, Vec<Process>) {
+    let (mut picked, mut rest): (Vec<_>, Vec<_>) = processes.into_iter().partition(is_root);
+    let mut generation = 0..picked.len();
+    while !generation.is_empty() {
+        let parents: HashSet<u32> = picked[generation.clone()].iter().map(|p| p.pid).collect();
+        picked.extend(rest.extract_if(.., |process| parents.contains(&process.parent)));
+        generation = generation.end..picked.len();
+    }
+    (picked, rest)
+}

@@ -1,0 +1,99 @@
+//! The members of a tree on Linux and macOS, and signalling them.
+
+use std::collections::HashSet;
+use std::io;
+
+use rustix::process::{Pid, Signal};
+use tokio::process::{Child, Command};
+
+use super::{Force, Process, table, with_descendants};
+
+pub struct Members {
+    /// Our own children are members, not only `leader`.
+    all_children: bool,
+    /// The program, which leads a session of its own.
+    leader: Option<u32>,
+    /// Members at the last look, which remain so when their parents die.
+    known: HashSet<(u32, u64)>,
+}
+
+impl Members {
+    pub fn below_this_process() -> io::Result<Self> {
+        adopt_orphans()?;
+        Ok(Self { all_children: true, leader: None, known: HashSet::new() })
+    }
+
+    pub fn set_program(&mut self, pid: u32) {
+        self.leader = Some(pid);
+    }
+
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let prepare = || {
+            rustix::process::setsid()?;
+            // Work that nobody waits for any more must not go on behind a restarted core's back.
+            #[cfg(target_os = "linux")]
+            rustix::process::set_parent_process_death_signal(Some(Signal::TERM))?;
+            adopt_orphans()
+        };
+        // SAFETY: between fork and exec, `prepare` makes system calls and allocates nothing.
+        let child = unsafe { command.pre_exec(prepare) }.spawn()?;
+        let leader = child.id();
+        Ok((child, Self { all_children: false, leader, known: HashSet::new() }))
+    }
+
+    pub fn list(&mut self) -> Vec<Process> {
+        let is_our_child =
+            |process: &Process| self.all_children && process.parent == std::process::id();
+        let (mut members, _) = with_descendants(table::all(), |process| {
+            is_our_child(process)
+                || self.known.contains(&process.identity())
+                || self.is_in_session(process)
+        });
+        // A child that we have yet to reap counts: it may have forked while the table was read.
+        members.retain(|process| !process.zombie || is_our_child(process));
+        self.known = members.iter().map(Process::identity).collect();
+        members
+    }
+
+    fn is_in_session(&self, process: &Process) -> bool {
+        // On Linux every orphan comes to us, so descent says it all, while a session's id could be
+        // reused long after its leader has gone.
+        if cfg!(target_os = "linux") && self.all_children {
+            return false;
+        }
+        // SAFETY: `getsid` takes a number and touches no memory.
+        let session = u32::try_from(unsafe { libc::getsid(process.pid as i32) }).ok();
+        let is_member = session.is_some() && session == self.leader;
+        #[cfg(not(target_os = "linux"))]
+        let is_member = is_member || (self.all_children && table::shares_our_session(process));
+        is_member
+    }
+
+    /// A failure is not reported here: the process is then found again, and named as a survivor.
+    pub fn signal(&self, process: &Process, force: Force) {
+        let signals: &[Signal] = match force {
+            // An interactive shell ignores TERM, and expects to be hung up on.
+            Force::Ask if table::ignores_terminate(process) => &[Signal::HUP, Signal::CONT],
+            Force::Ask => &[Signal::TERM, Signal::CONT],
+            Force::HangUp => &[Signal::HUP, Signal::CONT],
+            Force::Kill => &[Signal::KILL],
+        };
+        let is_same = table::one(process.pid).is_some_and(|now| now.started == process.started);
+        let Some(pid) = Pid::from_raw(process.pid as i32).filter(|_| is_same) else { return };
+        for &signal in signals {
+            if rustix::process::kill_process(pid, signal).is_err() {
+                break;
+            }
+        }
+    }
+
+    /// Nothing ties the remaining processes to ours.
+    pub fn release(&self) {}
+}
+
+/// Makes the orphans among this process's descendants its own children, instead of init's.
+fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Accepting connections, and serving each by its channel.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use berth_protocol::frame::{Connection, FrameWriter};
+use berth_protocol::host::{Channel, Control, Hello, VERSION, Welcome};
+use berth_protocol::local::Listener;
+use berth_protocol::{Error, ErrorKind, Result};
+use tokio::time::sleep;
+use tokio_util::task::TaskTracker;
+
+use crate::log;
+use crate::session::Session;
+
+/// After a failed accept, as when out of descriptors, which would otherwise spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// `listening` tracks the connections that have the session's end still to hear.
+pub async fn accept(listener: Listener, session: Rc<Session>, listening: TaskTracker) {
+    loop {
+        match listener.accept().await {
+            Ok(connection) => {
+                let (session, listening) = (session.clone(), listening.clone());
+                tokio::task::spawn_local(async move {
+                    let served = serve(connection, &session, &listening).await;
+                    if let Err(error) = served
+                        && error.kind != ErrorKind::Disconnected
+                    {
+                        log::line(error.message);
+                    }
+                });
+            }
+            Err(cause) => {
+                log::line(cause);
+                sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+}
+
+async fn serve(
+    mut connection: Connection,
+    session: &Session,
+    listening: &TaskTracker,
+) -> Result<()> {
+    let hello: Hello = match connection.reader.expect_message().await {
+        Ok(hello) => hello,
+        Err(error) => return refuse(&mut connection.writer, error).await,
+    };
+    let welcome = Welcome { version: VERSION, started: session.started };
+    connection.writer.message(&Ok::<_, Error>(welcome)).await?;
+    match hello.channel {
+        Channel::Control => control(connection, session).await,
+        Channel::Input => session.input.serve(connection).await,
+        Channel::Events { after } => {
+            listening.track_future(session.journal.serve(connection, after)).await
+        }
+        Channel::Output { repeat_history } => {
+            listening
+                .track_future(session.viewers.serve(connection, &session.terminal, repeat_history))
+                .await
+        }
+    }
+}
+
+async fn control(
+    Connection { mut reader, mut writer }: Connection,
+    session: &Session,
+) -> Result<()> {
+    loop {
+        let reply = match reader.message().await {
+            Ok(Some(request)) => answer(request, session),
+            Ok(None) => return Ok(()),
+            Err(error) => return refuse(&mut writer, error).await,
+        };
+        writer.message(&reply).await?;
+    }
+}
+
+fn answer(request: Control, session: &Session) -> Result<Option<String>> {
+    match request {
+        Control::Resize { size } => session.resize(size)?,
+        Control::SetPalette { palette } => session.terminal.borrow_mut().set_palette(palette),
+        Control::Capture { scrollback } => {
+            return Ok(Some(session.terminal.borrow().text(scrollback)));
+        }
+        Control::Stop { spare } => session.request_stop(spare),
+    }
+    Ok(None)
+}
+
+async fn refuse(writer: &mut FrameWriter, error: Error) -> Result<()> {
+    writer.message(&Err::<(), _>(&error)).await?;
+    Err(error)
+}

@@ -1,0 +1,231 @@
+//! A session from its launch to the host's exit.
+//!
+//! The host stays for as long as any process of the session runs, since only it can still find
+//! them all. When none does, it saves the output and exits, so an ended session costs no memory.
+
+use std::cell::RefCell;
+use std::future::pending;
+use std::rc::Rc;
+use std::time::Duration;
+
+use berth_process::tree::{Spare, Tree};
+use berth_process::{LaunchError, check_folder};
+use berth_protocol::host::{Event, Launch, Started};
+use berth_protocol::local::Listener;
+use berth_protocol::{Error, ErrorKind, Home, Lock, Outcome, Result, SessionFolder, StopReport};
+use berth_terminal::Terminal;
+use tokio::sync::watch;
+use tokio::task::{JoinHandle, spawn_local};
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::task::TaskTracker;
+
+use crate::journal::Journal;
+use crate::pty::{Program, Pty, asked_to_quit};
+use crate::session::Session;
+use crate::{connections, log};
+
+/// How often to look for an exited program's descendants, where the system does not tell.
+pub const LINGER_CHECK: Duration = Duration::from_secs(5);
+/// For viewers and the core to hear of the end. One that misses it reads the files instead.
+const FAREWELL: Duration = Duration::from_millis(250);
+/// For the exit status to arrive once the process is gone.
+const STATUS_WAIT: Duration = Duration::from_secs(1);
+
+pub struct Host {
+    session: Rc<Session>,
+    folder: SessionFolder,
+    program: Program,
+    tree: Tree,
+    deadline: Option<Instant>,
+    /// For a stop that nobody asked for with patterns of their own.
+    spare: Vec<String>,
+    accepting: JoinHandle<()>,
+    reading: JoinHandle<()>,
+    listening: TaskTracker,
+    lock: Lock,
+}
+
+/// Why the tree is to be ended.
+struct Stop {
+    spare: Vec<String>,
+    timed_out: bool,
+}
+
+impl Host {
+    /// All that can fail comes before the program starts.
+    pub fn start(launch: Launch) -> Result<Self> {
+        check_folder(&launch.cwd)?;
+        let folder = launch.folder.clone();
+        let lock = Lock::acquire(&folder.lock())?.ok_or_else(|| {
+            Error::new(ErrorKind::Conflict, "this session already has a host", "Start a new one.")
+        })?;
+        let listener = Listener::bind(&folder.socket(), &lock)?;
+        let journal = Journal::create(folder.journal())?;
+        // Before the tree, so that on Windows the console's own process is no member of it.
+        let pty = Pty::open(launch.size.checked()?)?;
+        let mut tree = Tree::below_this_process()
+            .map_err(|cause| LaunchError::Spawn { program: launch.program.clone(), cause })?;
+        let program = pty.spawn(&launch)?;
+        tree.set_program(program.pid);
+
+        let session = Rc::new(Session {
+            started: Started { pid: program.pid, host_pid: std::process::id() },
+            pty,
+            terminal: RefCell::new(Terminal::new(launch.size, launch.palette)),
+            input: Default::default(),
+            viewers: Default::default(),
+            journal,
+            stop: watch::Sender::new(None),
+        });
+        let record = serde_json::to_vec(&session.started).map_err(Error::protocol);
+        log::failure(record.and_then(|record| Home::write_private_file(&folder.record(), &record)));
+        start_background_tasks(&session, launch.spare.clone());
+        let listening = TaskTracker::new();
+        Ok(Self {
+            accepting: spawn_local(connections::accept(
+                listener,
+                session.clone(),
+                listening.clone(),
+            )),
+            reading: start_reading(&session),
+            deadline: launch
+                .timeout_ms
+                .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
+            spare: launch.spare,
+            session,
+            folder,
+            program,
+            tree,
+            listening,
+            lock,
+        })
+    }
+
+    pub fn started(&self) -> Started {
+        self.session.started
+    }
+
+    pub fn request_stop(&self) {
+        self.session.request_stop(self.spare.clone());
+    }
+
+    pub async fn live(mut self) {
+        let stop = tokio::select! {
+            biased;
+            () = self.program_exits() => None,
+            stop = self.stop_is_due() => Some(stop),
+        };
+        let report = match stop {
+            Some(stop) => self.stop_running_program(&stop).await,
+            None => self.outlast_program().await,
+        };
+        self.session.journal.append(Event::Closed { report });
+        self.stop_accepting().await;
+        self.listening.close();
+        if timeout(FAREWELL, self.listening.wait()).await.is_err() {
+            log::line("a viewer was too slow to see the end");
+        }
+        drop(self.lock);
+    }
+
+    async fn stop_running_program(&mut self, stop: &Stop) -> StopReport {
+        let report = self.stop_tree(stop).await;
+        log::failure(timeout(STATUS_WAIT, self.program_exits()).await);
+        self.finish_output().await;
+        self.record_exit(stop.timed_out, false);
+        report
+    }
+
+    async fn outlast_program(&mut self) -> StopReport {
+        self.finish_output().await;
+        let lingering = !self.tree.is_empty();
+        self.record_exit(false, lingering);
+        if !lingering {
+            return StopReport::default();
+        }
+        self.reading = start_reading(&self.session);
+        let report = loop {
+            tokio::select! {
+                stop = self.stop_is_due() => break self.stop_tree(&stop).await,
+                () = self.program.descendants_may_have_ended() => if self.tree.is_empty() {
+                    break StopReport::default();
+                },
+            }
+        };
+        self.finish_output().await;
+        report
+    }
+
+    async fn program_exits(&self) {
+        log::failure(self.program.status.clone().wait_for(Option::is_some).await);
+    }
+
+    async fn stop_is_due(&self) -> Stop {
+        let mut requests = self.session.stop.subscribe();
+        let deadline = async {
+            match self.deadline {
+                Some(deadline) => sleep_until(deadline).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            Ok(spare) = requests.wait_for(Option::is_some) => {
+                Stop { spare: spare.clone().unwrap_or_default(), timed_out: false }
+            }
+            () = deadline => Stop { spare: self.spare.clone(), timed_out: true },
+        }
+    }
+
+    /// The doors close before any signal goes out, so nothing new reaches a dying program. Its
+    /// output is still read, or it could block on its last words.
+    async fn stop_tree(&mut self, stop: &Stop) -> StopReport {
+        self.stop_accepting().await;
+        self.session.input.close();
+        self.tree.stop(&Spare::new(&stop.spare)).await
+    }
+
+    async fn stop_accepting(&mut self) {
+        end_task(&mut self.accepting).await;
+    }
+
+    async fn finish_output(&mut self) {
+        self.session.input.close();
+        end_task(&mut self.reading).await;
+        self.session.drain_output().await;
+        log::failure(self.session.terminal.borrow().saved().write(&self.folder.output()));
+    }
+
+    fn record_exit(&self, timed_out: bool, lingering: bool) {
+        let unknown = Outcome { timed_out, ..Outcome::default() };
+        let outcome = self.program.status.borrow().map_or(unknown, |s| Outcome::of(s, timed_out));
+        let effects = self.session.terminal.borrow_mut().release_modes();
+        self.session.spread(effects);
+        self.session.viewers.end();
+        self.session.journal.append(Event::Exited { outcome, lingering });
+    }
+}
+
+/// These end with the process.
+fn start_background_tasks(session: &Rc<Session>, spare: Vec<String>) {
+    let (writing, quitting) = (session.clone(), session.clone());
+    spawn_local(async move { writing.input.write_to(&writing.pty).await });
+    spawn_local(async move {
+        log::failure(asked_to_quit().await.map(|()| quitting.request_stop(spare)));
+    });
+}
+
+fn start_reading(session: &Rc<Session>) -> JoinHandle<()> {
+    let session = session.clone();
+    spawn_local(async move { session.read_output().await })
+}
+
+async fn end_task(task: &mut JoinHandle<()>) {
+    if !task.is_finished() {
+        task.abort();
+        if let Err(failure) = task.await
+            && failure.is_panic()
+        {
+            log::line(failure);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! portable-pty opens and resizes the terminal. The program is started here, because the crate's
+//! own spawn reports a failed exec as success, and a signal as exit code 1.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::rc::Rc;
+
+use berth_process::LaunchError;
+use berth_protocol::host::Launch;
+use berth_protocol::{Result, Size};
+use portable_pty::{MasterPty, SlavePty};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::process::WaitOptions;
+use rustix::termios::{self, InputModes, OptionalActions};
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::sync::{Notify, watch};
+
+use super::{failure, open_pair, pty_size};
+
+pub struct Pty {
+    master: Box<dyn MasterPty + Send>,
+    io: AsyncFd<OwnedFd>,
+    slave: std::cell::Cell<Option<Box<dyn SlavePty + Send>>>,
+}
+
+impl Pty {
+    pub fn open(size: Size) -> Result<Self> {
+        let pair = open_pair(size)?;
+        let raw = pair.master.as_raw_fd().ok_or_else(|| failure("it has no descriptor"))?;
+        // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
+        let fd = unsafe { BorrowedFd::borrow_raw(raw) }.try_clone_to_owned().map_err(failure)?;
+        rustix::io::ioctl_fionbio(&fd, true).map_err(failure)?;
+        // SAFETY: an `OwnedFd` keeps one descriptor open for as long as it lives.
+        let io = unsafe { AsyncFd::register(fd) }.map_err(failure)?;
+        Ok(Self { master: pair.master, io, slave: Some(pair.slave).into() })
+    }
+
+    pub fn spawn(&self, launch: &Launch) -> Result<Program> {
+        // Listening starts first, so that no exit is missed.
+        let children = signal(SignalKind::child()).map_err(failure)?;
+        let terminal = self.open_slave().map_err(failure)?;
+        let spawned = command(launch, terminal).and_then(|mut command| command.spawn());
+        let program = launch.program.clone();
+        let pid = spawned.map_err(|cause| LaunchError::Spawn { program, cause })?.id();
+        let (exit, status) = watch::channel(None);
+        let reaped = Rc::new(Notify::new());
+        tokio::task::spawn_local(reap(children, pid, exit, reaped.clone()));
+        Ok(Program { pid, status, reaped })
+    }
+
+    fn open_slave(&self) -> io::Result<File> {
+        let name = self.master.tty_name().ok_or(io::ErrorKind::NotFound)?;
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let slave = rustix::fs::open(name, flags, Mode::empty())?;
+        // So that Backspace in a cooked line removes a whole character.
+        let mut settings = termios::tcgetattr(&slave)?;
+        settings.input_modes |= InputModes::IUTF8;
+        termios::tcsetattr(&slave, OptionalActions::Now, &settings)?;
+        Ok(slave.into())
+    }
+
+    /// Until this is called the output never ends, even if the program closes its terminal and
+    /// opens it again later.
+    pub fn expect_end_of_output(&self) {
+        self.slave.take();
+    }
+
+    /// Waits for output, then appends all that is there, up to the buffer's capacity. Returns 0 at
+    /// its end. Cancel-safe.
+    pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        loop {
+            let mut ready = self.io.readable().await?;
+            while buffer.len() < buffer.capacity() {
+                match rustix::io::read(&self.io, rustix::buffer::spare_capacity(buffer)) {
+                    // Linux reports the end as an error.
+                    Ok(0) | Err(Errno::IO) => return Ok(buffer.len()),
+                    Ok(_) | Err(Errno::INTR) => {}
+                    Err(Errno::AGAIN) => {
+                        ready.clear_ready();
+                        break;
+                    }
+                    Err(cause) => return Err(cause.into()),
+                }
+            }
+            if !buffer.is_empty() {
+                return Ok(buffer.len());
+            }
+        }
+    }
+
+    pub async fn write(&self, bytes: &[u8]) -> io::Result<usize> {
+        self.io.async_io(Interest::WRITABLE, |fd| Ok(rustix::io::write(fd, bytes)?)).await
+    }
+
+    pub fn resize(&self, size: Size) -> Result<()> {
+        self.master.resize(pty_size(size)).map_err(failure)
+    }
+}
+
+fn command(launch: &Launch, terminal: File) -> io::Result<Command> {
+    let mut command = Command::new(&launch.program);
+    if let Some((name, arguments)) = launch.argv.split_first() {
+        command.arg0(name).args(arguments);
+    }
+    command.current_dir(&launch.cwd).env_clear().envs(&launch.env);
+    command.stdin(terminal.try_clone()?).stdout(terminal.try_clone()?).stderr(terminal);
+    let take_terminal = || {
+        rustix::process::setsid()?;
+        Ok(rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?)
+    };
+    // SAFETY: between fork and exec, `take_terminal` makes system calls and allocates nothing.
+    unsafe { command.pre_exec(take_terminal) };
+    Ok(command)
+}
+
+pub struct Program {
+    pub pid: u32,
+    /// Set when the program has exited.
+    pub status: watch::Receiver<Option<ExitStatus>>,
+    reaped: Rc<Notify>,
+}
+
+impl Program {
+    /// Returns when it is worth looking again whether the program's descendants are all gone.
+    pub async fn descendants_may_have_ended(&self) {
+        // Only on Linux do orphans become our children, whose exits we hear of.
+        let is_told = cfg!(target_os = "linux");
+        tokio::select! {
+            () = self.reaped.notified() => {}
+            () = tokio::time::sleep(crate::life::LINGER_CHECK), if !is_told => {}
+        }
+    }
+}
+
+/// Reaps every child: the program, and the orphans that come to us.
+async fn reap(
+    mut children: Signal,
+    program: u32,
+    exit: watch::Sender<Option<ExitStatus>>,
+    reaped: Rc<Notify>,
+) {
+    while children.recv().await.is_some() {
+        while let Ok(Some((pid, status))) = rustix::process::wait(WaitOptions::NOHANG) {
+            if pid.as_raw_pid().cast_unsigned() == program && exit.borrow().is_none() {
+                exit.send_replace(Some(ExitStatus::from_raw(status.as_raw())));
+            }
+        }
+        reaped.notify_one();
+    }
+}
+
+/// Returns when the system, as at logout, asks the host to quit.
+pub async fn asked_to_quit() -> io::Result<()> {
+    signal(SignalKind::terminate())?.recv().await;
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! ConPTY. Its pipes can only block, so one thread reads them, one writes, and one waits for the
+//! program.
+
+use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
+use std::os::windows::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::thread;
+
+use berth_process::LaunchError;
+use berth_protocol::host::Launch;
+use berth_protocol::{Error, ErrorKind, Result, Size};
+use portable_pty::{CommandBuilder, PtyPair};
+use tokio::sync::{Mutex, mpsc, watch};
+
+use super::{failure, open_pair, pty_size};
+
+/// Pieces on their way in each direction.
+const QUEUE: usize = 4;
+const READ_SIZE: usize = 16 << 10;
+
+pub struct Pty {
+    /// Closing a ConPTY can block until its output is read. It closes with the process instead.
+    pair: ManuallyDrop<PtyPair>,
+    output: Mutex<mpsc::Receiver<Vec<u8>>>,
+    input: mpsc::Sender<Vec<u8>>,
+}
+
+impl Pty {
+    pub fn open(size: Size) -> Result<Self> {
+        let pair = open_pair(size)?;
+        let reader = pair.master.try_clone_reader().map_err(failure)?;
+        let writer = pair.master.take_writer().map_err(failure)?;
+        let (output_sender, output) = mpsc::channel(QUEUE);
+        let (input, input_receiver) = mpsc::channel(QUEUE);
+        thread::spawn(move || carry_output(reader, &output_sender));
+        thread::spawn(move || carry_input(input_receiver, writer));
+        Ok(Self { pair: ManuallyDrop::new(pair), output: Mutex::new(output), input })
+    }
+
+    pub fn spawn(&self, launch: &Launch) -> Result<Program> {
+        refuse_text_that_cmd_would_run(launch)?;
+        let mut command = CommandBuilder::new(&launch.program);
+        command.args(launch.argv.iter().skip(1));
+        command.cwd(&launch.cwd);
+        command.env_clear();
+        launch.env.iter().for_each(|(name, value)| command.env(name, value));
+        let mut child = self.pair.slave.spawn_command(command).map_err(|cause| {
+            LaunchError::Spawn { program: launch.program.clone(), cause: io::Error::other(cause) }
+        })?;
+        let pid = child.process_id().ok_or_else(|| failure("its program has no process id"))?;
+        let (exit, status) = watch::channel(None);
+        thread::spawn(move || {
+            let code = child.wait().map(|status| status.exit_code());
+            exit.send_replace(code.ok().map(ExitStatus::from_raw));
+        });
+        Ok(Program { pid, status })
+    }
+
+    /// A ConPTY's output has no end while it is open.
+    pub fn expect_end_of_output(&self) {}
+
+    /// Waits for output and appends it. Returns 0 at its end. Cancel-safe.
+    pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        buffer.extend(self.output.lock().await.recv().await.unwrap_or_default());
+        Ok(buffer.len())
+    }
+
+    pub async fn write(&self, bytes: &[u8]) -> io::Result<usize> {
+        self.input.send(bytes.to_vec()).await.map_err(|_| io::ErrorKind::BrokenPipe)?;
+        Ok(bytes.len())
+    }
+
+    pub fn resize(&self, size: Size) -> Result<()> {
+        self.pair.master.resize(pty_size(size)).map_err(failure)
+    }
+}
+
+fn carry_output(mut reader: impl Read, output: &mpsc::Sender<Vec<u8>>) {
+    let mut buffer = vec![0; READ_SIZE];
+    while let Ok(length @ 1..) = reader.read(&mut buffer)
+        && output.blocking_send(buffer[..length].to_vec()).is_ok()
+    {}
+}
+
+fn carry_input(mut input: mpsc::Receiver<Vec<u8>>, mut writer: impl Write) {
+    while let Some(bytes) = input.blocking_recv()
+        && writer.write_all(&bytes).is_ok()
+    {}
+}
+
+/// Windows hands a batch file's command line to `cmd.exe`, for which these characters are code.
+fn refuse_text_that_cmd_would_run(launch: &Launch) -> Result<()> {
+    let extension = launch.program.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_code = |argument: &String| argument.contains(['"', '%', '^', '&', '|', '<', '>', '\n']);
+    if (extension != "cmd" && extension != "bat") || !launch.argv.iter().skip(1).any(is_code) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Launch,
+        format!(
+            "{} is a batch file, and would run part of its arguments",
+            launch.program.display()
+        ),
+        "Leave out line breaks and \" % ^ & | < >, or type the prompt once the agent has started.",
+    ))
+}
+
+pub struct Program {
+    pub pid: u32,
+    /// Set when the program has exited.
+    pub status: watch::Receiver<Option<ExitStatus>>,
+}
+
+impl Program {
+    /// Returns when it is worth looking again whether the program's descendants are all gone.
+    pub async fn descendants_may_have_ended(&self) {
+        tokio::time::sleep(crate::life::LINGER_CHECK).await;
+    }
+}
+
+/// Returns when the system is shutting down.
+pub async fn asked_to_quit() -> io::Result<()> {
+    tokio::signal::windows::ctrl_shutdown()?.recv().await;
+    Ok(())
+}

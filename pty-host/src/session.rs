@@ -1,0 +1,85 @@
+//! What the host's tasks share, and the path of output from the PTY to everyone who wants it.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use berth_protocol::frame::CHUNK;
+use berth_protocol::host::{Started, View};
+use berth_protocol::{Result, Size};
+use berth_terminal::{Effects, Terminal};
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout};
+
+use crate::input::Input;
+use crate::journal::Journal;
+use crate::log;
+use crate::pty::Pty;
+use crate::viewers::Viewers;
+
+/// After the exit, output is read until it ends, pauses for this long, or reaches the limit. The
+/// end alone would not do: it never comes while some child holds the terminal.
+const DRAIN_PAUSE: Duration = Duration::from_millis(100);
+const DRAIN_LIMIT: Duration = Duration::from_millis(500);
+
+pub struct Session {
+    pub started: Started,
+    pub pty: Pty,
+    pub terminal: RefCell<Terminal>,
+    pub input: Input,
+    pub viewers: Viewers,
+    pub journal: Journal,
+    /// Set, to the patterns of what to spare, once a stop has been asked for.
+    pub stop: watch::Sender<Option<Vec<String>>>,
+}
+
+impl Session {
+    /// Reads whatever the program writes, whoever is or is not watching. Cancel-safe.
+    pub async fn read_output(&self) {
+        let mut buffer = Vec::with_capacity(CHUNK);
+        while self.read_once(&mut buffer).await {
+            // A flood must leave turns for control and input.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// Reads what an exited program has left behind.
+    pub async fn drain_output(&self) {
+        self.pty.expect_end_of_output();
+        let (mut buffer, limit) = (Vec::with_capacity(CHUNK), Instant::now() + DRAIN_LIMIT);
+        while timeout(DRAIN_PAUSE, self.read_once(&mut buffer)).await == Ok(true)
+            && Instant::now() < limit
+        {}
+    }
+
+    /// False at the end of the output.
+    async fn read_once(&self, buffer: &mut Vec<u8>) -> bool {
+        buffer.clear();
+        log::failure(self.pty.read(buffer).await);
+        let effects = self.terminal.borrow_mut().feed(buffer);
+        self.spread(effects);
+        !buffer.is_empty()
+    }
+
+    pub fn spread(&self, effects: Effects) {
+        self.input.reply(effects.replies.as_bytes());
+        self.viewers.show(&effects.shown);
+        if effects.diverged {
+            self.viewers.resync_soon();
+        }
+        effects.events.into_iter().for_each(|event| self.journal.append(event));
+    }
+
+    pub fn resize(&self, size: Size) -> Result<()> {
+        if size.checked()? != self.terminal.borrow().size() {
+            self.pty.resize(size)?;
+            self.terminal.borrow_mut().resize(size);
+            self.viewers.tell(&View::Resized { size });
+            self.viewers.resync_soon();
+        }
+        Ok(())
+    }
+
+    pub fn request_stop(&self, spare: Vec<String>) {
+        self.stop.send_replace(Some(spare));
+    }
+}
