@@ -1,1 +1,82 @@
-fn main() {}
+//! The window's shell. It forwards API calls and terminal bytes, and holds no product logic.
+//!
+//! The main thread only draws and queues. Everything that waits runs on the async runtime.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod geometry;
+mod instance;
+mod link;
+mod terminals;
+mod window;
+
+use std::error::Error;
+use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use berth_protocol::window::Raise;
+use berth_protocol::{Home, Lock};
+use tauri::Manager;
+
+use self::link::CoreLink;
+use self::terminals::Terminals;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("berth-desktop: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let home = Home::from_env()?;
+    home.create()?;
+    let raise = Raise { project: std::env::args_os().nth(1).map(std::path::absolute).transpose()? };
+    match tauri::async_runtime::block_on(instance::claim(&home, &raise))? {
+        Some(lock) => open(home, lock, raise),
+        None => Ok(()),
+    }
+}
+
+fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
+    // First, so that the core starts while the webview does.
+    let link = CoreLink::start(home.clone());
+    raise.project.into_iter().for_each(|path| link.page.open_project(path));
+    tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(link)
+        .manage(Terminals::default())
+        .invoke_handler(tauri::generate_handler![
+            commands::call,
+            commands::subscribe,
+            commands::start_core,
+            commands::terminal_open,
+            commands::terminal_ack,
+            commands::terminal_input,
+            commands::terminal_close,
+        ])
+        .setup(move |app| {
+            let window = window::create(app, &home)?;
+            let link = app.state::<std::sync::Arc<CoreLink>>().inner().clone();
+            tauri::async_runtime::spawn(instance::serve(home, lock, window, link));
+            Ok(())
+        })
+        .run(tauri::generate_context!())?;
+    Ok(())
+}
+
+/// Our locks guard plain collections, which a panic cannot leave half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a failure that the window outlives, and that the page cannot be told about.
+fn log_failure<T>(what: &str, result: Result<T, impl std::fmt::Display>) {
+    if let Err(cause) = result {
+        eprintln!("berth-desktop: {what}: {cause}");
+    }
+}

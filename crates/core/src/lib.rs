@@ -1,1 +1,85 @@
+//! The headless owner of every fact but a terminal's contents.
+//!
+//! One async thread runs everything. The database has a thread of its own, and file work goes to
+//! the blocking pool. The core may be killed at any moment, so each change records its intent
+//! first, and a core that starts finishes or takes back what it finds.
 
+mod agents;
+mod api;
+mod ids;
+mod instance;
+mod logging;
+mod paths;
+mod projects;
+mod queues;
+mod sessions;
+mod settings;
+mod store;
+mod supervisor;
+mod tasks;
+mod window;
+
+use berth_protocol::api::Event;
+use berth_protocol::{Home, Variables};
+use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub use self::instance::run;
+pub use self::supervisor::supervise;
+
+/// A subscriber that is further behind is told to ask for everything again.
+const EVENT_BACKLOG: usize = 256;
+
+struct Core {
+    home: Home,
+    store: store::Store,
+    events: broadcast::Sender<Event>,
+    login: agents::Login,
+    hosts: sessions::Hosts,
+    creations: tasks::Creations,
+    /// By the id of a project, task or session, for changes that must not overlap.
+    queues: queues::Queues,
+    /// Changes under way, which a shutdown lets finish.
+    work: TaskTracker,
+    /// Fires when a shutdown begins. Nothing new is launched after it.
+    closing: CancellationToken,
+    /// Fires when the process may exit.
+    finished: CancellationToken,
+}
+
+impl Core {
+    fn new(home: Home, store: store::Store) -> Self {
+        Self {
+            home,
+            store,
+            events: broadcast::Sender::new(EVENT_BACKLOG),
+            login: Default::default(),
+            hosts: Default::default(),
+            creations: Default::default(),
+            queues: Default::default(),
+            work: TaskTracker::new(),
+            closing: CancellationToken::new(),
+            finished: CancellationToken::new(),
+        }
+    }
+
+    fn announce(&self, event: Event) {
+        if self.events.send(event).is_err() {
+            tracing::trace!(?event, "nobody is subscribed");
+        }
+    }
+}
+
+/// Whoever made a call.
+#[derive(Default)]
+struct Caller {
+    env: Variables,
+    /// Fires when nobody is left to hear the answer.
+    gone: CancellationToken,
+}
+
+/// Our locks guard plain collections, which a panic cannot leave half changed.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,234 @@
+//! The command line. Its names, flags and JSON fields change only by addition.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
+
+/// Coding agents side by side, each in its own terminal and git worktree
+///
+/// With no command, opens the window. Sessions keep running when the window and this command have
+/// gone. A session or task can be named by the start of its id, and a task also by its name.
+#[derive(Parser)]
+#[command(name = "berth", version, max_term_width = 100)]
+#[command(override_usage = "berth [DIR]\n       berth [OPTIONS] <COMMAND>")]
+#[command(
+    after_help = "Set BERTH_HOME to keep all state and config.toml in a folder of your choice."
+)]
+pub struct Arguments {
+    /// A folder to add as a project, and show
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: Option<PathBuf>,
+    /// Print one JSON value instead of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Work with tasks: a branch, a worktree and the sessions in it
+    #[command(subcommand)]
+    Task(TaskCommand),
+    /// Work with the repositories and folders that tasks belong to
+    #[command(subcommand)]
+    Project(ProjectCommand),
+    #[command(flatten)]
+    Session(SessionCommand),
+    /// List the agents, and whether each is installed
+    Agents,
+    /// Show which environment variables sessions get, and which are withheld
+    Env(EnvArguments),
+    /// Show Berth's own processes and folders
+    Status,
+    /// Stop every session, then the core
+    Shutdown,
+    /// Print a completion script for a shell
+    Completions { shell: Shell },
+    /// Run the core in the foreground; other commands start it when they need it
+    Core {
+        /// Run it as a child, and start it again when it crashes
+        #[arg(long)]
+        supervise: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum SessionCommand {
+    /// Start a program in a new session, and attach to it
+    ///
+    /// Attached, it fails if the program does. When output is not a terminal, it waits for the
+    /// program and prints its screen and scrollback as plain text.
+    Run(RunArguments),
+    /// Show a session in this terminal; Ctrl+] detaches
+    Attach { id: String },
+    /// List the live sessions
+    Ls {
+        /// Also list those that have ended
+        #[arg(long, short)]
+        all: bool,
+    },
+    /// Copy standard input to a session's input, byte for byte
+    Send { id: String },
+    /// Print a session's screen as plain text, also after it has ended
+    Capture {
+        id: String,
+        /// Print the scrollback first
+        #[arg(long)]
+        scrollback: bool,
+    },
+    /// Change the size of a session's terminal
+    Resize { id: String, cols: u16, rows: u16 },
+    /// Wait for a session's program to end, and print its outcome
+    Wait { id: String },
+    /// End a session's whole process tree, and close it
+    Stop { id: String },
+    /// Stop a session and run its program again, without the first prompt
+    Restart { id: String },
+    /// Rename a session
+    Rename { id: String, name: String },
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// Print the session's id instead of attaching
+    #[arg(long, short)]
+    pub detach: bool,
+    /// The folder to run in [default: the task's worktree, or this folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub cwd: Option<PathBuf>,
+    /// The terminal's width [default: this terminal's, or 120]
+    #[arg(long, value_name = "N")]
+    pub cols: Option<u16>,
+    /// The terminal's height [default: this terminal's, or 36]
+    #[arg(long, value_name = "N")]
+    pub rows: Option<u16>,
+    /// End the whole process tree after this long
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Set a variable, whether or not it is on the allow-list
+    #[arg(long, value_name = "K=V", value_parser = variable)]
+    pub env: Vec<(String, String)>,
+    /// Add the session to this task
+    #[arg(long)]
+    pub task: Option<String>,
+    /// Launch this agent; ARGV then holds further arguments for it
+    #[arg(long, value_name = "A")]
+    pub agent: Option<String>,
+    /// The program and its arguments
+    #[arg(trailing_var_arg = true, required_unless_present = "agent", value_hint = ValueHint::CommandWithArguments)]
+    pub argv: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum TaskCommand {
+    /// Make a branch and a worktree, and start an agent in it
+    ///
+    /// In a plain folder, or a repository with no commit, the task runs in the folder itself.
+    New(NewTaskArguments),
+    /// List the open tasks
+    Ls {
+        /// Also list the closed ones
+        #[arg(long, short)]
+        all: bool,
+    },
+    /// Rename a task; its branch and folder keep their names
+    Rename { id: String, name: String },
+    /// Stop a task's sessions, and remove its worktree if nothing in it would be lost
+    ///
+    /// The branch always stays.
+    Close {
+        id: String,
+        /// Keep the worktree in any case
+        #[arg(long)]
+        keep: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct NewTaskArguments {
+    /// The repository, or any folder in it
+    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    pub repo: PathBuf,
+    /// The task's name, from which its branch is named [default: the prompt's first words]
+    #[arg(long, value_name = "N")]
+    pub name: Option<String>,
+    /// The branch, tag or commit to start from [default: what DIR has checked out]
+    #[arg(long, value_name = "REF")]
+    pub base: Option<String>,
+    /// Run in the project's own folder, with no branch or worktree
+    #[arg(long, conflicts_with = "base")]
+    pub in_place: bool,
+    /// claude, codex, gemini, opencode, shell, or one from config.toml [default: `default_agent`;
+    /// else with a prompt the first that is installed, and without one the shell]
+    #[arg(long, value_name = "A")]
+    pub agent: Option<String>,
+    /// The agent's first prompt; a shell or a plain command finds it in BERTH_PROMPT
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub prompt: Option<String>,
+    /// A command to run instead of an agent; with --agent, further arguments for it
+    #[arg(last = true)]
+    pub argv: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum ProjectCommand {
+    /// Add a repository or a plain folder
+    Add {
+        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
+        dir: PathBuf,
+    },
+    /// List the projects
+    Ls,
+    /// Take a project off the list; its files stay
+    Remove {
+        /// Its id, name or full path
+        project: String,
+    },
+}
+
+#[derive(Args)]
+pub struct EnvArguments {
+    /// Count in what this agent needs to sign in
+    #[arg(long, value_name = "A")]
+    pub agent: Option<String>,
+    #[command(subcommand)]
+    pub command: Option<EnvCommand>,
+}
+
+#[derive(Subcommand)]
+pub enum EnvCommand {
+    /// Let sessions that start from now on have these variables
+    Allow {
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+    },
+    /// Read the login shell's environment again, as after installing an agent
+    Refresh,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "give a number of seconds above 0".to_owned())
+}
+
+fn variable(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    pair.map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or_else(|| "write NAME=VALUE".to_owned())
+}
+
+pub fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// Exits as for any other wrong usage.
+pub fn wrong_usage(message: String) -> ! {
+    Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit()
+}

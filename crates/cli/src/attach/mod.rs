@@ -1,0 +1,107 @@
+//! Showing a session in the terminal that `berth` runs in.
+
+mod keys;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+mod screen;
+
+use std::future::pending;
+use std::io::{self, IsTerminal};
+
+use berth_client::{Client, Output, send_input};
+use berth_protocol::api::{ResizeSession, Session, WaitForSession};
+use berth_protocol::frame::Frame;
+use berth_protocol::host::{SESSION_VARIABLE, View};
+use berth_protocol::{Error, ErrorKind, Result, Size};
+
+pub use self::keys::read_standard_input;
+use self::screen::Screen;
+use crate::print::{self, stream_error};
+
+pub fn terminal_size() -> Option<Size> {
+    let (cols, rows) = crossterm::terminal::size().ok().filter(|_| io::stdout().is_terminal())?;
+    (cols > 0 && rows > 0).then(|| Size { cols, rows }.clamped())
+}
+
+/// Returns the session if it ended, and `None` if the user detached.
+pub async fn attach(client: &Client, id: &str, follow_size: bool) -> Result<Option<Session>> {
+    if std::env::var(SESSION_VARIABLE).is_ok_and(|own| own == id) {
+        let message = "this terminal is that session, and would show itself without end";
+        return Err(Error::new(ErrorKind::Conflict, message, "Attach from another terminal."));
+    }
+    let mut signals = os::Signals::listen().map_err(|cause| stream_error("input", cause))?;
+    if follow_size {
+        // Before the snapshot, so that it fits.
+        resize(client, id).await?;
+    }
+    let mut screen = Screen::take_over()?;
+    let watch = async {
+        tokio::try_join!(
+            client.call(WaitForSession { session: id.to_owned() }),
+            show(client, id, &mut screen)
+        )
+    };
+    let on_signals = async {
+        while signals.resized_before_hang_up().await {
+            if follow_size {
+                resize(client, id).await?;
+            }
+        }
+        Ok(None)
+    };
+    let ended = tokio::select! {
+        watched = watch => watched.map(|(session, ())| Some(session)),
+        detached = type_into(client, id, true) => detached.map(|()| None),
+        hung_up = on_signals => hung_up,
+    };
+    drop(screen);
+    if ended == Ok(None) {
+        print::note(&format!("[detached; `berth attach {id}` returns to it]"));
+    }
+    ended
+}
+
+/// Passes standard input on without showing anything.
+pub async fn feed_until_ended(client: &Client, id: &str) -> Result<Session> {
+    let feed = async {
+        type_into(client, id, false).await?;
+        pending().await
+    };
+    tokio::select! {
+        ended = client.call(WaitForSession { session: id.to_owned() }) => ended,
+        failed = feed => failed,
+    }
+}
+
+async fn resize(client: &Client, id: &str) -> Result<()> {
+    let Some(size) = terminal_size() else { return Ok(()) };
+    match client.call(ResizeSession { session: id.to_owned(), size }).await {
+        Err(error) if error.kind == ErrorKind::Ended => Ok(()),
+        resized => resized,
+    }
+}
+
+async fn show(client: &Client, id: &str, screen: &mut Screen) -> Result<()> {
+    let mut output = Output::open(client.transport(), id, false).await;
+    loop {
+        match output.next().await? {
+            Frame::Bytes(bytes) => screen.write(&bytes)?,
+            Frame::Message(View::Snapshot { .. }) => screen.clear()?,
+            Frame::Message(View::Ended) => return Ok(()),
+            Frame::Message(_) => {}
+        }
+    }
+}
+
+/// Returns only when the user detaches, or input is refused while the program runs.
+async fn type_into(client: &Client, id: &str, may_detach: bool) -> Result<()> {
+    let is_keyboard = may_detach && io::stdin().is_terminal();
+    let (mut input, reading) =
+        read_standard_input(move |typed| keys::detach_key(typed).filter(|_| is_keyboard));
+    match send_input(client.transport(), id, Default::default(), &mut input).await {
+        Ok(_) if is_keyboard => reading.await.map_err(Error::disconnected)?,
+        Err(error) if error.kind != ErrorKind::Ended => Err(error),
+        _ => pending().await,
+    }
+}

@@ -1,0 +1,65 @@
+//! `berth agents` and `berth env`.
+
+use berth_protocol::Result;
+use berth_protocol::api::{
+    Agent, AllowVariables, Availability, GetEnvironment, ListAgents, LoginShell, RefreshEnvironment,
+};
+
+use super::Berth;
+use crate::arguments::{EnvArguments, EnvCommand};
+use crate::print;
+
+pub async fn agents(berth: &Berth) -> Result<()> {
+    let row = |agent: &Agent| {
+        let found = match (&agent.availability, &agent.install) {
+            (Availability::Installed { path }, _) => path.display().to_string(),
+            (Availability::NotInstalled, Some(install)) => format!("not installed: {install}"),
+            (Availability::NotInstalled, None) => "not installed".to_owned(),
+            (Availability::Unknown { .. }, _) => "unknown".to_owned(),
+        };
+        [agent.name.clone(), agent.label.clone(), found]
+    };
+    let found = berth.client.call(ListAgents {}).await?;
+    berth.printer.show(&found, |found| {
+        print::table(["NAME", "AGENT", "PROGRAM"], found.agents.iter().map(row), "")
+    })?;
+    warn_about(&found.login_shell);
+    Ok(())
+}
+
+pub async fn run(berth: &Berth, EnvArguments { agent, command }: EnvArguments) -> Result<()> {
+    let Berth { client, printer } = berth;
+    match command {
+        None => {
+            let environment = client.call(GetEnvironment { agent }).await?;
+            warn_about(&environment.login_shell);
+            printer.show(&environment, |environment| {
+                let hint = "`berth env allow NAME` lets one through.".to_owned();
+                vec![
+                    format!("Passed: {}", environment.passed.join(" ")),
+                    String::new(),
+                    format!("Withheld: {}", environment.withheld.join(" ")),
+                    String::new(),
+                    hint,
+                ]
+            })
+        }
+        Some(EnvCommand::Allow { names }) => {
+            client.call(AllowVariables { names: names.clone() }).await?;
+            printer.show(&names, |names| {
+                vec![format!("Sessions that start from now on get {}.", names.join(", "))]
+            })
+        }
+        Some(EnvCommand::Refresh) => {
+            let login = client.call(RefreshEnvironment {}).await?;
+            login.error.clone().map_or(Ok(()), Err)?;
+            printer.show(&login, |login| {
+                vec![format!("Read the environment of {}.", login.shell.display())]
+            })
+        }
+    }
+}
+
+fn warn_about(login: &LoginShell) {
+    login.error.iter().for_each(print::error);
+}

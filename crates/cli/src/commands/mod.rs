@@ -1,0 +1,62 @@
+//! What each command asks of the core.
+
+mod environment;
+mod instance;
+mod projects;
+mod run;
+mod sessions;
+mod tasks;
+mod window;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use berth_client::{Client, Local};
+use berth_protocol::{Error, ErrorKind, Home, Result};
+
+use crate::arguments::{self, Arguments, Command};
+use crate::print::{self, Printer};
+
+struct Berth {
+    client: Client,
+    printer: Printer,
+}
+
+pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
+    let (home, printer) = (Home::from_env()?, Printer { json });
+    let local = Arc::new(Local::new(home.clone()));
+    let berth = Berth { client: Client::new(local.clone()), printer };
+    let command = match (dir, command) {
+        (dir, None) => return window::open(&home, dir, printer).await,
+        (Some(dir), Some(_)) => {
+            arguments::wrong_usage(format!("unexpected '{}' before the command", dir.display()))
+        }
+        (None, Some(command)) => command,
+    };
+    match command {
+        Command::Task(command) => tasks::run(&berth, command).await,
+        Command::Project(command) => projects::run(&berth, command).await,
+        Command::Session(command) => sessions::run(&berth, command).await,
+        Command::Agents => environment::agents(&berth).await,
+        Command::Env(arguments) => environment::run(&berth, arguments).await,
+        Command::Status => instance::status(&berth).await,
+        Command::Shutdown => instance::shutdown(&berth, &local).await,
+        Command::Core { .. } => berth_core::run(home).await,
+        Command::Completions { shell } => print::text(&arguments::completions(shell)),
+    }
+}
+
+/// The core does not know this command's folder.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    if path.starts_with("~") {
+        return Ok(path.to_owned());
+    }
+    std::path::absolute(path).map_err(|cause| {
+        let message = format!("could not find the folder `{}`: {cause}", path.display());
+        Error::new(
+            ErrorKind::NotFound,
+            message,
+            "Change to a folder that exists, or give a full path.",
+        )
+    })
+}

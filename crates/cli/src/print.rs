@@ -1,0 +1,88 @@
+//! Output for people, or for scripts.
+
+use std::io::{self, Write};
+
+use berth_protocol::{Error, ErrorKind, ProcessName, Result, StopReport};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Copy)]
+pub struct Printer {
+    pub json: bool,
+}
+
+impl Printer {
+    /// Prints the value as JSON, or else the lines that describe it.
+    pub fn show<T: Serialize>(
+        self,
+        value: &T,
+        describe: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<()> {
+        let lines = match self.json {
+            true => vec![serde_json::to_string(value).map_err(Error::protocol)?],
+            false => describe(value).iter().map(|line| harmless(line)).collect(),
+        };
+        text(&lines.into_iter().map(|line| line + "\n").collect::<String>())
+    }
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+pub fn text(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(stream_error("output", cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn stream_error(stream: &str, cause: io::Error) -> Error {
+    let message = format!("standard {stream} failed: {cause}");
+    Error::new(ErrorKind::Invalid, message, "Check where it is redirected.")
+}
+
+pub fn error(error: &Error) {
+    note(&format!("berth: {error}"));
+}
+
+/// To standard error. If that is closed there is nowhere left to say so.
+pub fn note(message: &str) {
+    let lines: String = message.lines().map(|line| harmless(line) + "\n").collect();
+    drop(io::stderr().write_all(lines.as_bytes()));
+}
+
+/// File names, branch names and hooks' messages must not steer the user's terminal.
+fn harmless(line: &str) -> String {
+    line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
+}
+
+/// Columns under a header, or the one line `empty`.
+pub fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+    empty: &str,
+) -> Vec<String> {
+    let rows: Vec<_> = [header.map(str::to_owned)].into_iter().chain(rows).collect();
+    if rows.len() == 1 {
+        return vec![empty.to_owned()];
+    }
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let pad =
+        |(cell, width): (&String, usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
+    rows.iter()
+        .map(|row| row.iter().zip(widths).map(pad).collect::<String>().trim_end().to_owned())
+        .collect()
+}
+
+pub fn report(report: &StopReport) -> Vec<String> {
+    let groups = [
+        ("Could not be ended", &report.survivors),
+        ("Left running, because others share it", &report.spared),
+    ];
+    let lines = |(label, processes): (&'static str, &Vec<ProcessName>)| -> Vec<String> {
+        processes.iter().map(|process| format!("{label}: {process}")).collect()
+    };
+    groups.into_iter().flat_map(lines).collect()
+}

@@ -1,0 +1,85 @@
+//! Calls that outlast a restart of the core.
+
+use std::sync::Arc;
+
+use berth_process::environment;
+use berth_protocol::api::{Event, Method, Purpose, is_repeatable};
+use berth_protocol::{Error, ErrorKind, Result};
+use serde_json::Value;
+use tokio::sync::Mutex;
+
+use crate::api::{Api, greet};
+use crate::transport::Transport;
+
+/// A call that a core died under this often may be what kills it. A wait is not counted against it.
+const MAX_ATTEMPTS: usize = 5;
+
+type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+pub struct Client {
+    transport: Arc<dyn Transport>,
+    listener: Option<Listener>,
+    /// Held while connecting, so that callers share one connection.
+    api: Mutex<Option<Api>>,
+}
+
+impl Client {
+    /// Sessions that it starts take their variables from this process's environment.
+    pub fn new(transport: Arc<dyn Transport>) -> Self {
+        Self { transport, listener: None, api: Mutex::new(None) }
+    }
+
+    pub fn subscribed(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    pub fn transport(&self) -> &dyn Transport {
+        &*self.transport
+    }
+
+    pub async fn call<M: Method>(&self, params: M) -> Result<M::Reply> {
+        let params = serde_json::to_value(params).map_err(|cause| {
+            Error::new(
+                ErrorKind::Invalid,
+                format!("the request cannot be sent: {cause}"),
+                "Paths must be valid Unicode.",
+            )
+        })?;
+        serde_json::from_value(self.call_by_name(M::NAME, params).await?).map_err(Error::protocol)
+    }
+
+    pub async fn call_by_name(&self, method: &str, params: Value) -> Result<Value> {
+        let mut attempts = 1;
+        loop {
+            match self.connection().await?.call(method, params.clone()).await {
+                Err(error)
+                    if error.kind == ErrorKind::Disconnected
+                        && is_repeatable(method)
+                        && attempts < MAX_ATTEMPTS =>
+                {
+                    attempts += usize::from(method != berth_protocol::api::WaitForSession::NAME);
+                }
+                answer => return answer,
+            }
+        }
+    }
+
+    /// The open connection, or a new one.
+    pub async fn connection(&self) -> Result<Api> {
+        let mut current = self.api.lock().await;
+        if let Some(api) = current.as_ref().filter(|api| !api.is_closed()) {
+            return Ok(api.clone());
+        }
+        let purpose =
+            Purpose::Api { env: environment::current(), subscribe: self.listener.is_some() };
+        let connection = greet(self.transport(), purpose).await?;
+        let (transport, listener) = (self.transport.clone(), self.listener.clone());
+        let on_event = move |event| {
+            if event == Event::ShuttingDown {
+                transport.allow_starting_core(false);
+            }
+            listener.iter().for_each(|listener| listener(event));
+        };
+        Ok(current.insert(Api::over(connection, Arc::new(on_event))).clone())
+    }
+}

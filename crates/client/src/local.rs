@@ -1,0 +1,141 @@
+//! The core and hosts on this machine.
+
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use berth_process::environment::{self, AllowList};
+use berth_process::{LaunchError, blocking, detach, tree};
+use berth_protocol::frame::Connection;
+use berth_protocol::host::{SESSION_VARIABLE, Started};
+use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, local};
+use tokio::process::{Child, Command};
+use tokio::time::{Instant, sleep};
+
+use crate::install;
+use crate::transport::{Endpoint, Opening, Transport};
+
+/// A core listens within milliseconds of starting, and a restart backs off for two seconds at most.
+const START_LIMIT: Duration = Duration::from_secs(60);
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+
+pub struct Local {
+    home: Home,
+    may_start_core: AtomicBool,
+}
+
+impl Local {
+    pub fn new(home: Home) -> Self {
+        Self { home, may_start_core: AtomicBool::new(true) }
+    }
+
+    /// Whether a core, its supervisor or any host is alive.
+    pub fn is_anything_running(&self) -> Result<bool> {
+        Ok(self.is_core_alive()? || live_sessions(&self.home).next().is_some())
+    }
+
+    /// Goes by the locks, which a paused or restarting core still holds.
+    fn is_core_alive(&self) -> Result<bool> {
+        Ok(Lock::is_held(&self.home.core_lock())? || Lock::is_held(&self.home.supervisor_lock())?)
+    }
+
+    async fn open_core(&self) -> Result<Connection> {
+        let (deadline, mut pause) = (Instant::now() + START_LIMIT, FIRST_PAUSE);
+        let mut supervisor: Option<Child> = None;
+        loop {
+            let cause = match local::connect(&self.home.core_socket()).await {
+                Ok(connection) => return Ok(connection),
+                Err(cause) => cause,
+            };
+            let ours = supervisor.as_mut().map(|child| child.try_wait().ok().flatten());
+            if ours.flatten().is_some_and(|status| !status.success()) || Instant::now() >= deadline
+            {
+                let remedy = format!(
+                    "Run `berth core` to see why, or read the log in {}.",
+                    self.home.logs().display()
+                );
+                return Err(Error::new(
+                    ErrorKind::Launch,
+                    format!("the core did not start: {cause}"),
+                    remedy,
+                ));
+            }
+            let is_starting = matches!(ours, Some(None));
+            if !is_starting && !self.is_core_alive()? {
+                supervisor = Some(self.start_supervisor().await?);
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause + pause / 4);
+        }
+    }
+
+    async fn start_supervisor(&self) -> Result<Child> {
+        if !self.may_start_core.load(Ordering::SeqCst) {
+            return Err(Error::new(
+                ErrorKind::Disconnected,
+                "Berth's core is not running",
+                "Start it again.",
+            ));
+        }
+        let home = self.home.clone();
+        let program = blocking(move || {
+            refuse_inside_a_session(&home)?;
+            home.create()?;
+            install::copy_binaries(&home)
+        });
+        let program = program.await?;
+        // The core outlives this caller by months, and has no use for its secrets or its folder.
+        let env = AllowList::with([]).filter(environment::current()).passed;
+        let mut command = Command::new(&program);
+        command.args(["core", "--supervise"]).current_dir(self.home.state()).env_clear().envs(env);
+        command.envs(self.home.variable().map(|home| (Home::VARIABLE, home)));
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(detach::spawn(&mut command).map_err(|cause| LaunchError::Spawn { program, cause })?)
+    }
+}
+
+impl Transport for Local {
+    fn open<'a>(&'a self, endpoint: Endpoint<'a>) -> Opening<'a> {
+        Box::pin(async move {
+            match endpoint {
+                Endpoint::Core => self.open_core().await,
+                Endpoint::Host(id) => local::connect(&self.home.session(id)?.socket())
+                    .await
+                    .map_err(Error::disconnected),
+            }
+        })
+    }
+
+    fn allow_starting_core(&self, allowed: bool) {
+        self.may_start_core.store(allowed, Ordering::SeqCst);
+    }
+}
+
+/// A core started from a session would be part of its tree, and end with it. The variable can be
+/// cleared and the line of parents can be broken, so both are looked at.
+fn refuse_inside_a_session(home: &Home) -> Result<()> {
+    let named = std::env::var(SESSION_VARIABLE).ok().and_then(|id| home.session(&id).ok());
+    let ancestors = tree::ancestors();
+    let is_ours = |folder: SessionFolder| {
+        let record = std::fs::read(folder.record()).unwrap_or_default();
+        let started = serde_json::from_slice::<Started>(&record);
+        named.as_ref() == Some(&folder)
+            || started.is_ok_and(|started| ancestors.contains(&started.host_pid))
+    };
+    if !live_sessions(home).any(is_ours) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Conflict,
+        "Berth's core is not running, and one started from inside a session would end with it",
+        "Open Berth's window, or run `berth status` in a terminal outside Berth.",
+    ))
+}
+
+fn live_sessions(home: &Home) -> impl Iterator<Item = SessionFolder> {
+    let entries = std::fs::read_dir(home.sessions()).into_iter().flatten().flatten();
+    entries
+        .map(|entry| SessionFolder(entry.path()))
+        .filter(|folder| Lock::is_held(&folder.lock()) == Ok(true))
+}

@@ -1,0 +1,88 @@
+//! What can be launched, and in which environment.
+
+mod context;
+mod login;
+mod profile;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use berth_process::{blocking, find_program};
+use berth_protocol::api::{Agent, Agents, Availability, Environment, LoginShell};
+use berth_protocol::{Error, ErrorKind, Result};
+
+pub use self::context::{Context, PROMPT_VARIABLE, TASK_VARIABLE};
+pub use self::login::Login;
+pub use self::profile::{Profile, SHELL};
+use crate::{Caller, Core};
+
+pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
+    let login_shell = core.login.settled().await.shell.clone();
+    let context = Context::without_waiting(core, caller).await;
+    let agents: Vec<Agent> = installed(&context)
+        .await
+        .into_iter()
+        .map(|(profile, path)| Agent {
+            availability: match (path, &login_shell.error) {
+                (Some(path), _) => Availability::Installed { path },
+                (None, Some(error)) => Availability::Unknown { error: error.clone() },
+                (None, None) => Availability::NotInstalled,
+            },
+            takes_prompt: !profile.prompt_args.is_empty(),
+            name: profile.name,
+            label: profile.label,
+            install: profile.install,
+        })
+        .collect();
+    let first =
+        agents.iter().find(|agent| matches!(agent.availability, Availability::Installed { .. }));
+    let default = context.settings.default_agent.or(first.map(|agent| agent.name.clone()));
+    Ok(Agents { agents, default: default.unwrap_or_else(|| SHELL.to_owned()), login_shell })
+}
+
+/// For a request that names neither an agent nor a command: the one from the settings, or else the
+/// first that is installed if there is a prompt to give it, or else the shell.
+pub async fn default_agent(context: &Context, has_prompt: bool) -> Result<String> {
+    match (&context.settings.default_agent, has_prompt) {
+        (Some(name), _) => return Ok(name.clone()),
+        (None, false) => return Ok(SHELL.to_owned()),
+        (None, true) => {}
+    }
+    let mut profiles = installed(context).await.into_iter();
+    let usable = profiles.find(|(profile, path)| path.is_some() && !profile.prompt_args.is_empty());
+    usable.map(|(profile, _)| profile.name).ok_or_else(|| {
+        let remedy = "`berth agents` shows what was looked for, and how to install each.";
+        Error::new(ErrorKind::NotFound, "no agent was found to give the prompt to", remedy)
+    })
+}
+
+async fn installed(context: &Context) -> Vec<(Profile, Option<PathBuf>)> {
+    let (profiles, env) = (context.profiles(), context.filtered(None).passed);
+    let find = move |profile: Profile| {
+        let path =
+            profile.command.first().and_then(|name| find_program(name, &env, Path::new("/")).ok());
+        (profile, path)
+    };
+    blocking(move || profiles.into_iter().map(find).collect()).await
+}
+
+pub async fn environment(
+    core: &Core,
+    caller: &Caller,
+    agent: Option<String>,
+) -> Result<Environment> {
+    let context = Context::new(core, caller).await?;
+    let profiles = context.profiles();
+    let filtered = context.filtered(agent.map(|name| Profile::find(&profiles, &name)).transpose()?);
+    let login_shell = core.login.settled().await.shell.clone();
+    Ok(Environment {
+        passed: filtered.passed.into_keys().collect(),
+        withheld: filtered.withheld,
+        login_shell,
+    })
+}
+
+pub async fn refresh_environment(core: &Arc<Core>) -> Result<LoginShell> {
+    core.login.refresh(core);
+    Ok(core.login.settled().await.shell.clone())
+}

@@ -1,0 +1,128 @@
+//! How to launch each kind of agent.
+
+use berth_protocol::{Error, ErrorKind, Result};
+use serde::Deserialize;
+
+use crate::settings::{AgentSettings, Settings};
+
+pub const SHELL: &str = "shell";
+const PLACEHOLDER: &str = "{prompt}";
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Profile {
+    pub name: String,
+    pub label: String,
+    /// The program and the arguments that it always gets.
+    pub command: Vec<String>,
+    /// Added last when there is a first prompt.
+    pub prompt_args: Vec<String>,
+    pub allow: Vec<String>,
+    pub install: Option<String>,
+}
+
+impl Profile {
+    /// The built-in agents, those from the settings, and last the shell.
+    pub fn all(settings: &Settings, shell: String) -> Vec<Self> {
+        let mut profiles = built_in();
+        let is_new = |name: &&String| *name != SHELL && !profiles.iter().any(|p| p.name == **name);
+        let custom: Vec<_> =
+            settings.agents.keys().filter(is_new).map(|name| Self::named(name)).collect();
+        profiles.extend(custom);
+        profiles.push(Self::shell(shell));
+        for profile in &mut profiles {
+            if let Some(changes) = settings.agents.get(&profile.name) {
+                profile.change(changes);
+            }
+        }
+        profiles
+    }
+
+    pub fn find<'a>(profiles: &'a [Self], name: &str) -> Result<&'a Self> {
+        profiles.iter().find(|profile| profile.name == name).ok_or_else(|| {
+            let known: Vec<&str> = profiles.iter().map(|profile| profile.name.as_str()).collect();
+            let remedy =
+                format!("Use one of {}, or add [agents.{name}] to config.toml.", known.join(", "));
+            Error::new(ErrorKind::NotFound, format!("there is no agent `{name}`"), remedy)
+        })
+    }
+
+    /// The prompt is always one whole argument, or part of one. No shell reads it.
+    pub fn command_line(&self, extra: &[String], prompt: Option<&str>) -> Vec<String> {
+        let mut line = [&self.command, extra].concat();
+        if let Some(prompt) = prompt {
+            // A leading dash would be read as an option, where no `--` rules that out.
+            let is_guarded =
+                !prompt.starts_with('-') || self.prompt_args.iter().any(|arg| arg == "--");
+            let prompt = if is_guarded { prompt.to_owned() } else { format!(" {prompt}") };
+            line.extend(self.prompt_args.iter().map(|arg| arg.replace(PLACEHOLDER, &prompt)));
+        }
+        line
+    }
+
+    fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            label: name.to_owned(),
+            command: vec![name.to_owned()],
+            prompt_args: vec![PLACEHOLDER.to_owned()],
+            allow: Vec::new(),
+            install: None,
+        }
+    }
+
+    fn shell(program: String) -> Self {
+        // Terminals on macOS open login shells, and people keep their settings accordingly.
+        let command =
+            [program].into_iter().chain(cfg!(target_os = "macos").then(|| "-l".to_owned()));
+        Self {
+            label: "Shell".to_owned(),
+            command: command.collect(),
+            prompt_args: Vec::new(),
+            ..Self::named(SHELL)
+        }
+    }
+
+    fn change(&mut self, changes: &AgentSettings) {
+        let AgentSettings { label, command, args, prompt_args, allow, install } = changes;
+        label.iter().for_each(|label| self.label.clone_from(label));
+        command.iter().for_each(|command| self.command.clone_from(command));
+        prompt_args.iter().for_each(|prompt_args| self.prompt_args.clone_from(prompt_args));
+        self.install = install.clone().or(self.install.take());
+        self.command.extend_from_slice(args);
+        self.allow.extend_from_slice(allow);
+    }
+}
+
+fn built_in() -> Vec<Profile> {
+    #[derive(Deserialize)]
+    struct Document {
+        agent: Vec<Profile>,
+    }
+    toml::from_str::<Document>(include_str!("built_in.toml")).expect("a test reads it too").agent
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(settings: &str, agent: &str, prompt: &str) -> Vec<String> {
+        let profiles = Profile::all(&toml::from_str(settings).unwrap(), "sh".into());
+        Profile::find(&profiles, agent).unwrap().command_line(&[], Some(prompt))
+    }
+
+    #[test]
+    fn each_agent_gets_its_prompt_as_it_expects() {
+        assert_eq!(line("", "claude", "-x $(y)"), ["claude", "--", "-x $(y)"]);
+        assert_eq!(line("", "codex", "hi"), ["codex", "--no-daemon", "--", "hi"]);
+        assert_eq!(line("", "gemini", "- a list"), ["gemini", "-i", " - a list"]);
+        assert_eq!(line("", "opencode", "{prompt}"), ["opencode", "--prompt", "{prompt}"]);
+    }
+
+    #[test]
+    fn settings_add_agents_and_change_built_in_ones() {
+        let settings =
+            "agents.claude.args = ['--model', 'opus']\nagents.mine.prompt_args = ['-m={prompt}']";
+        assert_eq!(line(settings, "claude", "hi"), ["claude", "--model", "opus", "--", "hi"]);
+        assert_eq!(line(settings, "mine", "hi"), ["mine", "-m=hi"]);
+    }
+}

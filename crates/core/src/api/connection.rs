@@ -1,0 +1,156 @@
+//! One client's connection.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use berth_protocol::api::{Call, Event, Hello, Incoming, Purpose, VERSION, Welcome};
+use berth_protocol::frame::{Connection, FrameWriter, MAX_PAYLOAD};
+use berth_protocol::{Error, ErrorKind, RELEASE, Result, Variables};
+use serde_json::Value;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::task::{self, JoinError, JoinSet};
+
+use super::routes;
+use crate::{Caller, Core, sessions};
+
+/// Unanswered calls on one connection. A busy window has a few dozen.
+const MAX_CALLS: usize = 1024;
+
+pub async fn serve(core: &Arc<Core>, connection: Connection) {
+    match greet_and_serve(core, connection).await {
+        Err(error) if error.kind != ErrorKind::Disconnected => {
+            tracing::info!("a client: {}", error.message)
+        }
+        _ => {}
+    }
+}
+
+async fn greet_and_serve(core: &Arc<Core>, mut connection: Connection) -> Result<()> {
+    let purpose = async {
+        match connection.reader.expect_message::<Hello>().await?.purpose {
+            Purpose::Replay { session } => {
+                Ok(Purpose::Replay { session: sessions::find(core, &session).await?.id })
+            }
+            api => Ok::<_, Error>(api),
+        }
+    };
+    let purpose = purpose.await;
+    // Before the welcome, so that nothing is missed that happens after it.
+    let events = core.events.subscribe();
+    let welcome =
+        Welcome { version: VERSION, release: RELEASE.to_owned(), pid: std::process::id() };
+    connection.writer.message(&purpose.as_ref().map(|_| welcome)).await?;
+    match purpose? {
+        Purpose::Replay { session } => tokio::select! {
+            sent = sessions::replay(core, &session, &mut connection.writer) => sent,
+            left = connection.reader.next::<()>() => left.map(drop),
+        },
+        Purpose::Api { env, subscribe } => {
+            converse(core, connection, env, subscribe.then_some(events)).await
+        }
+    }
+}
+
+async fn converse(
+    core: &Arc<Core>,
+    Connection { mut reader, mut writer }: Connection,
+    env: Variables,
+    mut events: Option<tokio::sync::broadcast::Receiver<Event>>,
+) -> Result<()> {
+    let mut calls = Calls::new(core, env);
+    let mut has_said_closing = false;
+    loop {
+        let message = tokio::select! {
+            biased;
+            () = core.closing.cancelled(), if !has_said_closing => {
+                has_said_closing = true;
+                Incoming::Event { event: Event::ShuttingDown }
+            }
+            Some(reply) = calls.next_reply() => reply,
+            () = core.finished.cancelled(), if calls.running.is_empty() => return Ok(()),
+            Some(event) = next_event(&mut events) => Incoming::Event { event },
+            call = reader.message() => match call {
+                Ok(None) => return Ok(()),
+                Ok(Some(call)) => match calls.start(call) {
+                    Some(refusal) => refusal,
+                    None => continue,
+                },
+                Err(error) => return writer.message(&Incoming::Fault { error: error.clone() }).await.and(Err(error)),
+            },
+        };
+        send(&mut writer, message).await?;
+    }
+}
+
+async fn send(writer: &mut FrameWriter, message: Incoming) -> Result<()> {
+    match (writer.message(&message).await, message) {
+        (Err(error), Incoming::Reply { id, .. }) if error.kind == ErrorKind::Limit => {
+            let message = format!("the answer is over the limit of {} MiB", MAX_PAYLOAD >> 20);
+            let result = Err(Error::new(ErrorKind::Limit, message, "Ask for less at once."));
+            writer.message(&Incoming::Reply { id, result }).await
+        }
+        (sent, _) => sent,
+    }
+}
+
+async fn next_event(events: &mut Option<tokio::sync::broadcast::Receiver<Event>>) -> Option<Event> {
+    match events.as_mut()?.recv().await {
+        Ok(event) => Some(event),
+        Err(RecvError::Lagged(_)) => Some(Event::Lagged),
+        Err(RecvError::Closed) => None,
+    }
+}
+
+/// The calls that are under way.
+struct Calls {
+    core: Arc<Core>,
+    caller: Arc<Caller>,
+    running: JoinSet<Result<Value>>,
+    ids: HashMap<task::Id, u64>,
+}
+
+impl Calls {
+    fn new(core: &Arc<Core>, env: Variables) -> Self {
+        let caller = Arc::new(Caller { env, ..Caller::default() });
+        Self { core: core.clone(), caller, running: JoinSet::new(), ids: HashMap::new() }
+    }
+
+    /// Returns the reply if the call is refused.
+    fn start(&mut self, Call { id, method, params }: Call) -> Option<Incoming> {
+        if self.running.len() >= MAX_CALLS {
+            let message =
+                format!("this connection is at the limit of {MAX_CALLS} unanswered calls");
+            let result = Err(Error::new(ErrorKind::Limit, message, "Wait for some answers first."));
+            return Some(Incoming::Reply { id, result });
+        }
+        let (core, caller) = (self.core.clone(), self.caller.clone());
+        let task =
+            self.running.spawn(async move { routes::route(&core, &caller, &method, params).await });
+        self.ids.insert(task.id(), id);
+        None
+    }
+
+    async fn next_reply(&mut self) -> Option<Incoming> {
+        let (task, result) = match self.running.join_next_with_id().await? {
+            Ok(finished) => finished,
+            Err(failure) => (failure.id(), Err(self.panicked(&failure))),
+        };
+        Some(Incoming::Reply { id: self.ids.remove(&task)?, result })
+    }
+
+    fn panicked(&self, failure: &JoinError) -> Error {
+        let remedy = format!(
+            "Please report this fault, with the log in {}.",
+            self.core.home.logs().display()
+        );
+        Error::new(ErrorKind::Other, format!("the core failed: {failure}"), remedy)
+    }
+}
+
+impl Drop for Calls {
+    /// A change runs to its end whether or not its caller stays. Only waits are abandoned.
+    fn drop(&mut self) {
+        self.caller.gone.cancel();
+        self.running.detach_all();
+    }
+}

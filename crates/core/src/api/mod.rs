@@ -1,0 +1,60 @@
+//! Serving the API on the core's socket.
+
+mod connection;
+mod routes;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_protocol::api::Hello;
+use berth_protocol::local::Listener;
+use berth_protocol::{Error, Result};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+use tokio_util::task::TaskTracker;
+
+use crate::Core;
+
+/// After a failed accept, as when out of descriptors, which would otherwise spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(500);
+/// For the last replies to go out.
+const FAREWELL: Duration = Duration::from_secs(1);
+/// For the client that started a core to arrive, and hear why it cannot run.
+const REFUSAL_WAIT: Duration = Duration::from_secs(5);
+
+/// Returns when the core has finished. Each client holds a receiver of `clients`.
+pub async fn serve(core: &Arc<Core>, listener: Listener, clients: &watch::Sender<()>) {
+    let connections = TaskTracker::new();
+    while let Some(accepted) = core.finished.run_until_cancelled(listener.accept()).await {
+        match accepted {
+            Ok(connection) => {
+                let (core, presence) = (core.clone(), clients.subscribe());
+                clients.send_replace(());
+                connections.spawn(async move {
+                    connection::serve(&core, connection).await;
+                    drop(presence);
+                });
+            }
+            Err(cause) => {
+                tracing::warn!("accepting a connection: {cause}");
+                sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+    drop(listener);
+    connections.close();
+    if timeout(FAREWELL, connections.wait()).await.is_err() {
+        tracing::info!("a client did not wait for its last replies");
+    }
+}
+
+/// How a core that cannot start tells the user. Any other client starts a core, and hears the same.
+pub async fn refuse_next_client(listener: &Listener, error: &Error) -> Result<()> {
+    let refuse = async {
+        let mut connection = listener.accept().await.map_err(Error::disconnected)?;
+        connection.reader.expect_message::<Hello>().await?;
+        connection.writer.message(&Err::<(), _>(error)).await
+    };
+    crate::logging::failure("saying so", timeout(REFUSAL_WAIT, refuse).await.unwrap_or(Ok(())));
+    Ok(())
+}

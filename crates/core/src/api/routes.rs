@@ -1,0 +1,79 @@
+//! Which function answers which method.
+
+use std::sync::Arc;
+
+use berth_protocol::api::*;
+use berth_protocol::{Error, ErrorKind, RELEASE, Result};
+use serde_json::Value;
+
+use crate::{Caller, Core, agents, instance, projects, sessions, settings, tasks, window};
+
+pub async fn route(
+    core: &Arc<Core>,
+    caller: &Caller,
+    method: &str,
+    params: Value,
+) -> Result<Value> {
+    macro_rules! routes {
+        ($($method:ident $request:pat => $answer:expr,)*) => {
+            match method {
+                $($method::NAME => {
+                    let $request: $method = parse(method, params)?;
+                    let reply: <$method as Method>::Reply = $answer.await?;
+                    serde_json::to_value(reply).map_err(Error::protocol)
+                })*
+                _ => Err(unknown(method)),
+            }
+        };
+    }
+    routes! {
+        GetStatus _ => instance::status(core),
+        Shutdown _ => instance::shutdown(core),
+        GetLayout _ => window::layout(core),
+        SetLayout request => window::set_layout(core, request.layout),
+        SetPalette request => window::set_palette(core, request.palette),
+
+        ListAgents _ => agents::list(core, caller),
+        GetEnvironment request => agents::environment(core, caller, request.agent),
+        AllowVariables request => settings::allow_variables(core, request.names),
+        RefreshEnvironment _ => agents::refresh_environment(core),
+
+        ListProjects _ => projects::list(core),
+        AddProject request => projects::add(core, caller, &request.path),
+        RemoveProject request => projects::remove(core, request.project),
+        InspectProject request => projects::inspect(core, caller, request.project),
+
+        ListTasks request => tasks::list(core, request.closed),
+        CreateTask request => tasks::create(core, caller, request),
+        RenameTask request => tasks::rename(core, request.task, &request.name),
+        CloseTask request => tasks::close(core, caller, &request.task, request.keep),
+
+        ListSessions request => sessions::list(core, request.scope),
+        GetSession request => sessions::find(core, &request.session),
+        StartSession request => sessions::start(core, caller, request),
+        RestartSession request => sessions::restart(core, caller, request),
+        RenameSession request => sessions::rename(core, request.session, &request.name),
+        ResizeSession request => sessions::resize(core, &request.session, request.size),
+        CaptureSession request => sessions::capture(core, &request.session, request.scrollback),
+        WaitForSession request => sessions::wait(core, caller, &request.session),
+        StopSession request => sessions::close(core, &request.session),
+    }
+}
+
+/// A method with no parameters may leave them out.
+fn parse<M: Method>(method: &str, params: Value) -> Result<M> {
+    let params = if params.is_null() { Value::Object(Default::default()) } else { params };
+    serde_json::from_value(params).map_err(|cause| {
+        let message = format!("the parameters of `{method}` are wrong: {cause}");
+        Error::new(ErrorKind::Invalid, message, "Compare them with the API's types.")
+    })
+}
+
+fn unknown(method: &str) -> Error {
+    let message = format!("the core, Berth {RELEASE}, has no method `{method}`");
+    Error::new(
+        ErrorKind::NotFound,
+        message,
+        "If Berth was updated, `berth shutdown` lets the new core start.",
+    )
+}

@@ -1,0 +1,37 @@
+//! Paths as callers write them.
+
+use std::path::{Path, PathBuf};
+
+use berth_process::{blocking, check_folder};
+use berth_protocol::{Error, ErrorKind, Result};
+
+/// Expands a leading `~`. Anything else must be absolute: the core's own folder is not the caller's.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => Ok(home.join(rest)),
+        _ if path.is_absolute() => Ok(path.to_owned()),
+        _ => Err(Error::new(
+            ErrorKind::Invalid,
+            format!("`{}` is not a full path", path.display()),
+            "Start it from the root, or with ~ for your home folder.",
+        )),
+    }
+}
+
+/// A folder that exists, by its one true name.
+pub async fn real_folder(path: &Path) -> Result<PathBuf> {
+    let path = absolute(path)?;
+    blocking(move || {
+        check_folder(&path).map_err(|error| Error { kind: ErrorKind::NotFound, ..error.into() })?;
+        dunce::canonicalize(&path).map_err(|cause| Error::file("open", &path, cause))
+    })
+    .await
+}
+
+/// Paths are stored and sent as text.
+pub fn text(path: &Path) -> Result<String> {
+    path.to_str().map(str::to_owned).ok_or_else(|| {
+        let message = format!("the path {} is not valid Unicode", path.display());
+        Error::new(ErrorKind::Invalid, message, "Rename the folder.")
+    })
+}

@@ -1,0 +1,173 @@
+//! Following a host from its start, or from its adoption, until it is gone.
+//!
+//! One path serves a new host, an adopted one, and one that came and went while no core ran.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_process::{blocking, tree};
+use berth_protocol::api::Event as Change;
+use berth_protocol::host::{Acknowledge, Channel, Entry, Event, Started};
+use berth_protocol::{Error, Lock, Result, SessionFolder};
+use tokio::time::sleep;
+
+use super::hosts::{Followed, connect};
+use crate::store::sessions as rows;
+use crate::{Core, logging};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+/// From a host's letting go of its lock to the end of its process.
+const EXIT_LIMIT: Duration = Duration::from_secs(2);
+
+/// Takes up every session that had a host when the last core ended. What the files say is in the
+/// database by the time this returns, so no client is told that a dead session runs.
+pub async fn adopt(core: &Arc<Core>) -> Result<()> {
+    for (id, was_closing) in core.store.call(rows::with_host).await? {
+        let mut follower = Follower::new(core, &id)?;
+        let is_alive = Lock::is_held(&follower.folder.lock()).unwrap_or(false);
+        follower.read_files().await?;
+        if !is_alive {
+            follower.finish().await?;
+            continue;
+        }
+        tokio::spawn(follower.follow());
+        if was_closing {
+            let core = core.clone();
+            tokio::spawn(async move {
+                logging::failure("finishing a stop", super::close(&core, &id).await)
+            });
+        }
+    }
+    Ok(())
+}
+
+pub(super) struct Follower {
+    core: Arc<Core>,
+    id: String,
+    folder: SessionFolder,
+    followed: Followed,
+    host_pid: Option<u32>,
+    /// The number of the last journal entry that has been acted on.
+    applied: u64,
+}
+
+impl Follower {
+    pub fn new(core: &Arc<Core>, id: &str) -> Result<Self> {
+        let folder = core.home.session(id)?;
+        let followed = core.hosts.add(id);
+        Ok(Self {
+            core: core.clone(),
+            id: id.to_owned(),
+            folder,
+            followed,
+            host_pid: None,
+            applied: 0,
+        })
+    }
+
+    pub async fn follow(mut self) {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            // A host that is stopping takes no connection, and only its lock says that it lives.
+            if let Err(error) = self.listen().await {
+                tracing::debug!(self.id, "no events: {}", error.message);
+            }
+            if Lock::is_held(&self.folder.lock()) == Ok(false) || !self.folder.0.exists() {
+                break;
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+        if let Some(pid) = self.host_pid {
+            tree::wait_until_gone(pid, EXIT_LIMIT).await;
+        }
+        // The row keeps `has_host` after a failure, so the next core tries again.
+        let recorded = async {
+            self.read_files().await?;
+            self.finish().await
+        };
+        logging::failure("recording a session's end", recorded.await);
+    }
+
+    async fn listen(&mut self) -> Result<()> {
+        let (mut connection, welcome) =
+            connect(&self.folder, Channel::Events { after: self.applied }).await?;
+        self.record_start(welcome.started).await?;
+        while let Some(entry) = connection.reader.message().await? {
+            self.apply(entry).await?;
+            // The host may already have gone, with more entries still to be read here.
+            if connection.writer.message(&Acknowledge { through: self.applied }).await.is_err() {
+                tracing::trace!(self.id, "the host took no acknowledgement");
+            }
+        }
+        Ok(())
+    }
+
+    /// A line that does not parse was cut short by a crash or a full disk.
+    async fn read_files(&mut self) -> Result<()> {
+        let (record, journal) = (self.folder.record(), self.folder.journal());
+        let read = |path| std::fs::read(path).unwrap_or_default();
+        let (record, journal) = blocking(move || (read(record), read(journal))).await;
+        if let Ok(started) = serde_json::from_slice(&record) {
+            self.record_start(started).await?;
+        }
+        for line in journal.split(|&byte| byte == b'\n') {
+            match serde_json::from_slice::<Entry>(line) {
+                Ok(entry) if entry.number > self.applied => self.apply(entry).await?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn record_start(&mut self, started: Started) -> Result<()> {
+        self.host_pid = Some(started.host_pid);
+        let id = self.id.clone();
+        if self.core.store.call(move |db| rows::mark_running(db, &id, started)).await? {
+            self.core.announce(Change::SessionsChanged);
+        }
+        Ok(())
+    }
+
+    /// Acting on an entry twice does no harm.
+    async fn apply(&mut self, Entry { number, at, event }: Entry) -> Result<()> {
+        let (store, id) = (&self.core.store, self.id.clone());
+        match event {
+            Event::Exited { outcome, lingering } => {
+                store.call(move |db| rows::mark_exited(db, &id, outcome, lingering, at)).await?;
+                self.followed.program_ended.cancel();
+                self.core.announce(Change::SessionsChanged);
+            }
+            Event::Closed { report } => {
+                store.call(move |db| rows::save_report(db, &id, &report)).await?
+            }
+            Event::Title { .. } | Event::Bell | Event::Report { .. } | Event::Unknown => {}
+        }
+        self.applied = number;
+        Ok(())
+    }
+
+    /// Records that the host is gone. A session that never started leaves nothing behind.
+    pub async fn finish(&self) -> Result<()> {
+        let (id, folder) = (self.id.clone(), self.folder.0.clone());
+        if self.core.store.call(move |db| rows::mark_host_gone(db, &id)).await? {
+            blocking(move || match std::fs::remove_dir_all(&folder) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    Err(Error::file("remove", &folder, cause))
+                }
+                _ => Ok(()),
+            })
+            .await?;
+        }
+        self.core.announce(Change::SessionsChanged);
+        Ok(())
+    }
+}
+
+impl Drop for Follower {
+    fn drop(&mut self) {
+        self.core.hosts.remove(&self.id);
+    }
+}

@@ -1,0 +1,87 @@
+//! The hosts that this core is following, and talking to one.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use berth_protocol::frame::Connection;
+use berth_protocol::host::{self, Channel, Control, Welcome};
+use berth_protocol::{Error, ErrorKind, Result, SessionFolder, local};
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::Core;
+
+/// A host answers in microseconds, unless it has been paused.
+const ANSWER_LIMIT: Duration = Duration::from_secs(15);
+
+/// Each fires once the database says the same.
+#[derive(Clone, Default)]
+pub struct Followed {
+    pub program_ended: CancellationToken,
+    pub gone: CancellationToken,
+}
+
+/// By session id. An entry goes with its host.
+#[derive(Default)]
+pub struct Hosts(watch::Sender<HashMap<String, Followed>>);
+
+impl Hosts {
+    pub fn get(&self, id: &str) -> Option<Followed> {
+        self.0.borrow().get(id).cloned()
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        self.0.borrow().keys().cloned().collect()
+    }
+
+    pub async fn all_gone(&self) {
+        let mut hosts = self.0.subscribe();
+        while !hosts.borrow_and_update().is_empty() && hosts.changed().await.is_ok() {}
+    }
+
+    pub(super) fn add(&self, id: &str) -> Followed {
+        let followed = Followed::default();
+        self.0.send_modify(|hosts| drop(hosts.insert(id.to_owned(), followed.clone())));
+        followed
+    }
+
+    pub(super) fn remove(&self, id: &str) {
+        self.0.send_modify(|hosts| {
+            if let Some(followed) = hosts.remove(id) {
+                followed.program_ended.cancel();
+                followed.gone.cancel();
+            }
+        });
+    }
+}
+
+pub(super) async fn connect(
+    folder: &SessionFolder,
+    channel: Channel,
+) -> Result<(Connection, Welcome)> {
+    let mut connection = local::connect(&folder.socket()).await.map_err(Error::disconnected)?;
+    let welcome = host::greet(&mut connection, channel).await?;
+    Ok((connection, welcome))
+}
+
+/// Requests reach a host in the order of the calls. A host that no longer listens is ending.
+pub async fn tell_host(core: &Core, id: &str, request: &Control) -> Result<Option<String>> {
+    let folder = core.home.session(id)?;
+    let ask = async {
+        let _turn = core.queues.turn(id).await;
+        connect(&folder, Channel::Control).await?.0.ask(request).await
+    };
+    match timeout(ANSWER_LIMIT, ask).await.map_err(|_| silent(id))? {
+        Err(error) if error.kind == ErrorKind::Disconnected => Err(Error::ended()),
+        answer => answer,
+    }
+}
+
+pub(super) fn silent(id: &str) -> Error {
+    Error::new(
+        ErrorKind::Conflict,
+        format!("the host of session {id} is alive but does not answer"),
+        "If it was paused, resume it; `berth ls --json` gives its `host_pid`.",
+    )
+}

@@ -1,0 +1,228 @@
+//! From a request to a running host.
+
+use std::env::consts::EXE_EXTENSION;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_process::environment::{self, Filtered};
+use berth_process::{LaunchError, blocking, check_folder, detach, find_program};
+use berth_protocol::api::{Session, StartSession};
+use berth_protocol::host::{self, Launch, SESSION_VARIABLE, Started};
+use berth_protocol::{Error, ErrorKind, Home, Result, Size, Variables, local};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, Command};
+use tokio::time::timeout;
+
+use super::follow::Follower;
+use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
+use crate::store::sessions::{self as rows, NewSession};
+use crate::{Core, ids, instance, paths, window};
+
+/// Linux takes 128 KiB in one argument.
+const MAX_PROMPT: usize = 120 << 10;
+/// A host starts in milliseconds.
+const START_LIMIT: Duration = Duration::from_secs(30);
+
+/// A session that has been checked and is ready to start, once it has a folder.
+pub struct Plan {
+    row: NewSession,
+    command: Vec<String>,
+    env: Variables,
+    size: Size,
+    spare: Vec<String>,
+    install: Option<String>,
+}
+
+impl Plan {
+    /// The request's `task` must be an exact id.
+    pub async fn new(context: &Context, request: StartSession) -> Result<Self> {
+        let prompt = checked_prompt(request.prompt)?;
+        let (argv, given) = (request.argv.unwrap_or_default(), checked_variables(request.env)?);
+        let agent = match request.agent {
+            None if argv.is_empty() => {
+                Some(agents::default_agent(context, prompt.is_some()).await?)
+            }
+            named => named,
+        };
+        let profiles = context.profiles();
+        let profile = agent.as_ref().map(|name| Profile::find(&profiles, name)).transpose()?;
+        let command =
+            profile.map_or(argv.clone(), |profile| profile.command_line(&argv, prompt.as_deref()));
+
+        let Filtered { passed: mut env, mut withheld } = context.for_session(profile);
+        withheld.retain(|name| !given.contains_key(name));
+        let row = NewSession {
+            id: ids::new('s'),
+            task: request.task,
+            name: profile.map_or_else(|| program_name(&command), |profile| profile.label.clone()),
+            agent,
+            argv,
+            cwd: String::new(),
+            timeout_ms: request.timeout_ms,
+            given: given.keys().cloned().collect(),
+            withheld,
+            position: None,
+        };
+        env.extend(prompt.map(|prompt| (PROMPT_VARIABLE.to_owned(), prompt)));
+        env.extend(given);
+        env.extend(row.task.clone().map(|task| (TASK_VARIABLE.to_owned(), task)));
+        env.insert(SESSION_VARIABLE.to_owned(), row.id.clone());
+        let (size, spare) =
+            (request.size.unwrap_or_default().checked()?, context.settings.stop.spare());
+        Ok(Self {
+            row,
+            command,
+            env,
+            size,
+            spare,
+            install: profile.and_then(|p| p.install.clone()),
+        })
+    }
+
+    pub fn in_place_of(mut self, old: &Session) -> Self {
+        (self.row.name, self.row.position) = (old.name.clone(), Some(old.position));
+        self
+    }
+
+    /// A program such as `./run.sh` can be looked for only in the folder where it is to run.
+    pub fn depends_on_folder(&self) -> bool {
+        let program = Path::new(self.program());
+        program.is_relative() && program.components().count() > 1
+    }
+
+    pub async fn find_program(&self, core: &Core, cwd: &Path) -> Result<PathBuf> {
+        let (name, env, cwd) = (self.program().to_owned(), self.env.clone(), cwd.to_owned());
+        let found =
+            blocking(move || check_folder(&cwd).and_then(|()| find_program(&name, &env, &cwd)));
+        found.await.map_err(|error| self.explain(core, error))
+    }
+
+    fn program(&self) -> &str {
+        self.command.first().map_or("", String::as_str)
+    }
+
+    /// Not finding a program says little when the user's own `PATH` could not be read.
+    fn explain(&self, core: &Core, error: LaunchError) -> Error {
+        let is_missing = matches!(error, LaunchError::NoProgram(_));
+        let mut error = Error::from(error);
+        match (core.login.latest().and_then(|login| login.shell.error.clone()), &self.install) {
+            (Some(login), _) if is_missing => {
+                error.message = format!("{}, perhaps because {}", error.message, login.message);
+                error.remedy = login.remedy;
+            }
+            (None, Some(install)) if is_missing => {
+                error.remedy =
+                    format!("Install it with `{install}`, then run `berth env refresh`.");
+            }
+            _ => {}
+        }
+        error
+    }
+
+    /// After a failure there is no row, folder or process.
+    pub async fn launch(mut self, core: &Arc<Core>, cwd: &Path) -> Result<Session> {
+        let program = self.find_program(core, cwd).await?;
+        self.row.cwd = paths::text(cwd)?;
+        self.env.entry("PWD".to_owned()).or_insert(self.row.cwd.clone());
+        let Self { row, command: argv, env, size, spare, .. } = self;
+        let (id, timeout_ms) = (row.id.clone(), row.timeout_ms);
+        let (folder, palette) = (core.home.session(&id)?, window::palette(core).await?);
+        let launch = Launch {
+            folder,
+            program,
+            argv,
+            cwd: cwd.to_owned(),
+            env,
+            size,
+            palette,
+            timeout_ms,
+            spare,
+        };
+
+        instance::refuse_if_closing(core)?;
+        let _work = core.work.token();
+        core.store.call(move |db| rows::insert(db, &row)).await?;
+        let mut follower = Follower::new(core, &id)?;
+        match start_host(&id, &launch).await {
+            Ok(started) => {
+                let recorded = follower.record_start(started).await;
+                tokio::spawn(follower.follow());
+                recorded?;
+                super::find(core, &id).await
+            }
+            Err(error) => follower.finish().await.and(Err(error)),
+        }
+    }
+}
+
+fn checked_prompt(prompt: Option<String>) -> Result<Option<String>> {
+    match prompt.filter(|prompt| !prompt.trim().is_empty()) {
+        Some(prompt) if prompt.len() > MAX_PROMPT => Err(Error::new(
+            ErrorKind::Limit,
+            format!(
+                "the prompt has {} KiB, over the limit of {} KiB",
+                prompt.len().div_ceil(1024),
+                MAX_PROMPT >> 10
+            ),
+            "Put the text in a file, and ask the agent to read it.",
+        )),
+        prompt => Ok(prompt),
+    }
+}
+
+fn checked_variables(given: Option<Variables>) -> Result<Variables> {
+    let check = |(name, value): (String, String)| {
+        if name.is_empty() || name.contains(['=', '\0']) {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                format!("{name:?} cannot name a variable"),
+                "Use NAME=VALUE.",
+            ));
+        }
+        Ok((environment::canonical(&name), value))
+    };
+    given.into_iter().flatten().map(check).collect()
+}
+
+fn program_name(command: &[String]) -> String {
+    let name = command.first().and_then(|program| Path::new(program).file_name());
+    name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+}
+
+async fn start_host(id: &str, launch: &Launch) -> Result<Started> {
+    Home::create_private_folder(&launch.folder.0)?;
+    let program = std::env::current_exe()
+        .unwrap_or_default()
+        .with_file_name(host::PROGRAM)
+        .with_extension(EXE_EXTENSION);
+    let failed = |cause| Error::from(LaunchError::Spawn { program: program.clone(), cause });
+    let mut host = spawn_host(&program, id, launch).map_err(failed)?;
+    let answer =
+        timeout(START_LIMIT, hand_over(&mut host, launch)).await.unwrap_or_else(|e| Err(e.into()));
+    if !matches!(answer, Ok(Ok(_))) {
+        host.kill().await.map_err(failed)?;
+    }
+    answer.map_err(failed)?
+}
+
+fn spawn_host(program: &Path, id: &str, launch: &Launch) -> io::Result<Child> {
+    let log = local::private_file().create(true).append(true).open(launch.folder.log())?;
+    let mut command = Command::new(program);
+    // The id tells hosts apart in a process list, and is how one on macOS knows its own orphans.
+    command.env_clear().env(SESSION_VARIABLE, id);
+    command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+    detach::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log))
+}
+
+async fn hand_over(host: &mut Child, launch: &Launch) -> io::Result<Result<Started>> {
+    let (Some(mut input), Some(output)) = (host.stdin.take(), host.stdout.take()) else {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    };
+    input.write_all(&serde_json::to_vec(launch)?).await?;
+    drop(input);
+    let answer = BufReader::new(output).lines().next_line().await?;
+    Ok(serde_json::from_str(&answer.ok_or_else(|| io::Error::other("it exited without a word"))?)?)
+}

@@ -1,0 +1,125 @@
+//! Sessions: starting them, and everything that is asked of one afterwards.
+
+mod follow;
+mod hosts;
+mod launch;
+mod output;
+mod stop;
+
+use std::sync::Arc;
+
+use berth_protocol::api::{
+    Event, RestartSession, Session, SessionScope, SessionStatus, StartSession,
+};
+use berth_protocol::host::Control;
+use berth_protocol::{Error, ErrorKind, Result, Size};
+
+pub use self::follow::adopt;
+pub use self::hosts::{Hosts, tell_host};
+pub use self::launch::Plan;
+pub use self::output::{capture, replay};
+pub use self::stop::{close, close_each, end_all};
+use crate::agents::Context;
+use crate::store::sessions as rows;
+use crate::{Caller, Core, ids, paths, tasks};
+
+pub async fn list(core: &Core, scope: SessionScope) -> Result<Vec<Session>> {
+    core.store.call(move |db| rows::list(db, scope)).await
+}
+
+pub async fn find(core: &Core, wanted: &str) -> Result<Session> {
+    let wanted = wanted.to_owned();
+    core.store.call(move |db| rows::find(db, &wanted)).await
+}
+
+pub async fn start(core: &Arc<Core>, caller: &Caller, request: StartSession) -> Result<Session> {
+    let context = Context::new(core, caller).await?;
+    let held = tasks::hold_open(core, request.task.as_deref()).await?;
+    let task = held.as_ref().map(|held| &held.task);
+    let Some(cwd) = request.cwd.as_ref().or(task.map(|task| &task.worktree)) else {
+        return Err(Error::new(
+            ErrorKind::Invalid,
+            "a session needs a folder",
+            "Give a task or `cwd`.",
+        ));
+    };
+    let cwd = paths::absolute(cwd)?;
+    let plan =
+        Plan::new(&context, StartSession { task: task.map(|task| task.id.clone()), ..request })
+            .await?;
+    plan.launch(core, &cwd).await
+}
+
+/// The old session is closed only once the new one runs, so a failure leaves its output in place.
+pub async fn restart(
+    core: &Arc<Core>,
+    caller: &Caller,
+    request: RestartSession,
+) -> Result<Session> {
+    let old = find(core, &request.session).await?;
+    let context = Context::new(core, caller).await?;
+    let _held = tasks::hold_open(core, old.task.as_deref()).await?;
+    let _turn = core.queues.turn(&format!("restart {}", old.id)).await;
+    if find(core, &old.id).await?.closed_at != old.closed_at {
+        let message = format!("session {} was closed or restarted meanwhile", old.id);
+        return Err(Error::new(ErrorKind::Conflict, message, "`berth ls` shows what is running."));
+    }
+    let plan = plan_again(core, &context, caller, &old, request.size).await?;
+    plan.find_program(core, &old.cwd).await?;
+    stop::end(core, &old.id).await?;
+    let new = plan.launch(core, &old.cwd).await?;
+    close(core, &old.id).await?;
+    Ok(new)
+}
+
+async fn plan_again(
+    core: &Core,
+    context: &Context,
+    caller: &Caller,
+    old: &Session,
+    size: Option<Size>,
+) -> Result<Plan> {
+    let id = old.id.clone();
+    let (timeout_ms, given) = core.store.call(move |db| rows::launch_options(db, &id)).await?;
+    // Their values were never stored, so they can only come from this caller.
+    let mut env = caller.env.clone();
+    env.retain(|name, _| given.contains(name));
+    let Session { task, agent, argv, .. } = old.clone();
+    let request = StartSession {
+        task,
+        agent,
+        argv: Some(argv),
+        env: Some(env),
+        size,
+        timeout_ms,
+        ..Default::default()
+    };
+    Ok(Plan::new(context, request).await?.in_place_of(old))
+}
+
+pub async fn rename(core: &Core, wanted: String, name: &str) -> Result<Session> {
+    let name = ids::checked_name(name)?;
+    let renamed = core.store.call(move |db| {
+        let id = rows::find(db, &wanted)?.id;
+        rows::rename(db, &id, &name)?;
+        rows::get(db, &id)
+    });
+    renamed.await.inspect(|_| core.announce(Event::SessionsChanged))
+}
+
+pub async fn resize(core: &Core, wanted: &str, size: Size) -> Result<()> {
+    let session = find(core, wanted).await?;
+    if session.status != SessionStatus::Running {
+        return Err(Error::ended());
+    }
+    tell_host(core, &session.id, &Control::Resize { size: size.checked()? }).await.map(drop)
+}
+
+pub async fn wait(core: &Core, caller: &Caller, wanted: &str) -> Result<Session> {
+    let id = find(core, wanted).await?.id;
+    if let Some(host) = core.hosts.get(&id) {
+        let ended = caller.gone.run_until_cancelled(host.program_ended.cancelled()).await;
+        ended.ok_or_else(|| Error::disconnected("the wait was abandoned"))?;
+    }
+    find(core, &id).await
+}

@@ -1,0 +1,93 @@
+//! Ending sessions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use berth_protocol::api::{Event, SessionScope, StoppedSession};
+use berth_protocol::host::{self, Control};
+use berth_protocol::{ErrorKind, ProcessName, Result, StopReport};
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::hosts::{silent, tell_host};
+use crate::Core;
+use crate::settings::Settings;
+use crate::store::sessions as rows;
+
+/// Well past the time after which a host gives up on a process, and reports it.
+const STOP_LIMIT: Duration = Duration::from_secs(20);
+/// A host that is only starting does not listen yet, so the request is repeated.
+const REPEAT_AFTER: Duration = Duration::from_millis(500);
+
+/// Ends the session's processes and takes it out of its task's tabs.
+pub async fn close(core: &Core, wanted: &str) -> Result<StoppedSession> {
+    let id = super::find(core, wanted).await?.id;
+    let report = close_by_id(core, id.clone()).await?;
+    Ok(StoppedSession { session: super::find(core, &id).await?, report })
+}
+
+/// Side by side. All are tried, even if one fails.
+pub async fn close_each(core: &Arc<Core>, ids: Vec<String>) -> Result<StopReport> {
+    let closing = ids.into_iter().map(|id| {
+        let core = core.clone();
+        async move { close_by_id(&core, id).await }
+    });
+    let mut all = StopReport::default();
+    for report in JoinSet::from_iter(closing).join_all().await {
+        all.merge(report?);
+    }
+    Ok(all)
+}
+
+async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
+    let closed = id.clone();
+    core.store.call(move |db| rows::mark_closed(db, &closed)).await?;
+    let report = end(core, &id).await?;
+    core.announce(Event::SessionsChanged);
+    Ok(report)
+}
+
+/// Ends every session's processes, and leaves the tabs. A host that will not stop is a survivor.
+pub async fn end_all(core: &Arc<Core>) -> Result<StopReport> {
+    let ending = core.hosts.ids().into_iter().map(|id| {
+        let core = core.clone();
+        async move { end(&core, &id).await }
+    });
+    let mut all = StopReport::default();
+    for report in JoinSet::from_iter(ending).join_all().await {
+        match report {
+            Ok(report) => all.merge(report),
+            Err(error) => tracing::warn!("stopping a session: {}", error.message),
+        }
+    }
+    for session in super::list(core, SessionScope::Live).await? {
+        let processes = [(session.host_pid, host::PROGRAM.to_owned()), (session.pid, session.name)];
+        all.survivors.extend(
+            processes.into_iter().filter_map(|(pid, name)| Some(ProcessName { pid: pid?, name })),
+        );
+    }
+    Ok(all)
+}
+
+/// Returns when the host and its tree are gone.
+pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
+    if let Some(host) = core.hosts.get(id) {
+        // Broken settings must never stand between the user and a stop.
+        let spare = Settings::load(&core.home).await.unwrap_or_default().stop.spare();
+        let request = Control::Stop { spare };
+        let stopped = async {
+            loop {
+                match tell_host(core, id, &request).await {
+                    Err(error) if error.kind != ErrorKind::Ended => return Err(error),
+                    _ if timeout(REPEAT_AFTER, host.gone.cancelled()).await.is_ok() => {
+                        return Ok(());
+                    }
+                    _ => {}
+                }
+            }
+        };
+        timeout(STOP_LIMIT, stopped).await.map_err(|_| silent(id))??;
+    }
+    let id = id.to_owned();
+    core.store.call(move |db| rows::report(db, &id)).await
+}

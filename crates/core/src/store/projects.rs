@@ -1,0 +1,50 @@
+use std::path::Path;
+
+use berth_protocol::api::Project;
+use rusqlite::{Connection, Row, params};
+
+use super::{Stored, all, column, now, unsigned};
+use crate::{ids, paths};
+
+pub fn list(db: &Connection) -> Stored<Vec<Project>> {
+    all(db, "SELECT * FROM projects WHERE removed_at IS NULL ORDER BY rowid", [], read)
+}
+
+pub fn get(db: &Connection, id: &str) -> Stored<Project> {
+    Ok(db.query_one("SELECT * FROM projects WHERE id = ?1", [id], read)?)
+}
+
+/// By id, name or path.
+pub fn find(db: &Connection, wanted: &str) -> Stored<Project> {
+    let sql = "SELECT id FROM projects WHERE removed_at IS NULL AND ?1 IN (id, name, path) LIMIT 2";
+    get(db, &ids::only_match("project", wanted, column(db, sql, [wanted])?, "berth project ls")?)
+}
+
+/// Also says whether it was not on the list before.
+pub fn add(db: &Connection, root: &Path) -> Stored<(Project, bool)> {
+    let path = paths::text(root)?;
+    let name = root.file_name().map_or(path.as_str().into(), |name| name.to_string_lossy());
+    let sql = "INSERT INTO projects (id, name, path, created_at) VALUES (?1, ?2, ?3, ?4)
+               ON CONFLICT (path) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL";
+    let is_new = db.execute(sql, params![ids::new('p'), name, path, now()])? > 0;
+    Ok((db.query_one("SELECT * FROM projects WHERE path = ?1", [&path], read)?, is_new))
+}
+
+/// False if it has open tasks.
+pub fn remove_if_unused(db: &Connection, id: &str) -> Stored<bool> {
+    let hide = "UPDATE projects SET removed_at = ?2 WHERE id = ?1
+                AND NOT EXISTS (SELECT 1 FROM tasks WHERE project = ?1 AND state != 'closed')";
+    let removed = db.execute(hide, params![id, now()])? > 0;
+    let forget = "DELETE FROM projects WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM tasks WHERE project = ?1)";
+    db.execute(forget, [id])?;
+    Ok(removed)
+}
+
+fn read(row: &Row) -> rusqlite::Result<Project> {
+    Ok(Project {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        path: row.get::<_, String>("path")?.into(),
+        created_at: unsigned(row, "created_at")?.unwrap_or_default(),
+    })
+}

@@ -1,0 +1,183 @@
+use berth_protocol::api::{Session, SessionScope, SessionStatus};
+use berth_protocol::host::Started;
+use berth_protocol::{Outcome, StopReport};
+use rusqlite::{Connection, Row, params};
+
+use super::{Json, Stored, Word, all, column, now, unsigned};
+use crate::ids;
+
+pub struct NewSession {
+    pub id: String,
+    pub task: Option<String>,
+    pub name: String,
+    pub agent: Option<String>,
+    pub argv: Vec<String>,
+    pub cwd: String,
+    pub timeout_ms: Option<u64>,
+    pub given: Vec<String>,
+    pub withheld: Vec<String>,
+    /// By default, after all others.
+    pub position: Option<u64>,
+}
+
+pub fn list(db: &Connection, scope: SessionScope) -> Stored<Vec<Session>> {
+    let live = "SELECT id FROM sessions WHERE has_host AND (status = 'running' OR lingering)";
+    let in_tabs = "SELECT sessions.id FROM tasks JOIN sessions ON task = tasks.id
+                   WHERE state != 'closed' AND sessions.closed_at IS NULL";
+    let filter = match scope {
+        SessionScope::Live => format!("id IN ({live})"),
+        SessionScope::Open => format!("id IN ({live} UNION {in_tabs})"),
+        SessionScope::All => "true".to_owned(),
+    };
+    let sql = format!(
+        "SELECT * FROM sessions WHERE status != 'starting' AND {filter} ORDER BY position, rowid"
+    );
+    all(db, &sql, [], read)
+}
+
+pub fn get(db: &Connection, id: &str) -> Stored<Session> {
+    Ok(db.query_one("SELECT * FROM sessions WHERE id = ?1", [id], read)?)
+}
+
+/// By its id, or the start of it.
+pub fn find(db: &Connection, wanted: &str) -> Stored<Session> {
+    let sql = "SELECT id FROM sessions
+               WHERE length(?1) > 2 AND id >= ?1 AND id < ?1 || '~' AND status != 'starting' LIMIT 2";
+    get(db, &ids::only_match("session", wanted, column(db, sql, [wanted])?, "berth ls --all")?)
+}
+
+/// Every session that may still have a host, and whether it was being closed.
+pub fn with_host(db: &Connection) -> Stored<Vec<(String, bool)>> {
+    let sql = "SELECT id, closed_at IS NOT NULL FROM sessions WHERE has_host";
+    all(db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+}
+
+pub fn host_pids(db: &Connection) -> Stored<Vec<u32>> {
+    column(
+        db,
+        "SELECT host_pid FROM sessions WHERE has_host AND host_pid IS NOT NULL ORDER BY position",
+        [],
+    )
+}
+
+pub fn any_in_task(db: &Connection, task: &str) -> Stored<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM sessions WHERE task = ?1")?.exists([task])?)
+}
+
+pub fn unclosed_in_task(db: &Connection, task: &str) -> Stored<Vec<String>> {
+    column(
+        db,
+        "SELECT id FROM sessions WHERE task = ?1 AND (closed_at IS NULL OR has_host)",
+        [task],
+    )
+}
+
+/// What a restart needs beyond a [`Session`]: the timeout, and the names of variables given by hand.
+pub fn launch_options(db: &Connection, id: &str) -> Stored<(Option<u64>, Vec<String>)> {
+    let read = |row: &Row| Ok((unsigned(row, "timeout_ms")?, row.get::<_, Json<_>>("given")?.0));
+    Ok(db.query_one("SELECT timeout_ms, given FROM sessions WHERE id = ?1", [id], read)?)
+}
+
+pub fn report(db: &Connection, id: &str) -> Stored<StopReport> {
+    let mut reports =
+        column(db, "SELECT report FROM sessions WHERE id = ?1 AND report IS NOT NULL", [id])?;
+    Ok(reports.pop().map(|Json(report)| report).unwrap_or_default())
+}
+
+pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
+    let sql = "INSERT INTO sessions
+                   (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
+                   coalesce(?10, (SELECT max(position) + 1 FROM sessions), 1), 'starting', ?11)";
+    let (timeout, position) =
+        (new.timeout_ms.map(u64::cast_signed), new.position.map(u64::cast_signed));
+    let (argv, given, withheld) = (Json(&new.argv), Json(&new.given), Json(&new.withheld));
+    db.execute(
+        sql,
+        params![
+            new.id,
+            new.task,
+            new.name,
+            new.agent,
+            argv,
+            new.cwd,
+            timeout,
+            given,
+            withheld,
+            position,
+            now()
+        ],
+    )?;
+    Ok(())
+}
+
+/// Returns whether that was news.
+pub fn mark_running(db: &Connection, id: &str, started: Started) -> Stored<bool> {
+    let sql = "UPDATE sessions SET status = 'running', pid = ?2, host_pid = ?3 WHERE id = ?1 AND status = 'starting'";
+    Ok(db.execute(sql, params![id, started.pid, started.host_pid])? > 0)
+}
+
+pub fn mark_exited(
+    db: &Connection,
+    id: &str,
+    outcome: Outcome,
+    lingering: bool,
+    at: u64,
+) -> Stored<()> {
+    let sql = "UPDATE sessions SET status = 'exited', exit_code = ?2, signal = ?3, timed_out = ?4,
+               lingering = ?5, ended_at = ?6 WHERE id = ?1";
+    let Outcome { exit_code, signal, timed_out } = outcome;
+    db.execute(sql, params![id, exit_code, signal, timed_out, lingering, at.cast_signed()])?;
+    Ok(())
+}
+
+pub fn save_report(db: &Connection, id: &str, report: &StopReport) -> Stored<()> {
+    db.execute("UPDATE sessions SET report = ?2 WHERE id = ?1", params![id, Json(report)])?;
+    Ok(())
+}
+
+/// A session that never started is forgotten, for which this returns true. One that was still
+/// running has been interrupted.
+pub fn mark_host_gone(db: &Connection, id: &str) -> Stored<bool> {
+    let sql =
+        "UPDATE sessions SET has_host = 0, host_pid = NULL, ended_at = coalesce(ended_at, ?2),
+               status = iif(status = 'running', 'interrupted', status) WHERE id = ?1";
+    db.execute(sql, params![id, now()])?;
+    Ok(db.execute("DELETE FROM sessions WHERE id = ?1 AND status = 'starting'", [id])? > 0)
+}
+
+pub fn mark_closed(db: &Connection, id: &str) -> Stored<()> {
+    db.execute(
+        "UPDATE sessions SET closed_at = coalesce(closed_at, ?2) WHERE id = ?1",
+        params![id, now()],
+    )?;
+    Ok(())
+}
+
+pub fn rename(db: &Connection, id: &str, name: &str) -> Stored<()> {
+    db.execute("UPDATE sessions SET name = ?2 WHERE id = ?1", [id, name])?;
+    Ok(())
+}
+
+fn read(row: &Row) -> rusqlite::Result<Session> {
+    let Word(status) = row.get("status")?;
+    let (exit_code, signal) = (row.get("exit_code")?, row.get("signal")?);
+    let outcome = Outcome { exit_code, signal, timed_out: row.get("timed_out")? };
+    Ok(Session {
+        id: row.get("id")?,
+        task: row.get("task")?,
+        name: row.get("name")?,
+        agent: row.get("agent")?,
+        argv: row.get::<_, Json<_>>("argv")?.0,
+        cwd: row.get::<_, String>("cwd")?.into(),
+        status,
+        pid: row.get("pid")?,
+        host_pid: row.get("host_pid")?,
+        outcome: (status == SessionStatus::Exited).then_some(outcome),
+        withheld: row.get::<_, Json<_>>("withheld")?.0,
+        position: unsigned(row, "position")?.unwrap_or_default(),
+        created_at: unsigned(row, "created_at")?.unwrap_or_default(),
+        ended_at: unsigned(row, "ended_at")?,
+        closed_at: unsigned(row, "closed_at")?,
+    })
+}

@@ -1,0 +1,42 @@
+//! The small parent that starts the core again when it crashes.
+
+use std::io;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use berth_process::LaunchError;
+use berth_protocol::{Error, ErrorKind, Home, Lock, Result};
+
+/// Tells the core who its supervisor is.
+pub const PID_VARIABLE: &str = "BERTH_SUPERVISOR";
+
+/// A core that lived this long had started well, so its crash begins a new count.
+const HEALTHY_AFTER: Duration = Duration::from_secs(5);
+const FIRST_DELAY: Duration = Duration::from_millis(10);
+const LONGEST_DELAY: Duration = Duration::from_secs(2);
+/// After this many crashes in a row the supervisor exits, until a client next needs a core.
+const MAX_CRASHES: u32 = 20;
+
+/// Returns when the core has exited by choice, or at once if the home has a supervisor already.
+pub fn supervise(home: &Home) -> Result<()> {
+    home.create()?;
+    let Some(_lock) = Lock::acquire(&home.supervisor_lock())? else { return Ok(()) };
+    let program = std::env::current_exe().map_err(|cause| spawn_error("berth".into(), cause))?;
+    let mut crashes = 0;
+    while crashes < MAX_CRASHES {
+        let began = Instant::now();
+        let mut core = Command::new(&program);
+        core.arg("core").env(PID_VARIABLE, std::process::id().to_string()).stdin(Stdio::null());
+        if core.status().map_err(|cause| spawn_error(program.clone(), cause))?.success() {
+            return Ok(());
+        }
+        crashes = if began.elapsed() >= HEALTHY_AFTER { 0 } else { crashes + 1 };
+        std::thread::sleep(LONGEST_DELAY.min(FIRST_DELAY * (1 << crashes)));
+    }
+    let message = format!("the core crashed {MAX_CRASHES} times in a row");
+    Err(Error::new(ErrorKind::Launch, message, format!("See {}.", home.logs().display())))
+}
+
+fn spawn_error(program: std::path::PathBuf, cause: io::Error) -> Error {
+    LaunchError::Spawn { program, cause }.into()
+}

@@ -1,0 +1,18 @@
+use tauri_build::{AppManifest, Attributes};
+
+/// Listing the commands puts each behind a permission, which a capability must then grant.
+const COMMANDS: &[&str] = &[
+    "call",
+    "subscribe",
+    "start_core",
+    "terminal_open",
+    "terminal_ack",
+    "terminal_input",
+    "terminal_close",
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    Ok(tauri_build::try_build(
+        Attributes::new().app_manifest(AppManifest::new().commands(COMMANDS)),
+    )?)
+}

@@ -1,0 +1,70 @@
+//! What the page can invoke. The plain functions run on the main thread, which keeps them in
+//! order, and so they only queue.
+
+use std::sync::Arc;
+
+use berth_protocol::window::WindowEvent;
+use berth_protocol::{Error, Result};
+use serde_json::Value;
+use tauri::State;
+use tauri::ipc::{Channel, InvokeBody, Request};
+
+use crate::link::CoreLink;
+use crate::terminals::Terminals;
+
+#[tauri::command]
+pub async fn call(link: State<'_, Arc<CoreLink>>, method: String, params: Value) -> Result<Value> {
+    link.client.call_by_name(&method, params).await
+}
+
+#[tauri::command]
+pub fn subscribe(
+    link: State<Arc<CoreLink>>,
+    terminals: State<Terminals>,
+    channel: Channel<WindowEvent>,
+) {
+    // A page that subscribes is a new one, and the old one's terminals have nobody to draw them.
+    terminals.close_all();
+    link.page.subscribe(channel);
+}
+
+#[tauri::command]
+pub fn start_core(link: State<Arc<CoreLink>>) {
+    link.start_core();
+}
+
+#[tauri::command]
+pub fn terminal_open(
+    link: State<Arc<CoreLink>>,
+    terminals: State<Terminals>,
+    session: String,
+    channel: Channel,
+) -> u64 {
+    terminals.open(link.inner().clone(), session, channel)
+}
+
+#[tauri::command]
+pub fn terminal_ack(terminals: State<Terminals>, viewer: u64, bytes: usize) {
+    terminals.acknowledge(viewer, bytes);
+}
+
+#[tauri::command]
+pub fn terminal_input(terminals: State<Terminals>, request: Request) -> Result<()> {
+    let viewer =
+        request.headers().get("viewer").and_then(|value| value.to_str().ok()?.parse().ok());
+    let bytes = match request.body() {
+        InvokeBody::Raw(bytes) => bytes.clone(),
+        // Where the webview has no binary channel, Tauri sends an array of numbers.
+        InvokeBody::Json(numbers) => {
+            serde_json::from_value(numbers.clone()).map_err(Error::protocol)?
+        }
+    };
+    terminals
+        .type_into(viewer.ok_or_else(|| Error::protocol("input names no viewer"))?, bytes.into());
+    Ok(())
+}
+
+#[tauri::command]
+pub fn terminal_close(terminals: State<Terminals>, viewer: u64) {
+    terminals.close(viewer);
+}
