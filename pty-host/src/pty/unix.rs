@@ -16,7 +16,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::WaitOptions;
 use rustix::termios::{self, InputModes, OptionalActions};
-use tokio::io::Interest;
+
 use tokio::io::unix::AsyncFd;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{Notify, watch};
@@ -81,6 +81,7 @@ impl Pty {
                     // Linux reports the end as an error.
                     Ok(0) | Err(Errno::IO) => return Ok(buffer.len()),
                     Ok(_) | Err(Errno::INTR) => {}
+                    Err(Errno::AGAIN) if ready.ready().is_read_closed() => return Ok(buffer.len()),
                     Err(Errno::AGAIN) => {
                         ready.clear_ready();
                         break;
@@ -95,7 +96,15 @@ impl Pty {
     }
 
     pub async fn write(&self, bytes: &[u8]) -> io::Result<usize> {
-        self.io.async_io(Interest::WRITABLE, |fd| Ok(rustix::io::write(fd, bytes)?)).await
+        loop {
+            let mut ready = self.io.writable().await?;
+            match rustix::io::write(&self.io, bytes) {
+                // A full terminal that has hung up stays ready for ever, and takes nothing.
+                Err(Errno::AGAIN) if !ready.ready().is_write_closed() => ready.clear_ready(),
+                Err(Errno::INTR) => {}
+                written => return Ok(written?),
+            }
+        }
     }
 
     pub fn resize(&self, size: Size) -> Result<()> {

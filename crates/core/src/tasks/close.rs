@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_protocol::api::{ClosedTask, Event, Task, TaskState};
 use berth_protocol::{Result, StopReport};
 
-use super::{checkout_of, find, worktree};
+use super::{checkout_of, find, remove_project_folder_if_empty, worktree};
 use crate::agents::Context;
 use crate::store::{self, tasks as rows};
 use crate::{Caller, Core, sessions};
@@ -66,7 +66,9 @@ async fn remove_or_keep(
     }
     let git = Context::without_waiting(core, caller).await.git().until(core.closing.clone());
     let _turn = core.queues.turn(&project.id).await;
-    Ok(match worktree(&git, &project, &checkout).remove_if_nothing_is_lost().await {
+    let removal = worktree(&git, &project, &checkout).remove_if_nothing_is_lost().await;
+    remove_project_folder_if_empty(&checkout).await;
+    Ok(match removal {
         Ok(unsaved) => unsaved.map(|unsaved| unsaved.to_string()),
         Err(error) => Some(format!("it could not be checked or removed: {error}")),
     })

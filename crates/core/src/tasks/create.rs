@@ -13,7 +13,7 @@ use rusqlite::Connection;
 use tokio_util::sync::CancellationToken;
 
 use super::naming::{Name, Places, project_folder};
-use super::{checkout_of, worktree};
+use super::{checkout_of, remove_project_folder_if_empty, worktree};
 use crate::agents::Context;
 use crate::projects::{self, Located};
 use crate::sessions::Plan;
@@ -47,6 +47,18 @@ struct Reserved {
     checkout: Option<Checkout>,
 }
 
+struct Failure {
+    error: Error,
+    /// Why git could not undo its part.
+    leftover: Option<String>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, leftover: None }
+    }
+}
+
 pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> Result<CreatedTask> {
     let CreateTask { folder, name, base, in_place, agent, prompt, argv, size } = request;
     let (id, name) = (ids::new('t'), Name::new(name.as_deref(), prompt.as_deref())?);
@@ -75,18 +87,15 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
     announce_changes(core, &reserved);
     let cancel = core.closing.child_token();
     locked(&core.creations.0).insert(reserved.task.clone(), cancel.clone());
-    let built = build(core, &git.until(cancel.clone()), &cancel, &reserved, plan).await;
+    let built = build(core, &git, &cancel, &reserved, plan).await;
     locked(&core.creations.0).remove(&reserved.task);
     match built {
         Ok(session) => Ok(CreatedTask { task: open(core, &reserved).await?, session }),
-        Err(mut error) => {
-            if let Some(leftover) = take_back(core, &git, &reserved).await? {
-                error.message = format!(
-                    "{}\nIts worktree or branch is still there, because {leftover}",
-                    error.message
-                );
-            }
-            Err(error)
+        Err(Failure { mut error, leftover }) => {
+            error.message.extend(
+                leftover.iter().map(|why| format!("\nIts worktree was kept, because {why}")),
+            );
+            forget(core, &reserved, leftover).await.and(Err(error))
         }
     }
 }
@@ -170,10 +179,10 @@ async fn build(
     cancel: &CancellationToken,
     reserved: &Reserved,
     plan: Plan,
-) -> Result<Session> {
+) -> Result<Session, Failure> {
     let Reserved { project, checkout, .. } = reserved;
-    let Some(checkout) = checkout else { return plan.launch(core, &project.path).await };
-    let turn =
+    let Some(checkout) = checkout else { return Ok(plan.launch(core, &project.path).await?) };
+    let _turn =
         cancel.run_until_cancelled(core.queues.turn(&project.id)).await.ok_or_else(|| {
             Error::new(
                 ErrorKind::Conflict,
@@ -181,12 +190,24 @@ async fn build(
                 "Try again when you want it.",
             )
         })?;
-    if let Some(folder) = checkout.path.parent().filter(|folder| !folder.exists()) {
-        Home::create_private_folder(folder)?;
+    let made = async {
+        checkout.path.parent().map_or(Ok(()), Home::create_private_folder)?;
+        worktree(&git.until(cancel.clone()), project, checkout)
+            .create(&checkout.base_commit)
+            .await?;
+        plan.launch(core, &checkout.path).await
+    };
+    match made.await {
+        Ok(session) => Ok(session),
+        Err(error) => Err(Failure { error, leftover: abandon(git, project, checkout).await }),
     }
-    worktree(git, project, checkout).create(&checkout.base_commit).await?;
-    drop(turn);
-    plan.launch(core, &checkout.path).await
+}
+
+/// Returns why that was not possible.
+async fn abandon(git: &Git, project: &Project, checkout: &Checkout) -> Option<String> {
+    let abandoned = worktree(git, project, checkout).abandon(&checkout.base_commit).await;
+    remove_project_folder_if_empty(checkout).await;
+    abandoned.err().map(|error| format!("it could not be removed: {error}"))
 }
 
 async fn open(core: &Core, reserved: &Reserved) -> Result<Task> {
@@ -196,26 +217,18 @@ async fn open(core: &Core, reserved: &Reserved) -> Result<Task> {
     opened.await.inspect(|_| announce_changes(core, reserved))
 }
 
-/// If git cannot undo its part, the task stays on record as closed, and the reason is returned.
-async fn take_back(core: &Core, git: &Git, reserved: &Reserved) -> Result<Option<String>> {
-    let Reserved { task, project, is_new_project, checkout } = reserved;
-    let mut leftover = None;
-    if let Some(checkout) = checkout {
-        let abandoned = worktree(git, project, checkout).abandon(&checkout.base_commit).await;
-        leftover = abandoned.err().map(|error| format!("it could not be removed: {error}"));
-    }
-    let (task, project, reason) =
-        (task.clone(), is_new_project.then(|| project.id.clone()), leftover.clone());
+/// A task that has left something on disk stays on record, as closed.
+async fn forget(core: &Core, reserved: &Reserved, leftover: Option<String>) -> Result<()> {
+    let (task, project) =
+        (reserved.task.clone(), reserved.is_new_project.then(|| reserved.project.id.clone()));
     let forget = move |db: &Connection| {
-        if reason.is_some() {
-            return rows::mark_closed(db, &task, reason.as_deref());
+        if leftover.is_some() {
+            return rows::mark_closed(db, &task, leftover.as_deref());
         }
         rows::delete(db, &task)?;
         project.map_or(Ok(()), |project| store::projects::remove_if_unused(db, &project).map(drop))
     };
-    core.store.call(forget).await?;
-    announce_changes(core, reserved);
-    Ok(leftover)
+    core.store.call(forget).await.inspect(|()| announce_changes(core, reserved))
 }
 
 /// For a task that the last core was creating. Once it has a session an agent may be at work in
@@ -230,7 +243,12 @@ pub(super) async fn settle(core: &Arc<Core>, task: &Task) -> Result<()> {
     }
     core.login.settled().await;
     let git = Context::without_waiting(core, &Caller::default()).await.git();
-    take_back(core, &git, &reserved).await.map(drop)
+    let _project_turn = core.queues.turn(&reserved.project.id).await;
+    let leftover = match &reserved.checkout {
+        Some(checkout) => abandon(&git, &reserved.project, checkout).await,
+        None => None,
+    };
+    forget(core, &reserved, leftover).await
 }
 
 fn announce_changes(core: &Core, reserved: &Reserved) {

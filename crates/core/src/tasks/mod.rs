@@ -89,6 +89,13 @@ async fn checkout_of(core: &Core, task: &Task) -> Result<(Project, Option<Checko
         .await
 }
 
+async fn remove_project_folder_if_empty(checkout: &Checkout) {
+    let Some(folder) = checkout.path.parent().map(ToOwned::to_owned) else { return };
+    if let Err(cause) = berth_process::blocking(move || std::fs::remove_dir(folder)).await {
+        tracing::trace!("the project's folder of worktrees stays: {cause}");
+    }
+}
+
 fn worktree<'a>(git: &'a Git, project: &'a Project, checkout: &'a Checkout) -> Worktree<'a> {
     Worktree { git, repository: &project.path, path: &checkout.path, branch: &checkout.branch }
 }
