@@ -1,6 +1,8 @@
 //! What the page can invoke. The plain functions run on the main thread, which keeps them in
 //! order, and so they only queue.
 
+#![expect(clippy::let_underscore_must_use, reason = "in what Tauri generates for an async command")]
+
 use std::sync::Arc;
 
 use berth_protocol::window::WindowEvent;

@@ -79,7 +79,7 @@ pub async fn status(core: &Core) -> Result<Status> {
     let supervisor_pid =
         std::env::var(supervisor::PID_VARIABLE).ok().and_then(|pid| pid.parse().ok());
     let supervisor_pid = supervisor_pid.filter(|pid| tree::ancestors().first() == Some(pid));
-    let host_pids = core.store.call(|db| crate::store::sessions::host_pids(db)).await?;
+    let host_pids = core.store.call(crate::store::sessions::host_pids).await?;
     Ok(Status {
         release: RELEASE.to_owned(),
         core_pid,

@@ -24,7 +24,7 @@ pub async fn locate(git: &Git, folder: &Path) -> Result<Located> {
 }
 
 pub async fn list(core: &Core) -> Result<Vec<Project>> {
-    core.store.call(|db| rows::list(db)).await
+    core.store.call(rows::list).await
 }
 
 pub async fn add(core: &Core, caller: &Caller, folder: &Path) -> Result<Project> {

@@ -27,6 +27,8 @@ pub async fn serve(core: &Arc<Core>, listener: Listener, clients: &watch::Sender
     let connections = TaskTracker::new();
     while let Some(accepted) = core.finished.run_until_cancelled(listener.accept()).await {
         match accepted {
+            // It arrived as the core went idle. Unanswered, it starts a new one.
+            Ok(_) if core.finished.is_cancelled() => break,
             Ok(connection) => {
                 let (core, presence) = (core.clone(), clients.subscribe());
                 clients.send_replace(());
