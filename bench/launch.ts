@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { watch } from "node:fs";
 
+import { App } from "../e2e/harness/app.ts";
 import { binary } from "../e2e/harness/binaries.ts";
 import { Cli } from "../e2e/harness/cli.ts";
 import * as desktop from "../e2e/harness/desktop.ts";
@@ -47,11 +48,20 @@ async function launchAndQuit(sandbox: Sandbox, received: string): Promise<number
   return ms;
 }
 
+/** Leaves the task selected in the saved layout. */
+async function openOnce(sandbox: Sandbox, task: string): Promise<void> {
+  const app = await App.launch(sandbox);
+  await app.page.click(task);
+  await app.page.shows("terminal", /^1000$/);
+  await app.quit();
+}
+
 export async function launch(sandbox: Sandbox): Promise<Result> {
   const berth = new Cli(sandbox);
   const received = sandbox.write("received", "");
   const program = sandbox.script("record-keys", `seq 1000; stty raw; exec cat >> '${received}'`);
   await berth.newTask(await sandbox.repository("project"), "typing", ["--", program]);
+  await openOnce(sandbox, "typing");
 
   const summaries = await compare(ROUNDS, [
     {

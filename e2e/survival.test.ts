@@ -26,10 +26,9 @@ async function killWindowAndCore(app, berth) {
   return core_pid;
 }
 
-async function rowsDownTo(page, pattern) {
-  await page.shows("terminal", pattern);
-  const rows = await page.texts("terminal");
-  return rows.slice(0, rows.findIndex((row) => pattern.test(row)) + 1);
+/** From the first prompt to its answer. The logo above is animated, so it is left out. */
+async function firstTurn(page) {
+  return (await page.shows("terminal", /^. Add a greeting$[^]+The greeting is in place/))[0];
 }
 
 sceneTest("agents_outlive_window_and_core", async (scene) => {
@@ -52,7 +51,7 @@ sceneTest("agents_outlive_window_and_core", async (scene) => {
   await app.page.type(repository, Key.ENTER);
   await app.page.lists("projects", ["café shop"]);
   await app.page.answerDialog("newTask", "Add a greeting");
-  const screen = await rowsDownTo(app.page, /The greeting is in place/);
+  const screen = await firstTurn(app.page);
 
   const [{ worktree, branch }] = await berth.tasks();
   const [agent] = await berth.sessions();
@@ -63,7 +62,7 @@ sceneTest("agents_outlive_window_and_core", async (scene) => {
 
   const firstCore = await killWindowAndCore(app, berth);
   app = await scene.launch();
-  assert.deepEqual(await rowsDownTo(app.page, /The greeting is in place/), screen);
+  assert.equal(await firstTurn(app.page), screen);
   assert.notEqual((await berth.status()).core_pid, firstCore);
   assert.deepEqual(await berth.sessions(), [agent]);
 

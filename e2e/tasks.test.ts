@@ -10,25 +10,26 @@ import { sceneTest } from "./harness/scene.ts";
 const REPORTER = `
 [agents.reporter]
 label = "Reporter"
-command = ["sh", "-c", 'echo "asked: $1"; git log -1 --format="on: %s"; exec cat', "sh"]
+command = ["sh", "-c", 'echo "asked: $1"; git --no-pager log -1 --format="on: %s"; exec cat', "sh"]
 prompt_args = ["{prompt}"]
 `;
 
 sceneTest("the keyboard alone chooses a task's prompt, agent and base", async (scene) => {
   const { sandbox } = scene;
   sandbox.configure(REPORTER);
+  sandbox.script("claude", "echo the default agent");
   const { app, tasks } = await scene.launchWithTasks("earlier");
   const { page } = app;
   await sandbox.git(tasks[0].worktree, "commit", "--allow-empty", "--message=Earlier work");
   await sandbox.git(tasks[0].worktree, "branch", "release");
 
   await page.shortcut("newTask");
-  await page.shows("dialog", /Claude Code|Shell/);
-  await page.type("--fix the $HOME page", Key.TAB, "Rep");
+  await page.shows("dialog", /Claude Code/);
+  await page.type("Fix the $HOME page", Key.TAB, "Rep");
   await page.shows("dialog", /Reporter/);
   await page.type(Key.TAB, Key.TAB, "release", Key.TAB, "homepage", Key.ENTER);
 
-  await page.shows("terminal", /^asked: --fix the \$HOME page\non: Earlier work$/);
+  await page.shows("terminal", /^asked: Fix the \$HOME page\non: Earlier work$/);
   await page.lists("selectedTask", ["homepage"]);
 });
 

@@ -29,7 +29,7 @@ async function photograph(scene: Scene): Promise<void> {
   const app = await scene.launch();
   await app.resize(1280, 800);
   await app.page.click("rate-limit-login");
-  await app.page.shows("terminal", /Claude Code/);
+  await app.page.shows("terminal", new RegExp(LAST_WORDS));
   await app.page.shortcut("newShell");
   await app.page.shows("terminal", /^\$$/);
   await app.page.click("Claude Code");

@@ -12,7 +12,7 @@ import * as desktop from "./desktop.ts";
 import { Page } from "./page.ts";
 import { kill, untilGone } from "./processes.ts";
 import { findProgram, type Sandbox } from "./sandbox.ts";
-import { eventually } from "./waiting.ts";
+import { eventually, withinDeadline } from "./waiting.ts";
 
 export const WINDOW_LOG = "window.log";
 
@@ -34,7 +34,9 @@ async function startDriver(sandbox: Sandbox): Promise<{ server: ChildProcess; ur
   });
   closeSync(log);
   const url = `http://127.0.0.1:${port}`;
-  await eventually(async () => assert.ok((await fetch(`${url}/status`)).ok));
+  await eventually(async () => {
+    assert.ok((await withinDeadline("Reaching the driver", fetch(`${url}/status`))).ok);
+  });
   return { server, url };
 }
 
@@ -48,7 +50,7 @@ export class App {
 
   static async launch(sandbox: Sandbox): Promise<App> {
     const { server, url } = await startDriver(sandbox);
-    const driver = await new Builder()
+    const session = new Builder()
       .disableEnvironmentOverrides()
       .usingServer(url)
       .withCapabilities({
@@ -56,6 +58,9 @@ export class App {
         "webkitgtk:browserOptions": { binary: binary("berth-desktop"), args: [] },
       })
       .build();
+    const driver = await withinDeadline("Starting the window", session);
+    const execute = driver.execute.bind(driver);
+    driver.execute = (command) => withinDeadline(command.getName(), execute(command));
     const window = await eventually(() => desktop.onlyWindowOf(sandbox.processes()));
     return new App(driver, server, window);
   }

@@ -21,11 +21,12 @@ export function installClaudeCode(sandbox: Sandbox, server: ModelServer, trusted
   });
   const state = {
     hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNotice: true,
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
     projects: Object.fromEntries(trusted.map((path) => [path, { hasTrustDialogAccepted: true }])),
   };
   sandbox.write(".claude.json", JSON.stringify(state));
-  sandbox.write(".claude/settings.json", '{"permissions":{"defaultMode":"acceptEdits"}}');
+  sandbox.write(".claude/settings.json", '{"permissions":{"allow":["Write","Edit"]}}');
 }
 
 /** The path is relative, so the file lands wherever the agent was started. */

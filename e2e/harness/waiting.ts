@@ -17,6 +17,16 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
   }
 }
 
+/** Names work that never answers, which would otherwise only show as a test's timeout. */
+export function withinDeadline<T>(what: string, work: PromiseLike<T>): Promise<T> {
+  const overdue = new Error(`${what} did not finish in ${DEADLINE_MS} ms`);
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    timer = setTimeout(reject, DEADLINE_MS, overdue);
+  });
+  return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
+}
+
 /** A promise that the test settles when it chooses. */
 export function gate(): { opened: Promise<void>; open: () => void } {
   let open = () => {};
