@@ -35,6 +35,7 @@ const SHORTCUTS = {
   nextTask: "j",
 };
 
+const MOST_PAGES = 50;
 const CLICKABLE = 'button, label, [role^="menuitem"], [role="option"], [role="treeitem"]';
 const SIDEBAR_EDGE = '[role="separator"][aria-label="Sidebar width"]';
 
@@ -137,7 +138,8 @@ export class Page {
   async scrollBackTo(line: string): Promise<Set<string>> {
     let rows = await this.texts("terminal");
     const seen = new Set(rows);
-    while (!seen.has(line)) {
+    for (let pages = 0; !seen.has(line); pages += 1) {
+      assert.ok(pages < MOST_PAGES, `Shift+PageUp never reached "${line}":\n${rows.join("\n")}`);
       const before = rows;
       await this.#chord([Key.SHIFT], Key.PAGE_UP);
       await eventually(async () => {

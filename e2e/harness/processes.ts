@@ -11,9 +11,9 @@ function procFile(pid: number, name: string): string {
   }
 }
 
-/** A zombie has ended; it only waits for its parent. */
+/** A zombie has ended, but only once its last thread has: until then it holds its files. */
 export function isRunning(pid: number): boolean {
-  return /^State:\s+[^ZX\s]/m.test(procFile(pid, "status"));
+  return /^State:\s+[^ZX\s]|^Threads:\s+(?![01]$)\d/m.test(procFile(pid, "status"));
 }
 
 export function commandLine(pid: number): string[] {

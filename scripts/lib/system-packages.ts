@@ -26,6 +26,10 @@ function library(module: string, name: string, why: string): SystemPackage {
   return { name, why, isPresent: () => outputOf(["pkg-config", "--exists", module]) !== null };
 }
 
+function font(pattern: string, name: string, why: string): SystemPackage {
+  return { name, why, isPresent: () => Boolean(outputOf(["fc-list", pattern])) };
+}
+
 function onLinux(packages: SystemPackage[]): SystemPackage[] {
   return process.platform === "linux" ? packages : [];
 }
@@ -53,11 +57,8 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("import", "imagemagick", "takes screenshots"),
   program("dbus-run-session", "dbus", "a private session bus"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
-  {
-    name: "fonts-dejavu-core",
-    why: "a font to draw with",
-    isPresent: () => Boolean(outputOf(["fc-list", ":spacing=mono"])),
-  },
+  font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
+  font(":charset=23bf 23f5", "fonts-symbola", "symbols that agents draw"),
 ]);
 
 export const TO_CHECK_WINDOWS =
