@@ -1,5 +1,8 @@
+/** Ahead of the bundled symbols, since theirs are drawn to fit one cell. */
+const SYSTEM_FONTS = 'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono"';
+
 export const TERMINAL_FONT = {
-  fontFamily: '"JetBrains Mono", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  fontFamily: `"JetBrains Mono", ${SYSTEM_FONTS}, "Terminal Symbols", "Terminal Symbols 2", monospace`,
   fontSize: 13,
 };
 
