@@ -61,6 +61,8 @@ CREATE TABLE sessions (
     exit_code  INTEGER,
     signal     INTEGER,
     timed_out  INTEGER NOT NULL DEFAULT 0,
+    -- It ended because a stop was asked for.
+    stopped    INTEGER NOT NULL DEFAULT 0,
     -- Other processes of the session outlived its program.
     lingering  INTEGER NOT NULL DEFAULT 0,
     -- Survivors and spared processes, as a JSON object.

@@ -49,7 +49,7 @@ impl Journal {
         if state.sealed && !matches!(event, Event::Closed { .. }) {
             return;
         }
-        state.sealed |= matches!(event, Event::Exited { .. });
+        state.sealed |= matches!(event, Event::Exited(_));
         let number = *self.last_number.borrow() + 1;
         log::failure(state.append(Entry { number, at: now(), event }));
         self.last_number.send_replace(number);
@@ -134,7 +134,6 @@ fn line_of(entry: &Entry) -> io::Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use berth_protocol::Outcome;
 
     use super::*;
 
@@ -145,7 +144,7 @@ mod tests {
         let journal = Journal::create(path.clone()).unwrap();
         let flood =
             || (0..10_000).for_each(|_| journal.append(Event::Title { text: "x".repeat(1000) }));
-        let exited = Event::Exited { outcome: Outcome::default(), lingering: true };
+        let exited = Event::Exited(Default::default());
         flood();
         journal.append(exited.clone());
         flood();

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use berth_process::tree::{Spare, Tree};
 use berth_process::{LaunchError, check_folder};
-use berth_protocol::host::{Event, Launch, Started};
+use berth_protocol::host::{Event, Exit, Launch, Started};
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Home, Lock, Outcome, Result, SessionFolder, StopReport};
 use berth_terminal::Terminal;
@@ -132,14 +132,18 @@ impl Host {
         let report = self.stop_tree(stop).await;
         log::failure(timeout(STATUS_WAIT, self.program_exits()).await);
         self.finish_output().await;
-        self.record_exit(stop.timed_out, false);
+        self.record_exit(Exit {
+            outcome: self.outcome(stop.timed_out),
+            stopped: !stop.timed_out,
+            lingering: false,
+        });
         report
     }
 
     async fn outlast_program(&mut self) -> StopReport {
         self.finish_output().await;
         let lingering = !self.tree.is_empty();
-        self.record_exit(false, lingering);
+        self.record_exit(Exit { outcome: self.outcome(false), stopped: false, lingering });
         if !lingering {
             return StopReport::default();
         }
@@ -195,13 +199,16 @@ impl Host {
         log::failure(self.session.terminal.borrow().saved().write(&self.folder.output()));
     }
 
-    fn record_exit(&self, timed_out: bool, lingering: bool) {
+    fn outcome(&self, timed_out: bool) -> Outcome {
         let unknown = Outcome { timed_out, ..Outcome::default() };
-        let outcome = self.program.status.borrow().map_or(unknown, |s| Outcome::of(s, timed_out));
+        self.program.status.borrow().map_or(unknown, |status| Outcome::of(status, timed_out))
+    }
+
+    fn record_exit(&self, exit: Exit) {
         let effects = self.session.terminal.borrow_mut().release_modes();
         self.session.spread(effects);
         self.session.viewers.end();
-        self.session.journal.append(Event::Exited { outcome, lingering });
+        self.session.journal.append(Event::Exited(exit));
     }
 }
 

@@ -6,7 +6,7 @@
 use std::process::Stdio;
 
 use berth_protocol::frame::{Connection, Frame};
-use berth_protocol::host::{self, Acknowledge, Channel, Entry, Event, Launch, View};
+use berth_protocol::host::{self, Acknowledge, Channel, Entry, Event, Exit, Launch, View};
 use berth_protocol::{Outcome, SessionFolder, local};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -85,7 +85,10 @@ async fn the_journal_replays_what_a_subscriber_missed() {
     assert_eq!(next_event(&mut events).await, (2, Event::Bell));
     host.press_enter().await;
     let outcome = Outcome { exit_code: Some(2), signal: None, timed_out: false };
-    assert_eq!(next_event(&mut events).await, (3, Event::Exited { outcome, lingering: false }));
+    assert_eq!(
+        next_event(&mut events).await,
+        (3, Event::Exited(Exit { outcome, ..Exit::default() }))
+    );
     assert_eq!(next_event(&mut events).await, (4, Event::Closed { report: Default::default() }));
 }
 

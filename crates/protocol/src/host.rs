@@ -113,11 +113,7 @@ pub enum Event {
         text: String,
     },
     /// The program ended, and its output is saved.
-    Exited {
-        outcome: Outcome,
-        /// Other processes of the session still run, so the host stays.
-        lingering: bool,
-    },
+    Exited(Exit),
     /// The host's last entry.
     Closed {
         report: StopReport,
@@ -125,6 +121,15 @@ pub enum Event {
     /// An event from a newer release.
     #[serde(other)]
     Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exit {
+    pub outcome: Outcome,
+    /// It ended because a stop was asked for.
+    pub stopped: bool,
+    /// Other processes of the session still run, so the host stays.
+    pub lingering: bool,
 }
 
 /// The entries up to this number are safely recorded elsewhere, and the host may drop them.

@@ -263,6 +263,10 @@ host_pid: number | null,
  */
 outcome: Outcome | null,
 /**
+ * Berth ended the program on request, as at a shutdown, so the outcome is not its own doing.
+ */
+stopped: boolean,
+/**
  * Names of the variables that the program was not given.
  */
 withheld: Array<string>,

@@ -17,6 +17,12 @@ test.each([
     "Timed out",
     "Timed out. Exited with code 0",
   ],
+  [
+    { ...exited({ signal: 1 }), stopped: true },
+    "interrupted",
+    "Stopped",
+    "Stopped by Berth. Ended by signal 1 (SIGHUP)",
+  ],
   [exited({}), "interrupted", "Ended", "Ended with an unknown outcome"],
   [
     { status: "interrupted", outcome: null },

@@ -15,11 +15,12 @@ const SIGNALS: Record<number, string> = {
   15: "SIGTERM",
 };
 
-type Ending = Pick<Session, "status" | "outcome">;
+type Ending = Pick<Session, "status" | "outcome" | "stopped">;
 
-export function sessionStatus({ status, outcome }: Ending): Status {
+export function sessionStatus({ status, outcome, stopped }: Ending): Status {
   if (status === "running") return { tone: "running", word: "Running" };
   if (status === "interrupted") return { tone: "interrupted", word: "Interrupted" };
+  if (stopped) return { tone: "interrupted", word: "Stopped" };
   if (outcome?.timed_out) return { tone: "failed", word: "Timed out" };
   if (typeof outcome?.signal === "number") return { tone: "failed", word: "Killed" };
   if (typeof outcome?.exit_code !== "number") return { tone: "interrupted", word: "Ended" };
@@ -28,10 +29,11 @@ export function sessionStatus({ status, outcome }: Ending): Status {
 }
 
 /** How a session that is no longer running came to its end. */
-export function describeEnding({ status, outcome }: Ending): string {
+export function describeEnding({ status, outcome, stopped }: Ending): string {
   if (status === "interrupted") return "Interrupted before it could finish";
   const how = outcome && describeOutcome(outcome);
-  if (outcome?.timed_out) return how ? `Timed out. ${how}` : "Timed out";
+  const why = (stopped && "Stopped by Berth") || (outcome?.timed_out && "Timed out");
+  if (why) return how ? `${why}. ${how}` : why;
   return how ?? "Ended with an unknown outcome";
 }
 

@@ -31,6 +31,9 @@ impl Ended {
 
     pub fn summary(&self) -> String {
         match self.session.outcome {
+            Some(outcome) if self.session.stopped => {
+                format!("{} was stopped, and {outcome}", self.session.name)
+            }
             Some(outcome) => format!("{} {outcome}", self.session.name),
             None => format!("{} was interrupted: its host was lost", self.session.name),
         }

@@ -82,6 +82,7 @@ fn shutdown_returns_when_every_process_is_gone() {
     assert_eq!(berth.json(&["shutdown"])["survivors"], json!([]));
     assert!(!pids.into_iter().chain([session.pid]).any(is_running));
     assert_eq!(berth.ok(&["shutdown"]), "Berth was not running.\n");
+    assert_eq!(berth.json(&["wait", &session.id])["stopped"], true);
 }
 
 #[test]

@@ -84,8 +84,11 @@ impl Profile {
 
     fn change(&mut self, changes: &AgentSettings) {
         let AgentSettings { label, command, args, prompt_args, allow, install } = changes;
-        label.iter().for_each(|label| self.label.clone_from(label));
-        command.iter().for_each(|command| self.command.clone_from(command));
+        label
+            .iter()
+            .filter(|label| !label.trim().is_empty())
+            .for_each(|label| self.label.clone_from(label));
+        command.iter().for_each(|command| self.command.clone_from(command.get_ref()));
         prompt_args.iter().for_each(|prompt_args| self.prompt_args.clone_from(prompt_args));
         self.install = install.clone().or(self.install.take());
         self.command.extend_from_slice(args);

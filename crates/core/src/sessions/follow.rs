@@ -135,8 +135,8 @@ impl Follower {
     async fn apply(&mut self, Entry { number, at, event }: Entry) -> Result<()> {
         let (store, id) = (&self.core.store, self.id.clone());
         match event {
-            Event::Exited { outcome, lingering } => {
-                store.call(move |db| rows::mark_exited(db, &id, outcome, lingering, at)).await?;
+            Event::Exited(exit) => {
+                store.call(move |db| rows::mark_exited(db, &id, exit, at)).await?;
                 self.followed.program_ended.cancel();
                 self.core.announce(Change::SessionsChanged);
             }

@@ -114,8 +114,9 @@ impl Plan {
                 error.remedy = login.remedy;
             }
             (None, Some(install)) if is_missing => {
-                error.remedy =
-                    format!("Install it with `{install}`, then run `berth env refresh`.");
+                error.remedy = format!(
+                    "Install it with `{install}`, then use Check again under Agents, or `berth env refresh`."
+                );
             }
             _ => {}
         }

@@ -8,6 +8,7 @@ use berth_protocol::{Error, ErrorKind, Home, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use super::Settings;
+use crate::agents::Profile;
 
 /// A thorough one is a few kilobytes.
 const MAX_BYTES: u64 = 1 << 20;
@@ -56,14 +57,21 @@ impl SettingsFile {
     }
 
     pub fn parse(&self) -> Result<Settings> {
-        toml::from_str(&self.text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            self.error_at(
-                offset,
-                error.message(),
-                "Mend that line. Running sessions are not affected.",
-            )
-        })
+        let remedy = "Mend that line. Running sessions are not affected.";
+        let settings: Settings = toml::from_str(&self.text).map_err(|error| {
+            self.error_at(error.span().map_or(0, |span| span.start), error.message(), remedy)
+        })?;
+        let mut commands = settings.agents.values().filter_map(|agent| agent.command.as_ref());
+        if let Some(empty) = commands.find(|command| command.get_ref().is_empty()) {
+            return Err(self.error_at(empty.span().start, "the command names no program", remedy));
+        }
+        if let Some(name) = &settings.default_agent {
+            let profiles = Profile::all(&settings, String::new());
+            let found = Profile::find(&profiles, name.get_ref());
+            found
+                .map_err(|error| self.error_at(name.span().start, &error.message, &error.remedy))?;
+        }
+        Ok(settings)
     }
 
     /// Writes the text back as the file was saved. A link, as dotfile managers make, stays a link.
@@ -126,6 +134,8 @@ mod tests {
         for (bytes, expected) in [
             (&b"\n\n[environment\n"[..], "line 3"),
             (b"[tasks]\nbranch_prefx = 'a'", "line 2: unknown field `branch_prefx`"),
+            (b"\ndefault_agent = 'Claude'", "line 2: there is no agent `Claude`"),
+            (b"[agents.mine]\ncommand = []", "line 2: the command names no program"),
             (b"[git]\r\n\r\ntimeout_seconds = 0", "line 3"),
             (b"\ndefault_agent = 'caf\xe9'", "line 2: this is not UTF-8"),
         ] {

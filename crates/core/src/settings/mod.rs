@@ -11,6 +11,7 @@ use berth_process::blocking;
 use berth_process::tree::DEFAULT_SPARE;
 use berth_protocol::{Home, Result};
 use serde::Deserialize;
+use toml::Spanned;
 
 pub use self::edit::allow_variables;
 
@@ -18,7 +19,7 @@ pub use self::edit::allow_variables;
 #[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    pub default_agent: Option<String>,
+    pub default_agent: Option<Spanned<String>>,
     pub agents: BTreeMap<String, AgentSettings>,
     pub environment: EnvironmentSettings,
     pub tasks: TaskSettings,
@@ -32,7 +33,7 @@ pub struct Settings {
 #[serde(default, deny_unknown_fields)]
 pub struct AgentSettings {
     pub label: Option<String>,
-    pub command: Option<Vec<String>>,
+    pub command: Option<Spanned<Vec<String>>>,
     pub args: Vec<String>,
     pub prompt_args: Option<Vec<String>>,
     pub allow: Vec<String>,

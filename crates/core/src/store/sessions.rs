@@ -1,5 +1,5 @@
 use berth_protocol::api::{Session, SessionScope, SessionStatus};
-use berth_protocol::host::Started;
+use berth_protocol::host::{Exit, Started};
 use berth_protocol::{Outcome, StopReport};
 use rusqlite::{Connection, Row, params};
 
@@ -117,17 +117,14 @@ pub fn mark_running(db: &Connection, id: &str, started: Started) -> Stored<bool>
     Ok(db.execute(sql, params![id, started.pid, started.host_pid])? > 0)
 }
 
-pub fn mark_exited(
-    db: &Connection,
-    id: &str,
-    outcome: Outcome,
-    lingering: bool,
-    at: u64,
-) -> Stored<()> {
+pub fn mark_exited(db: &Connection, id: &str, exit: Exit, at: u64) -> Stored<()> {
     let sql = "UPDATE sessions SET status = 'exited', exit_code = ?2, signal = ?3, timed_out = ?4,
-               lingering = ?5, ended_at = ?6 WHERE id = ?1";
-    let Outcome { exit_code, signal, timed_out } = outcome;
-    db.execute(sql, params![id, exit_code, signal, timed_out, lingering, at.cast_signed()])?;
+               stopped = ?5, lingering = ?6, ended_at = ?7 WHERE id = ?1";
+    let Exit { outcome: Outcome { exit_code, signal, timed_out }, stopped, lingering } = exit;
+    db.execute(
+        sql,
+        params![id, exit_code, signal, timed_out, stopped, lingering, at.cast_signed()],
+    )?;
     Ok(())
 }
 
@@ -174,6 +171,7 @@ fn read(row: &Row) -> rusqlite::Result<Session> {
         pid: row.get("pid")?,
         host_pid: row.get("host_pid")?,
         outcome: (status == SessionStatus::Exited).then_some(outcome),
+        stopped: row.get("stopped")?,
         withheld: row.get::<_, Json<_>>("withheld")?.0,
         position: unsigned(row, "position")?.unwrap_or_default(),
         created_at: unsigned(row, "created_at")?.unwrap_or_default(),

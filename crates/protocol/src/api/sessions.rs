@@ -23,6 +23,8 @@ pub struct Session {
     pub host_pid: Option<u32>,
     /// Set once the status is `exited`.
     pub outcome: Option<Outcome>,
+    /// Berth ended the program on request, as at a shutdown, so the outcome is not its own doing.
+    pub stopped: bool,
     /// Names of the variables that the program was not given.
     pub withheld: Vec<String>,
     /// Orders a task's sessions. A restarted session takes the position of the one it replaces.
