@@ -58,7 +58,6 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("dbus-run-session", "dbus", "a private session bus"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
-  font(":charset=23bf 23f5", "fonts-symbola", "symbols that agents draw"),
 ]);
 
 export const TO_CHECK_WINDOWS =
