@@ -16,6 +16,9 @@ pub struct Profile {
     pub command: Vec<String>,
     /// Added last when there is a first prompt.
     pub prompt_args: Vec<String>,
+    /// Words that it runs as a command of its own, even after `--`.
+    #[serde(default)]
+    subcommands: Vec<String>,
     pub allow: Vec<String>,
     pub install: Option<String>,
 }
@@ -49,14 +52,17 @@ impl Profile {
     /// The prompt is always one whole argument, or part of one. No shell reads it.
     pub fn command_line(&self, extra: &[String], prompt: Option<&str>) -> Vec<String> {
         let mut line = [&self.command, extra].concat();
-        if let Some(prompt) = prompt {
-            // A leading dash would be read as an option, where no `--` rules that out.
-            let is_guarded =
-                !prompt.starts_with('-') || self.prompt_args.iter().any(|arg| arg == "--");
-            let prompt = if is_guarded { prompt.to_owned() } else { format!(" {prompt}") };
+        if let Some(prompt) = prompt.map(|prompt| self.unmistakable(prompt)) {
             line.extend(self.prompt_args.iter().map(|arg| arg.replace(PLACEHOLDER, &prompt)));
         }
         line
+    }
+
+    /// A space in front keeps a prompt from being read as an option or a subcommand.
+    fn unmistakable(&self, prompt: &str) -> String {
+        let is_option = prompt.starts_with('-') && !self.prompt_args.iter().any(|arg| arg == "--");
+        let is_subcommand = self.subcommands.iter().any(|word| word == prompt);
+        if is_option || is_subcommand { format!(" {prompt}") } else { prompt.to_owned() }
     }
 
     fn named(name: &str) -> Self {
@@ -65,6 +71,7 @@ impl Profile {
             label: name.to_owned(),
             command: vec![name.to_owned()],
             prompt_args: vec![PLACEHOLDER.to_owned()],
+            subcommands: Vec::new(),
             allow: Vec::new(),
             install: None,
         }
@@ -116,6 +123,7 @@ mod tests {
     #[test]
     fn each_agent_gets_its_prompt_as_it_expects() {
         assert_eq!(line("", "claude", "-x $(y)"), ["claude", "--", "-x $(y)"]);
+        assert_eq!(line("", "claude", "update"), ["claude", "--", " update"]);
         assert_eq!(line("", "codex", "hi"), ["codex", "--no-daemon", "--", "hi"]);
         assert_eq!(line("", "gemini", "- a list"), ["gemini", "-i", " - a list"]);
         assert_eq!(line("", "opencode", "{prompt}"), ["opencode", "--prompt", "{prompt}"]);
