@@ -31,15 +31,23 @@ export const sessionsQuery = queryOptions({
   queryFn: () => call("session.list", { scope: "open" }),
 });
 
+const BROKEN_SETTINGS_POLL_MS = 2000;
+
+/** No event reports an edit to the settings, so broken ones are watched until they are mended. */
 export const statusQuery = queryOptions({
   queryKey: ["status"],
   queryFn: () => call("core.status", {}),
+  refetchInterval: ({ state }) => (state.data?.settings_error ? BROKEN_SETTINGS_POLL_MS : false),
 });
 
-/** Waits for the login shell, so no screen may wait for it. */
+/**
+ * Waits for the login shell, so no screen may wait for it. No event reports a new profile or a
+ * newly installed agent, so this is asked again whenever it is shown.
+ */
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
   queryFn: () => call("agent.list", {}),
+  staleTime: 0,
 });
 
 export const environmentQuery = (agent: string | undefined) =>

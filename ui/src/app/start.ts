@@ -25,7 +25,7 @@ export function start(): void {
   followTheme();
   useScheme.subscribe(sendPalette);
   listenForShortcuts();
-  window.addEventListener("focus", () => void refresh(["status"]));
+  window.addEventListener("focus", () => void refresh(["status", "agents"]));
   window.addEventListener("contextmenu", suppressBrowserMenu);
   subscribe(onEvent).catch((error: unknown) =>
     useLink.setState({ state: "failed", error: toApiError(error) }, true),

@@ -23,11 +23,12 @@ interface MenuButtonProps {
   label: string;
   icon: LucideIcon;
   items: MenuItem[];
+  onOpen?: () => void;
 }
 
-export function MenuButton({ label, icon, items }: MenuButtonProps) {
+export function MenuButton({ label, icon, items, onOpen }: MenuButtonProps) {
   return (
-    <Menu.Root>
+    <Menu.Root onOpenChange={(open) => open && onOpen?.()}>
       <Menu.Trigger render={<IconButton label={label} icon={icon} />} />
       <Popup items={items} />
     </Menu.Root>

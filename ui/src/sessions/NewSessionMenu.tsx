@@ -8,7 +8,7 @@ import { openDialog } from "../dialogs/store";
 import { startSession } from "./actions";
 
 export function NewSessionMenu({ task }: { task: Task }) {
-  const { data, isPending } = useQuery(agentsQuery);
+  const { data, isPending, refetch } = useQuery(agentsQuery);
   const agents = data?.agents.filter(({ name }) => name !== SHELL) ?? [];
   const items: MenuItem[] = [
     {
@@ -32,5 +32,5 @@ export function NewSessionMenu({ task }: { task: Task }) {
       run: () => openDialog({ kind: "agents" }),
     },
   ];
-  return <MenuButton label="New session" icon={Plus} items={items} />;
+  return <MenuButton label="New session" icon={Plus} items={items} onOpen={() => void refetch()} />;
 }
