@@ -1,5 +1,6 @@
-import { type ComponentProps, type KeyboardEvent, useEffect, useRef } from "react";
+import { type ComponentProps, type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { type MenuItem, WithContextMenu } from "../design/Menu";
+import { passFocusOn } from "./focus";
 
 interface Props extends ComponentProps<"div"> {
   level: 1 | 2;
@@ -15,6 +16,10 @@ export function Row({ level, selected, menu, onOpen, keys, ...props }: Props) {
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  useLayoutEffect(() => {
+    const element = row.current;
+    return () => passFocusOn(element);
+  }, []);
   const onKeyDown = (event: KeyboardEvent) => {
     const action = { Enter: onOpen, " ": onOpen, ...keys }[event.key];
     if (!action || event.target !== event.currentTarget) return;

@@ -10,6 +10,15 @@ export function toggleSidebarFocus(): void {
   (selected ?? document.querySelector<HTMLElement>(ROW))?.focus();
 }
 
+/** For a row that is about to go: if it has the focus, the row above takes it, or else the pane. */
+export function passFocusOn(row: HTMLElement | null): void {
+  if (!row || row !== document.activeElement) return;
+  const rows = [...document.querySelectorAll<HTMLElement>(ROW)];
+  const above = rows[rows.indexOf(row) - 1];
+  if (above) above.focus();
+  else focusPane();
+}
+
 export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
   const rows = [...event.currentTarget.querySelectorAll<HTMLElement>(ROW)];
   const index = rows.findIndex((row) => row === event.target);
