@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { clampSidebarWidth, SIDEBAR_WIDTH } from "../layout/layout";
 import { changeLayout, useLayout } from "../layout/store";
 
@@ -18,13 +19,18 @@ export function ResizableNav({ children }: { children: ReactNode }) {
   };
   const onPointerMove = (event: PointerEvent) => {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    setDragged(clampSidebarWidth(event.clientX));
+    // The release can come before the next render, and must see this width.
+    flushSync(() => setDragged(clampSidebarWidth(event.clientX)));
   };
   const onRelease = () => {
     saveWidth(width);
     setDragged(undefined);
   };
-  const onKeyDown = (event: KeyboardEvent) => saveWidth(width + (KEY_STEPS[event.key] ?? 0));
+  const onKeyDown = (event: KeyboardEvent) => {
+    const step = KEY_STEPS[event.key];
+    // A narrow window shows less than the saved width.
+    if (step) saveWidth((event.currentTarget.parentElement?.offsetWidth ?? width) + step);
+  };
   return (
     <nav className="sidebar" aria-label="Sidebar" style={{ width }}>
       {children}
