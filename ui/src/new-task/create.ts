@@ -1,9 +1,10 @@
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
-import type { ApiError, CreatedTask, CreateTask } from "../api/generated";
+import type { ApiError, CreatedTask, CreateTask, Task } from "../api/generated";
 import { remember } from "../api/queries";
 import { closeDialog, useDialog } from "../dialogs/store";
 import { changeLayout } from "../layout/store";
+import { wasCancelled } from "../tasks/actions";
 import { estimateSize } from "../terminal/size";
 import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { PROMPT_MS, watchForInput } from "../workspace/attention";
@@ -32,11 +33,13 @@ export async function createTask(draft: Draft, request: CreateTask): Promise<Api
     finish(draft, early, waiting);
     return undefined;
   }
-  showProgress(draft, known, waiting);
+  const task = showProgress(draft, known, waiting);
   const movedOn = watchForInput();
   const late = await creating;
   dismissToast(progressToast(draft));
-  finish(draft, late, !movedOn() && waiting);
+  const stillWaiting = !movedOn() && waiting;
+  if (task && wasCancelled(task) && "error" in late) acknowledgeCancel(draft, task);
+  else finish(draft, late, stillWaiting);
   return undefined;
 }
 
@@ -51,12 +54,19 @@ async function send(request: CreateTask): Promise<Result> {
 const progressToast = (draft: Draft) => `${draft.id}-progress`;
 
 /** Shows the task's own row and page if the core has listed it by now. */
-function showProgress(draft: Draft, known: Set<string>, waiting: boolean): void {
+function showProgress(draft: Draft, known: Set<string>, waiting: boolean): Task | undefined {
   const task = currentFacts()?.tasks.find(
     ({ id, project, state }) => state === "creating" && project === draft.project && !known.has(id),
   );
   if (!task) showToast({ id: progressToast(draft), title: "Starting the task…", tone: "pending" });
   else if (waiting) showTask(task);
+  return task;
+}
+
+function acknowledgeCancel(draft: Draft, { name }: Task): void {
+  keepDraft({ ...draft, error: undefined });
+  const lines = draft.prompt.trim() ? ["Its prompt is kept for the next new task."] : [];
+  showToast({ id: draft.id, title: `Cancelled “${name}”`, lines });
 }
 
 function finish(draft: Draft, result: Result, waiting: boolean): void {

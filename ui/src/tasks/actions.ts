@@ -19,8 +19,13 @@ export async function closeTask({ id, name }: Task, keep: boolean): Promise<void
   }
 }
 
+let lastCancelled: string | undefined;
+
+export const wasCancelled = ({ id }: Task) => id === lastCancelled;
+
 /** The call that was creating it then fails, which gives the prompt back. */
 export async function cancelTask({ id, name }: Task): Promise<void> {
+  lastCancelled = id;
   try {
     await call("task.close", { task: id, keep: false });
   } catch (error) {
