@@ -1,6 +1,6 @@
 import "./projects.css";
 import { FolderOpen } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "../design/Button";
 import { TextField } from "../design/Form";
 import { showFailure } from "../toasts/show";
@@ -15,7 +15,10 @@ interface Props {
 }
 
 export function PathField({ path, onChange, onPick, children }: Props) {
+  // The picker is not modal on Linux, so a second click would ask for a second one.
+  const [picking, setPicking] = useState(false);
   const browse = async () => {
+    setPicking(true);
     try {
       const picked = await pickFolder();
       if (picked === null) return;
@@ -23,6 +26,8 @@ export function PathField({ path, onChange, onPick, children }: Props) {
       onPick(picked);
     } catch (error) {
       showFailure("Could not open the folder picker", error);
+    } finally {
+      setPicking(false);
     }
   };
   return (
@@ -34,7 +39,7 @@ export function PathField({ path, onChange, onPick, children }: Props) {
         value={path}
         onChange={onChange}
       />
-      <Button onClick={() => void browse()}>
+      <Button disabled={picking} onClick={() => void browse()}>
         <FolderOpen />
         Browse…
       </Button>
