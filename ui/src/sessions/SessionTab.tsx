@@ -16,9 +16,10 @@ export const SessionTab = memo(function SessionTab(props: { session: Session; ac
   const { session, active } = props;
   const status = useSessionStatus(session);
   const tab = useRef<HTMLDivElement>(null);
+  // A status word widens the tab.
   useEffect(() => {
     if (active) tab.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [active]);
+  }, [active, status.word]);
   return (
     <WithContextMenu items={sessionMenu(session)}>
       <div className="tab" role="presentation" ref={tab}>

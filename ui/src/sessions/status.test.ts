@@ -28,7 +28,7 @@ test.each([
     { status: "interrupted", outcome: null },
     "interrupted",
     "Interrupted",
-    "Interrupted before it could finish",
+    "Interrupted, and its output was lost",
   ],
 ])("%j is %s", (session, tone, word, ending) => {
   expect(sessionStatus(session)).toEqual({ tone, word });
