@@ -65,7 +65,7 @@ function TaskSummary({ task, sessions }: { task: Task; sessions: Session[] }) {
   const status = taskStatus(task, sessions);
   const details = task.kept
     ? [task.worktree, keptBecause(task.kept)]
-    : [task.prompt ?? task.branch];
+    : [task.prompt === task.name ? task.branch : (task.prompt ?? task.branch)];
   return (
     <button type="button" className="card-row task-summary" onClick={() => showTask(task)}>
       <StatusMark tone={status.tone} />
