@@ -78,3 +78,13 @@ sceneTest("a withheld variable is named, and reaches a session once allowed", as
   await page.runInShell(show);
   await page.shows("terminal", /^got:value-one:$/);
 });
+
+sceneTest("a session outside any task stays in view when it ends", async (scene) => {
+  const script = "printf '$ '; read -r word; echo got $word; exit 2";
+  await scene.berth.run("run", "--detach", "--", "sh", "-c", script);
+  const { page } = await scene.launch();
+  await page.click("sh");
+  await page.runInShell("it");
+  await page.shows("outcome", /code 2/);
+  await page.shows("terminal", /^got it$/);
+});

@@ -1,10 +1,13 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
+
+const USAGE: &str = "berth [DIR]\n       berth [OPTIONS] <COMMAND>";
 
 /// Coding agents side by side, each in its own terminal and git worktree
 ///
@@ -12,7 +15,7 @@ use clap_complete::Shell;
 /// gone. A session or task can be named by the start of its id, and a task also by its name.
 #[derive(Parser)]
 #[command(name = "berth", version, max_term_width = 100)]
-#[command(override_usage = "berth [DIR]\n       berth [OPTIONS] <COMMAND>")]
+#[command(override_usage = USAGE)]
 #[command(
     after_help = "Set BERTH_HOME to keep all state and config.toml in a folder of your choice."
 )]
@@ -228,7 +231,13 @@ pub fn completions(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// Exits as for any other wrong usage.
-pub fn wrong_usage(message: String) -> ! {
-    Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit()
+/// Exits as for any other wrong usage, and suggests the command that was probably meant.
+pub fn unknown_command(word: &Path) -> ! {
+    let commands = Command::augment_subcommands(clap::Command::new("berth")).override_usage(USAGE);
+    match commands.try_get_matches_from([Path::new("berth"), word]) {
+        Err(error) => error.exit(),
+        Ok(_) => Arguments::command()
+            .error(ErrorKind::ArgumentConflict, "give a folder or a command, not both")
+            .exit(),
+    }
 }

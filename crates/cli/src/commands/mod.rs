@@ -28,9 +28,7 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
     let berth = Berth { client: Client::new(local.clone()), printer };
     let command = match (dir, command) {
         (dir, None) => return window::open(&home, dir, printer).await,
-        (Some(dir), Some(_)) => {
-            arguments::wrong_usage(format!("unexpected '{}' before the command", dir.display()))
-        }
+        (Some(word), Some(_)) => arguments::unknown_command(&word),
         (None, Some(command)) => command,
     };
     match command {

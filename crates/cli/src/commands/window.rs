@@ -9,7 +9,7 @@ use berth_protocol::{Error, ErrorKind, Home, Result, local};
 use tokio::process::{Child, Command};
 use tokio::time::{sleep, timeout};
 
-use crate::arguments::wrong_usage;
+use crate::arguments::unknown_command;
 use crate::print::Printer;
 
 /// A window that takes longer is left to open in its own time.
@@ -18,7 +18,7 @@ const PAUSE: Duration = Duration::from_millis(20);
 
 pub async fn open(home: &Home, dir: Option<PathBuf>, printer: Printer) -> Result<()> {
     if let Some(word) = dir.as_ref().filter(|dir| dir.components().count() == 1 && !dir.exists()) {
-        wrong_usage(format!("'{}' is neither a command nor a folder", word.display()));
+        unknown_command(word);
     }
     let project = dir.as_deref().map(super::absolute).transpose()?;
     project.as_deref().map(check_folder).transpose()?;

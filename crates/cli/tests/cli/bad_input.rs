@@ -111,6 +111,10 @@ fn wrong_usage_exits_with_2_and_an_unknown_id_with_1() {
     ] {
         assert_eq!(finish(berth.spawn(args)).status.code(), Some(2), "{args:?}");
     }
+    assert_contains(
+        &String::from_utf8_lossy(&finish(berth.spawn(&["tsak", "ls"])).stderr),
+        "'task'",
+    );
     berth.start("exec sleep 600");
     for id in ["s-none", "", "s-", "../x", "%"] {
         assert_contains(&berth.refusal(&["stop", id]), "there is no session");

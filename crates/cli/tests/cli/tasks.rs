@@ -222,8 +222,20 @@ fn no_session_starts_elsewhere_when_its_worktree_is_gone() {
     berth.repository("repo");
     let task = new_task(&berth, "repo", &["--name", "gone"], "true");
     std::fs::remove_dir_all(text(&task["worktree"])).unwrap();
-    assert_contains(&berth.refusal(&["run", "--task", "gone", "--", "pwd"]), "does not exist");
+    assert_contains(
+        &berth.refusal(&["run", "--task", "gone", "--", "pwd"]),
+        "does not exist\nPut the folder back",
+    );
     assert_contains(&berth.refusal(&["restart", &text(&task["session"])]), "does not exist");
     assert_eq!(berth.json(&["task", "close", "gone"])["kept"], Value::Null);
     assert_eq!(berth.sh("git -C repo worktree list | wc -l"), "1");
+}
+
+#[test]
+fn a_tasks_sessions_get_names_that_tell_them_apart() {
+    let berth = Berth::new();
+    berth.ok(&["task", "new", "--name", "work"]);
+    let second = berth.json(&["run", "--detach", "--task", "work", "--agent", "shell"]);
+    assert_eq!(second["name"], "Shell 2");
+    assert_eq!(berth.json(&["restart", &text(&second["id"])])["name"], "Shell 2");
 }

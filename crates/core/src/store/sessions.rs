@@ -6,6 +6,10 @@ use rusqlite::{Connection, Row, params};
 use super::{Json, Stored, Word, all, column, now, unsigned};
 use crate::ids;
 
+/// Of the sessions outside any task, this many of the newest stay open after they have ended.
+/// Scripts start thousands, and close none.
+const RECENT: usize = 10;
+
 pub struct NewSession {
     pub id: String,
     pub task: Option<String>,
@@ -24,9 +28,13 @@ pub fn list(db: &Connection, scope: SessionScope) -> Stored<Vec<Session>> {
     let live = "SELECT id FROM sessions WHERE has_host AND (status = 'running' OR lingering)";
     let in_tabs = "SELECT sessions.id FROM tasks JOIN sessions ON task = tasks.id
                    WHERE state != 'closed' AND sessions.closed_at IS NULL";
+    let recent = format!(
+        "SELECT id FROM (SELECT * FROM sessions WHERE task IS NULL ORDER BY rowid DESC LIMIT {RECENT})
+         WHERE closed_at IS NULL"
+    );
     let filter = match scope {
         SessionScope::Live => format!("id IN ({live})"),
-        SessionScope::Open => format!("id IN ({live} UNION {in_tabs})"),
+        SessionScope::Open => format!("id IN ({live} UNION {in_tabs} UNION {recent})"),
         SessionScope::All => "true".to_owned(),
     };
     let sql = format!(
@@ -97,7 +105,7 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
         params![
             new.id,
             new.task,
-            new.name,
+            free_name(db, new)?,
             new.agent,
             argv,
             new.cwd,
@@ -109,6 +117,19 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
         ],
     )?;
     Ok(())
+}
+
+/// Numbers a task's second shell. A session that takes another's place keeps that one's name.
+fn free_name(db: &Connection, new: &NewSession) -> Stored<String> {
+    let sql = "SELECT name FROM sessions WHERE task = ?1 AND closed_at IS NULL";
+    let taken: Vec<String> =
+        column(db, sql, [new.task.as_ref().filter(|_| new.position.is_none())])?;
+    let numbered = (2..).map(|number| format!("{} {number}", new.name));
+    Ok([new.name.clone()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !taken.contains(name))
+        .unwrap_or_default())
 }
 
 /// Returns whether that was news.

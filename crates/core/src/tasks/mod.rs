@@ -45,7 +45,12 @@ pub async fn hold_open(core: &Core, wanted: Option<&str>) -> Result<Option<HeldT
     let Some(wanted) = wanted else { return Ok(None) };
     let id = open_task(core, wanted).await?.id;
     let _turn = core.queues.turn(&id).await;
-    Ok(Some(HeldTask { task: open_task(core, &id).await?, _turn }))
+    let task = open_task(core, &id).await?;
+    let remedy = "Put the folder back, or close the task. What was committed is on its branch.";
+    crate::paths::real_folder(&task.worktree)
+        .await
+        .map_err(|error| Error { remedy: remedy.to_owned(), ..error })?;
+    Ok(Some(HeldTask { task, _turn }))
 }
 
 async fn open_task(core: &Core, wanted: &str) -> Result<Task> {

@@ -65,7 +65,7 @@ pub struct ListSessions {
 pub enum SessionScope {
     /// Those in which some process still runs.
     Live,
-    /// The live ones, and a task's ended ones until they are closed.
+    /// The live ones, and until they are closed, a task's ended ones and the ten newest others.
     Open,
     All,
 }
