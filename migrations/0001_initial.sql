@@ -34,6 +34,8 @@ CREATE TABLE worktrees (
     kept_by_user INTEGER NOT NULL DEFAULT 0,
     -- Why it is still on disk after its task closed.
     kept_reason  TEXT,
+    -- It was found to hold nothing to lose, and git has been asked to delete it.
+    removing     INTEGER NOT NULL DEFAULT 0,
     removed_at   INTEGER,
     PRIMARY KEY (task, project)
 ) STRICT;

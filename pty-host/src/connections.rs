@@ -52,7 +52,7 @@ async fn serve(
     connection.writer.message(&Ok::<_, Error>(welcome)).await?;
     match hello.channel {
         Channel::Control => control(connection, session).await,
-        Channel::Input => session.input.serve(connection).await,
+        Channel::Input => listening.track_future(session.input.serve(connection)).await,
         Channel::Events { after } => {
             listening.track_future(session.journal.serve(connection, after)).await
         }

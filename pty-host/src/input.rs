@@ -1,7 +1,7 @@
 //! Input on its way to the program. It waits here, so that a program that does not read blocks
 //! nothing but its own input.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use berth_protocol::host::{Flush, InputReply};
 use berth_protocol::{Error, ErrorKind, Result};
 use tokio::sync::Notify;
 use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
 use crate::pty::Pty;
 
@@ -25,7 +26,7 @@ const WRITE_SIZE: usize = 4096;
 #[derive(Default)]
 pub struct Input {
     queue: RefCell<VecDeque<u8>>,
-    closed: Cell<bool>,
+    closed: CancellationToken,
     filled: Notify,
     drained: Notify,
 }
@@ -40,7 +41,7 @@ impl Input {
 
     /// From now on every sender is told that the program has ended.
     pub fn close(&self) {
-        self.closed.set(true);
+        self.closed.cancel();
         self.drained.notify_waiters();
     }
 
@@ -61,25 +62,35 @@ impl Input {
 
     pub async fn serve(&self, mut connection: Connection) -> Result<()> {
         let mut accepted = 0;
-        while let Some(frame) = connection.reader.next().await? {
-            match frame {
-                Frame::Message(Flush {}) => {
-                    connection.writer.message(&InputReply::Accepted { bytes: accepted }).await?;
+        let error = loop {
+            let Some(frame) = self.closed.run_until_cancelled(connection.reader.next()).await
+            else {
+                // Said unasked, since the host may be gone before the sender's flush arrives.
+                break Error::ended();
+            };
+            match frame? {
+                None => return Ok(()),
+                Some(Frame::Message(Flush {})) => {
+                    connection.writer.message(&InputReply::Accepted { bytes: accepted }).await?
                 }
-                Frame::Bytes(bytes) => {
+                Some(Frame::Bytes(bytes)) => {
                     if let Err(error) = self.accept(&bytes, &mut accepted).await {
-                        return refuse(connection, InputReply::Refused { bytes: accepted, error })
-                            .await;
+                        break error;
                     }
                 }
             }
-        }
+        };
+        connection.writer.message(&InputReply::Refused { bytes: accepted, error }).await?;
+        // Reads on until the sender hangs up, so that it hears the refusal and not a broken pipe.
+        while let Some(Ok(Some(_))) =
+            self.closed.run_until_cancelled(connection.reader.next::<Flush>()).await
+        {}
         Ok(())
     }
 
     async fn accept(&self, mut bytes: &[u8], accepted: &mut u64) -> Result<()> {
         while !bytes.is_empty() {
-            if self.closed.get() {
+            if self.closed.is_cancelled() {
                 return Err(Error::ended());
             }
             let room = MAX_QUEUED.saturating_sub(self.queue.borrow().len());
@@ -99,13 +110,6 @@ impl Input {
         self.queue.borrow_mut().extend(bytes);
         self.filled.notify_one();
     }
-}
-
-/// Reads on until the sender hangs up, so that it hears the refusal and not a broken pipe.
-async fn refuse(mut connection: Connection, refusal: InputReply) -> Result<()> {
-    connection.writer.message(&refusal).await?;
-    while connection.reader.next::<Flush>().await?.is_some() {}
-    Ok(())
 }
 
 fn not_reading() -> Error {

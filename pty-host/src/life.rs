@@ -37,8 +37,7 @@ pub struct Host {
     program: Program,
     tree: Tree,
     deadline: Option<Instant>,
-    /// For a stop that nobody asked for with patterns of their own.
-    spare: Vec<String>,
+
     accepting: JoinHandle<()>,
     reading: JoinHandle<()>,
     listening: TaskTracker,
@@ -75,11 +74,12 @@ impl Host {
             input: Default::default(),
             viewers: Default::default(),
             journal,
+            spare: launch.spare,
             stop: watch::Sender::new(None),
         });
         let record = serde_json::to_vec(&session.started).map_err(Error::protocol);
         log::failure(record.and_then(|record| Home::write_private_file(&folder.record(), &record)));
-        start_background_tasks(&session, launch.spare.clone());
+        start_background_tasks(&session);
         let listening = TaskTracker::new();
         Ok(Self {
             accepting: spawn_local(connections::accept(
@@ -91,7 +91,6 @@ impl Host {
             deadline: launch
                 .timeout_ms
                 .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
-            spare: launch.spare,
             session,
             folder,
             program,
@@ -106,7 +105,7 @@ impl Host {
     }
 
     pub fn request_stop(&self) {
-        self.session.request_stop(self.spare.clone());
+        self.session.request_stop(None);
     }
 
     pub async fn live(mut self) {
@@ -176,7 +175,7 @@ impl Host {
             Ok(spare) = requests.wait_for(Option::is_some) => {
                 Stop { spare: spare.clone().unwrap_or_default(), timed_out: false }
             }
-            () = deadline => Stop { spare: self.spare.clone(), timed_out: true },
+            () = deadline => Stop { spare: self.session.spare.clone(), timed_out: true },
         }
     }
 
@@ -213,11 +212,11 @@ impl Host {
 }
 
 /// These end with the process.
-fn start_background_tasks(session: &Rc<Session>, spare: Vec<String>) {
+fn start_background_tasks(session: &Rc<Session>) {
     let (writing, quitting) = (session.clone(), session.clone());
     spawn_local(async move { writing.input.write_to(&writing.pty).await });
     spawn_local(async move {
-        log::failure(asked_to_quit().await.map(|()| quitting.request_stop(spare)));
+        log::failure(asked_to_quit().await.map(|()| quitting.request_stop(None)));
     });
 }
 

@@ -28,6 +28,8 @@ pub struct Session {
     pub input: Input,
     pub viewers: Viewers,
     pub journal: Journal,
+    /// The patterns of the launch.
+    pub spare: Vec<String>,
     /// Set, to the patterns of what to spare, once a stop has been asked for.
     pub stop: watch::Sender<Option<Vec<String>>>,
 }
@@ -79,7 +81,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn request_stop(&self, spare: Vec<String>) {
-        self.stop.send_replace(Some(spare));
+    pub fn request_stop(&self, spare: Option<Vec<String>>) {
+        self.stop.send_replace(spare.or_else(|| Some(self.spare.clone())));
     }
 }

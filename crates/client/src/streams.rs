@@ -1,10 +1,11 @@
 //! A session's bytes, which go straight to and from its host and need no core.
 
 use berth_protocol::api::Purpose;
-use berth_protocol::frame::{Connection, Frame, FrameReader, FrameWriter};
+use berth_protocol::frame::{Connection, Frame};
 use berth_protocol::host::{self, Channel, Flush, InputReply, View};
 use berth_protocol::{Error, ErrorKind, Result};
 use bytes::Bytes;
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 
 use crate::api::greet;
@@ -67,40 +68,42 @@ pub async fn send_input(
 ) -> Result<u64> {
     let opened = open_host(transport, session, Channel::Input).await;
     let Connection { mut reader, mut writer } = opened.map_err(host_has_gone)?;
+    let (mut sent, mut next) = (0, Some(first));
     let write = async {
-        // Why a write failed is for the host's last word to say.
-        if write_all(&mut writer, &first, source).await.is_err() {
-            drop(writer);
+        while let Some(bytes) = next.take() {
+            sent += bytes.len() as u64;
+            writer.bytes(&bytes).await?;
+            next = source.recv().await;
         }
-        std::future::pending().await
+        writer.message(&Flush {}).await
     };
-    tokio::select! {
-        verdict = verdict(&mut reader) => verdict,
+    // How the writing went is for the host's last word to say.
+    let write = write.then(|_| std::future::pending());
+    let reply = tokio::select! {
+        reply = reader.expect_message() => reply.map_err(host_has_gone)?,
         never = write => never,
-    }
-}
-
-async fn write_all(
-    writer: &mut FrameWriter,
-    first: &[u8],
-    source: &mut mpsc::Receiver<Bytes>,
-) -> Result<()> {
-    writer.bytes(first).await?;
-    while let Some(bytes) = source.recv().await {
-        writer.bytes(&bytes).await?;
-    }
-    writer.message(&Flush {}).await
-}
-
-async fn verdict(reader: &mut FrameReader) -> Result<u64> {
-    match reader.expect_message().await.map_err(host_has_gone)? {
+    };
+    match reply {
         InputReply::Accepted { bytes } => Ok(bytes),
+        // The program ended on reading the last of it.
+        InputReply::Refused { bytes, .. } if bytes == sent && has_no_more(source).await => {
+            Ok(bytes)
+        }
         InputReply::Refused { bytes, error } => {
             let message =
                 format!("{}: {bytes} bytes were taken, and the rest was not sent", error.message);
             Err(Error { message, ..error })
         }
     }
+}
+
+async fn has_no_more(source: &mut mpsc::Receiver<Bytes>) -> bool {
+    while let Some(bytes) = source.recv().await {
+        if !bytes.is_empty() {
+            return false;
+        }
+    }
+    true
 }
 
 fn host_has_gone(error: Error) -> Error {

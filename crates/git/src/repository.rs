@@ -113,8 +113,17 @@ impl Repository {
 }
 
 fn main_checkout(folder: &Path) -> std::result::Result<PathBuf, git2::Error> {
-    let main = git2::Repository::open(git2::Repository::discover(folder)?.commondir())?;
-    Ok(main.workdir().unwrap_or(main.path()).to_owned())
+    let mut repository = git2::Repository::discover(folder)?;
+    if repository.is_worktree() {
+        repository = git2::Repository::open(repository.commondir())?;
+    }
+    // A git folder that is kept apart from its checkout does not record where that is.
+    let checkout = repository.workdir().filter(|checkout| checkout.join(".git").exists());
+    let above = || folder.ancestors().find(|folder| folder.join(".git").is_file());
+    Ok(checkout
+        .or_else(|| above().filter(|_| !repository.is_bare()))
+        .unwrap_or(repository.path())
+        .to_owned())
 }
 
 async fn main_checkout_by_command(git: &Git, folder: &Path) -> Result<PathBuf> {

@@ -28,6 +28,8 @@ const OPERATIONS: [(&str, &str); 7] = [
 /// Displayed, it completes "the worktree was kept because ...".
 #[derive(Debug, PartialEq, Eq)]
 pub enum Unsaved {
+    /// Git knows of it, but it is not there.
+    Missing,
     /// A link, or a folder that git no longer knows.
     NotAWorktree,
     Operation(&'static str),
@@ -44,6 +46,10 @@ impl fmt::Display for Unsaved {
             _ => paths.join(", "),
         };
         match self {
+            Self::Missing => write!(
+                f,
+                "it is missing, and may only have been moved; if you deleted it, run `git worktree prune` and close the task again"
+            ),
             Self::NotAWorktree => write!(f, "it is no longer a worktree that git knows"),
             Self::Operation(operation) => write!(f, "a {operation} is in progress in it"),
             Self::Changes(paths) => write!(f, "it has uncommitted changes: {}", list(paths)),
@@ -55,7 +61,12 @@ impl fmt::Display for Unsaved {
     }
 }
 
-pub async fn find(git: &Git, worktree: &Path, branch: &str) -> Result<Option<Unsaved>> {
+pub async fn find(
+    git: &Git,
+    worktree: &Path,
+    branch: &str,
+    ignore_deleted: bool,
+) -> Result<Option<Unsaved>> {
     let path = worktree.to_owned();
     // Without its `.git` file, git would answer for whatever repository lies above.
     if blocking(move || path.is_symlink() || !path.join(".git").is_file()).await {
@@ -64,7 +75,7 @@ pub async fn find(git: &Git, worktree: &Path, branch: &str) -> Result<Option<Uns
     if let Some(operation) = operation_in_progress(git, worktree).await? {
         return Ok(Some(Unsaved::Operation(operation)));
     }
-    let changes = changes(git, worktree).await?;
+    let changes = changes(git, worktree, ignore_deleted).await?;
     if !changes.is_empty() {
         return Ok(Some(Unsaved::Changes(changes)));
     }
@@ -81,7 +92,7 @@ async fn operation_in_progress(git: &Git, worktree: &Path) -> Result<Option<&'st
     Ok(blocking(found).await.map(|(_, operation)| operation))
 }
 
-async fn changes(git: &Git, worktree: &Path) -> Result<Vec<String>> {
+async fn changes(git: &Git, worktree: &Path, ignore_deleted: bool) -> Result<Vec<String>> {
     let args = [
         "status",
         "--porcelain",
@@ -91,7 +102,8 @@ async fn changes(git: &Git, worktree: &Path) -> Result<Vec<String>> {
         "--ignore-submodules=none",
     ];
     let status = git.bytes(worktree, &args, b"").await?;
-    let paths = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
+    let counts = |entry: &&[u8]| !(ignore_deleted && entry.starts_with(b" D"));
+    let paths = status.split(|&byte| byte == 0).filter(counts).filter_map(|entry| entry.get(3..));
     Ok(paths.take(EXAMPLES + 1).map(|path| String::from_utf8_lossy(path).into_owned()).collect())
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use berth_process::blocking;
+use berth_process::{LaunchError, blocking};
 
 use crate::Repository;
 use crate::command::{Git, GitError, Result, unreadable};
@@ -27,45 +27,76 @@ impl Worktree<'_> {
         self.git.text(self.repository, &args).await.map(drop)
     }
 
+    /// Whether something else has taken the branch or the folder. Only if not may a failed
+    /// [`Self::create`] be taken back.
+    pub async fn is_taken(&self) -> Result<bool> {
+        Ok(self.exists().await? || self.branch_tip().await?.is_some())
+    }
+
     /// Takes back as much of [`Self::create`] as happened. Only for a worktree in which nothing
-    /// has been started. The branch goes only if it is still at `commit`.
+    /// has been started. The branch goes only if it is still at `commit`, and checked out nowhere.
     pub async fn abandon(&self, commit: &str) -> Result<()> {
-        if self.exists().await? {
-            // Twice, because git locks a worktree while it is making it.
-            self.delete(&["--force", "--force"]).await?;
+        // Forced twice, because git locks a worktree while it is making it.
+        if self.exists().await? && self.delete(&["--force", "--force"]).await.is_err() {
+            // A git that was ended has dropped its record and left files.
+            let path = self.path.to_owned();
+            blocking(move || std::fs::remove_dir_all(&path).map_err(unreadable(&path))).await?;
+            if self.is_on_record().await? {
+                self.delete(&["--force", "--force"]).await?;
+            }
         }
-        let Some(repository) = Repository::find(self.git, self.repository).await? else {
-            return Ok(());
-        };
-        let reference = format!("refs/heads/{}", self.branch);
-        if repository.commit(&reference).await?.as_deref() == Some(commit) {
-            self.git.text(self.repository, &["update-ref", "-d", &reference, commit]).await?;
+        if self.branch_tip().await?.as_deref() == Some(commit) {
+            self.git.text(self.repository, &["branch", "--quiet", "-D", "--", self.branch]).await?;
         }
         Ok(())
     }
 
-    /// Removes the folder, unless that would lose something. The branch stays.
-    pub async fn remove_if_nothing_is_lost(&self) -> Result<Option<Unsaved>> {
-        if !self.exists().await? {
-            // Deleted by hand. Git may still have it on record, or may have pruned it already.
-            return match self.delete(&[]).await {
-                Ok(()) | Err(GitError::Failed { .. } | GitError::Launch(_)) => Ok(None),
-                Err(error) => Err(error),
-            };
+    /// What [`Self::remove`] would lose. After a removal that was cut short, the tracked files that
+    /// are missing are no loss: they were found unchanged before it began.
+    pub async fn unsaved(&self, was_being_removed: bool) -> Result<Option<Unsaved>> {
+        if self.exists().await? {
+            return unsaved::find(self.git, self.path, self.branch, was_being_removed).await;
         }
-        let unsaved = unsaved::find(self.git, self.path, self.branch).await?;
-        if unsaved.is_none() {
-            self.delete(&[]).await?;
-        }
-        Ok(unsaved)
+        // It may have been moved, or be on a drive that is unplugged. Git's record holds its index
+        // and its `HEAD`, and is the user's to prune.
+        let is_missing = !was_being_removed && self.is_on_record().await?;
+        Ok(is_missing.then_some(Unsaved::Missing))
     }
 
-    /// The one place where a worktree is removed. Git follows no link in doing so.
+    /// Only once [`Self::unsaved`] has found nothing. The branch stays.
+    pub async fn remove(&self, was_being_removed: bool) -> Result<()> {
+        if self.exists().await? || self.is_on_record().await? {
+            self.delete(if was_being_removed { &["--force"] } else { &[] }).await?;
+        }
+        Ok(())
+    }
+
+    /// Git follows no link in doing so.
     async fn delete(&self, options: &[&str]) -> Result<()> {
         let options = [&["worktree", "remove"], options, &["--"]].concat();
         let args: Vec<&OsStr> =
             options.iter().map(OsStr::new).chain([self.path.as_os_str()]).collect();
         self.git.text(self.repository, &args).await.map(drop)
+    }
+
+    /// False as well when the repository itself has gone.
+    async fn is_on_record(&self) -> Result<bool> {
+        let list = match self.git.text(self.repository, &["worktree", "list", "--porcelain"]).await
+        {
+            Err(GitError::Launch(LaunchError::NoFolder(_))) => return Ok(false),
+            list => list?,
+        };
+        Ok(list
+            .lines()
+            .filter_map(|line| line.strip_prefix("worktree "))
+            .any(|path| Path::new(path) == self.path))
+    }
+
+    async fn branch_tip(&self) -> Result<Option<String>> {
+        match Repository::find(self.git, self.repository).await? {
+            Some(repository) => repository.commit(&format!("refs/heads/{}", self.branch)).await,
+            None => Ok(None),
+        }
     }
 
     async fn exists(&self) -> Result<bool> {

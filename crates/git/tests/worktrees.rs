@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use berth_git::{Git, Head, Repository, Worktree};
+use berth_git::{Git, Head, Repository, Unsaved, Worktree};
 use berth_protocol::Variables;
 use tempfile::TempDir;
 
@@ -55,6 +55,14 @@ impl Fixture {
         sh(&self.main, "git rev-parse main")
     }
 
+    async fn close(&self) -> Option<Unsaved> {
+        let unsaved = self.worktree().unsaved(false).await.expect("it can be checked");
+        if unsaved.is_none() {
+            self.worktree().remove(false).await.expect("it can be removed");
+        }
+        unsaved
+    }
+
     fn worktree(&self) -> Worktree<'_> {
         Worktree { git: &self.git, repository: &self.main, path: &self.linked, branch: "task" }
     }
@@ -81,11 +89,11 @@ async fn a_worktree_with_nothing_to_lose_goes_and_its_branch_stays() {
         "true",
         "echo b > b; git add b; git commit -qm b; git commit -q --amend -m better",
         "mkdir empty; ln -s ../mäin\\ repo link; git add link; git commit -qm link",
-        "cd ..; rm -r linked",
+        "cd ../m*; rm -r ../linked; git worktree prune",
     ] {
         let fixture = Fixture::new("").await;
         sh(&fixture.linked, script);
-        assert_eq!(fixture.worktree().remove_if_nothing_is_lost().await.unwrap(), None, "{script}");
+        assert_eq!(fixture.close().await, None, "{script}");
         assert!(!fixture.linked.exists() && fixture.main.join("src/a").exists());
         assert_eq!(sh(&fixture.main, "git branch --list task"), "task");
     }
@@ -112,7 +120,7 @@ async fn a_worktree_with_anything_to_lose_stays() {
     ] {
         let fixture = Fixture::new("").await;
         sh(&fixture.linked, script);
-        let unsaved = fixture.worktree().remove_if_nothing_is_lost().await.unwrap();
+        let unsaved = fixture.close().await;
         let said = unsaved.map(|unsaved| unsaved.to_string()).unwrap_or_default();
         assert!(said.contains(reason), "after `{script}`: {said:?}");
         assert!(fixture.linked.join("src/a").exists());
@@ -127,4 +135,43 @@ async fn abandoning_takes_back_the_folder_and_the_branch_and_can_be_repeated() {
         assert!(!fixture.linked.exists());
         assert_eq!(sh(&fixture.main, "git branch --list task"), "");
     }
+}
+
+#[tokio::test]
+async fn a_worktree_that_was_moved_keeps_its_index() {
+    let fixture = Fixture::new("").await;
+    sh(&fixture.linked, "echo b > b; git add b; cd ..; mv linked moved");
+    assert_eq!(fixture.close().await, Some(Unsaved::Missing));
+    assert_eq!(sh(&fixture.main, "git -C ../moved status --porcelain"), "A  b");
+}
+
+#[tokio::test]
+async fn a_removal_that_was_cut_short_is_finished_unless_there_is_new_work() {
+    let fixture = Fixture::new("").await;
+    sh(&fixture.linked, "rm src/a; echo new > new");
+    assert_eq!(fixture.close().await, Some(Unsaved::Changes(vec!["src/a".into()])));
+    assert_eq!(
+        fixture.worktree().unsaved(true).await.unwrap(),
+        Some(Unsaved::Files(vec!["new".into()]))
+    );
+    sh(&fixture.linked, "rm new");
+    assert_eq!(fixture.worktree().unsaved(true).await.unwrap(), None);
+    fixture.worktree().remove(true).await.unwrap();
+    assert!(!fixture.linked.exists());
+}
+
+#[tokio::test]
+async fn abandoning_clears_up_after_a_git_that_was_ended() {
+    let fixture = Fixture::new("").await;
+    sh(&fixture.main, "rm -r .git/worktrees ../linked/.git");
+    fixture.worktree().abandon(&fixture.first_commit()).await.unwrap();
+    assert!(!fixture.worktree().is_taken().await.unwrap());
+}
+
+#[tokio::test]
+async fn a_checkout_is_found_though_its_git_folder_is_elsewhere() {
+    let fixture = Fixture::new("--separate-git-dir store.git").await;
+    let repository =
+        Repository::find(&fixture.git, &fixture.main.join("src")).await.unwrap().unwrap();
+    assert_eq!(repository.root(), fixture.main);
 }

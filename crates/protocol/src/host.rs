@@ -88,7 +88,8 @@ pub enum Control {
     /// Answered with the text.
     Capture { scrollback: bool },
     /// Answered with null once the stop has begun. Its result is the journal's last entry.
-    Stop { spare: Vec<String> },
+    /// Without patterns, those of the launch apply.
+    Stop { spare: Option<Vec<String>> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -150,6 +151,7 @@ pub enum InputReply {
         bytes: u64,
     },
     /// Nothing further is taken from this connection, so the program never sees input with a hole.
+    /// Also sent when the program ends, by when all that was sent may have been taken.
     Refused {
         bytes: u64,
         error: Error,

@@ -142,3 +142,14 @@ fn run_without_a_terminal_prints_plain_text_and_fails_with_its_program() {
     assert_eq!(berth.ok(&["run", "--", "printf", r"\033[1mbold\033[m\n"]), "bold\n");
     assert_contains(&berth.refusal(&["run", "--", "false"]), "false exited with code 1");
 }
+
+#[test]
+fn input_that_ends_its_program_counts_as_sent() {
+    let berth = Berth::new();
+    let session = berth.start("read -r _");
+    let mut sender =
+        berth.command(&["send", &session.id]).stdin(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(sender.stdin.as_mut().unwrap(), b"bye\n").unwrap();
+    wait_until_gone(session.host_pid);
+    succeeded(finish(sender));
+}

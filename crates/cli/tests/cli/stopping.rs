@@ -111,3 +111,39 @@ fn stopping_a_session_never_stops_berth() {
     assert_eq!(berth.json(&["ls"])[0]["pid"], other.pid);
     assert!(is_running(other.pid));
 }
+
+#[test]
+fn what_a_killed_host_leaves_behind_is_ended_by_a_stop() {
+    let berth = Berth::new();
+    let session = berth.start("trap '' HUP; echo ready; exec perl -e 'sleep 600'");
+    berth.see(&session.id, "ready");
+    kill(session.host_pid);
+    assert_eq!(berth.json(&["wait", &session.id])["status"], "interrupted");
+    assert!(is_running(session.pid));
+    berth.ok(&["stop", &session.id]);
+    assert!(!is_running(session.pid));
+}
+
+#[test]
+fn a_session_is_stopped_though_the_database_cannot_be_written() {
+    let berth = Berth::new();
+    let session = berth.start("exec sleep 600");
+    let blocker = rusqlite::Connection::open(berth.home.join("berth.db")).unwrap();
+    blocker.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_contains(&berth.refusal(&["stop", &session.id]), "was stopped, but the database");
+    assert!(!is_running(session.pid));
+
+    drop(blocker);
+    assert_eq!(berth.json(&["wait", &session.id])["signal"], 15);
+}
+
+#[test]
+fn broken_settings_do_not_cost_a_session_its_spare_list() {
+    let berth = Berth::new();
+    berth.configure("stop.spare = ['perl *daemon*']");
+    let session =
+        berth.start(r#"perl -le '$SIG{HUP} = "IGNORE"; print "daemon"; sleep 600' & wait"#);
+    berth.see(&session.id, "daemon");
+    berth.configure("stop.spare = [");
+    kill(berth.json(&["stop", &session.id])["spared"][0]["pid"].as_u64().unwrap() as u32);
+}

@@ -227,8 +227,9 @@ fn no_session_starts_elsewhere_when_its_worktree_is_gone() {
         "does not exist\nPut the folder back",
     );
     assert_contains(&berth.refusal(&["restart", &text(&task["session"])]), "does not exist");
+    assert_contains(&berth.ok(&["task", "close", "gone"]), "it is missing");
+    berth.sh("git -C repo worktree prune");
     assert_eq!(berth.json(&["task", "close", "gone"])["kept"], Value::Null);
-    assert_eq!(berth.sh("git -C repo worktree list | wc -l"), "1");
 }
 
 #[test]
@@ -238,4 +239,45 @@ fn a_tasks_sessions_get_names_that_tell_them_apart() {
     let second = berth.json(&["run", "--detach", "--task", "work", "--agent", "shell"]);
     assert_eq!(second["name"], "Shell 2");
     assert_eq!(berth.json(&["restart", &text(&second["id"])])["name"], "Shell 2");
+}
+
+#[test]
+fn a_worktree_stays_while_an_outside_session_runs_in_it() {
+    let berth = Berth::new();
+    berth.repository("repo");
+    let worktree = text(&new_task(&berth, "repo", &["--name", "shared"], "true")["worktree"]);
+    let outsider = berth.start_with(&["--cwd", &worktree], "exec sleep 600");
+    assert_contains(
+        &berth.refusal(&["task", "new", "--repo", &worktree, "--in-place"]),
+        "linked worktree",
+    );
+    assert_contains(&berth.ok(&["task", "close", "shared"]), "still runs in it");
+    berth.ok(&["stop", &outsider.id]);
+    assert_contains(&berth.ok(&["task", "close", "shared"]), "was removed");
+}
+
+#[test]
+fn a_branch_that_someone_else_makes_meanwhile_is_left_alone() {
+    let berth = Berth::new();
+    let (first, _) = start_task_that_hangs(&berth);
+    let second = berth.spawn(&["task", "new", "--repo", "repo", "--name", "two", "--", "true"]);
+    // It has chosen its branch once it is listed, and then waits behind the first.
+    let deadline = std::time::Instant::now() + DEADLINE;
+    while berth.json(&["task", "ls"]).get(1).is_none() {
+        assert!(std::time::Instant::now() < deadline);
+    }
+    berth.sh("git -C repo branch berth/two");
+    berth.ok(&["task", "close", "stuck"]);
+    refused(finish(first));
+    assert_contains(&refused(finish(second)), "has just made the branch");
+    assert_eq!(berth.sh("git -C repo branch --list 'berth/*'"), "berth/two");
+}
+
+#[test]
+fn worktrees_beside_a_project_never_land_inside_it() {
+    let berth = Berth::new();
+    berth.repository("repo");
+    berth.configure("tasks.worktree_folder = '~'");
+    let task = new_task(&berth, "repo", &["--name", "x"], "true");
+    assert_eq!(task["worktree"], json!(berth.user.join("repo-worktrees/x")));
 }

@@ -74,6 +74,6 @@ fn unknown(method: &str) -> Error {
     Error::new(
         ErrorKind::NotFound,
         message,
-        "If Berth was updated, `berth shutdown` lets the new core start.",
+        "If Berth was updated, the new core starts once `berth shutdown` has stopped this one and its sessions.",
     )
 }

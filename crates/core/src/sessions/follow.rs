@@ -3,6 +3,7 @@
 //! One path serves a new host, an adopted one, and one that came and went while no core ran.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,6 +19,8 @@ use crate::{Core, logging};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+/// Between attempts on a database that cannot be written.
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
 /// From a host's letting go of its lock to the end of its process.
 const EXIT_LIMIT: Duration = Duration::from_secs(2);
 
@@ -26,12 +29,13 @@ const EXIT_LIMIT: Duration = Duration::from_secs(2);
 pub async fn adopt(core: &Arc<Core>) -> Result<()> {
     for (id, was_closing) in core.store.call(rows::with_host).await? {
         let mut follower = Follower::new(core, &id)?;
-        let is_alive = Lock::is_held(&follower.folder.lock()).unwrap_or(false);
-        follower.read_files().await?;
-        if !is_alive {
-            follower.finish().await?;
+        let is_alive = follower.may_be_alive();
+        let caught_up =
+            if is_alive { follower.read_files().await } else { follower.record_end().await };
+        if !is_alive && caught_up.is_ok() {
             continue;
         }
+        logging::failure("reading a session's files", caught_up);
         tokio::spawn(follower.follow());
         if was_closing {
             let core = core.clone();
@@ -74,7 +78,7 @@ impl Follower {
             if let Err(error) = self.listen().await {
                 tracing::debug!(self.id, "no events: {}", error.message);
             }
-            if Lock::is_held(&self.folder.lock()) == Ok(false) || !self.folder.0.exists() {
+            if !self.may_be_alive() {
                 break;
             }
             sleep(pause).await;
@@ -83,12 +87,26 @@ impl Follower {
         if let Some(pid) = self.host_pid {
             tree::wait_until_gone(pid, EXIT_LIMIT).await;
         }
-        // The row keeps `has_host` after a failure, so the next core tries again.
-        let recorded = async {
-            self.read_files().await?;
-            self.finish().await
-        };
-        logging::failure("recording a session's end", recorded.await);
+        let mut pause = LONGEST_PAUSE;
+        // At a shutdown the row keeps `has_host`, and the next core tries again.
+        while let Err(error) = self.record_end().await {
+            tracing::warn!(self.id, "recording a session's end: {}", error.message);
+            self.followed.gone.cancel();
+            if self.core.closing.run_until_cancelled(sleep(pause)).await.is_none() {
+                return;
+            }
+            pause = LONGEST_RETRY.min(pause * 2);
+        }
+    }
+
+    /// Not being able to tell, as when out of descriptors, is never taken for death.
+    fn may_be_alive(&self) -> bool {
+        Lock::is_held(&self.folder.lock()) != Ok(false)
+    }
+
+    async fn record_end(&mut self) -> Result<()> {
+        self.read_files().await?;
+        self.finish().await
     }
 
     async fn listen(&mut self) -> Result<()> {
@@ -108,8 +126,12 @@ impl Follower {
     /// A line that does not parse was cut short by a crash or a full disk.
     async fn read_files(&mut self) -> Result<()> {
         let (record, journal) = (self.folder.record(), self.folder.journal());
-        let read = |path| std::fs::read(path).unwrap_or_default();
-        let (record, journal) = blocking(move || (read(record), read(journal))).await;
+        let read = |path: PathBuf| match std::fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => read.map_err(|cause| Error::file("read", &path, cause)),
+        };
+        let (record, journal) =
+            blocking(move || Ok::<_, Error>((read(record)?, read(journal)?))).await?;
         if let Ok(started) = serde_json::from_slice(&record) {
             self.record_start(started).await?;
         }

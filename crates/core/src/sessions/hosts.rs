@@ -15,7 +15,7 @@ use crate::Core;
 /// A host answers in microseconds, unless it has been paused.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 
-/// Each fires once the database says the same.
+/// Each fires once the database says the same; `gone` also if it cannot be written.
 #[derive(Clone, Default)]
 pub struct Followed {
     pub program_ended: CancellationToken,

@@ -19,7 +19,7 @@ use tokio::time::timeout;
 use super::follow::Follower;
 use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::sessions::{self as rows, NewSession};
-use crate::{Core, ids, instance, paths, window};
+use crate::{Core, ids, instance, logging, paths, window};
 
 /// Linux takes 128 KiB in one argument.
 const MAX_PROMPT: usize = 120 << 10;
@@ -145,14 +145,17 @@ impl Plan {
 
         instance::refuse_if_closing(core)?;
         let _work = core.work.token();
-        core.store.call(move |db| rows::insert(db, &row)).await?;
+        let session = core.store.call(move |db| rows::insert(db, &row)).await?;
         let mut follower = Follower::new(core, &id)?;
         match start_host(&id, &launch).await {
             Ok(started) => {
-                let recorded = follower.record_start(started).await;
+                // The program runs, so this is no failure to take back. The follower tries again.
+                logging::failure(
+                    "recording a session's start",
+                    follower.record_start(started).await,
+                );
                 tokio::spawn(follower.follow());
-                recorded?;
-                super::find(core, &id).await
+                Ok(Session { pid: Some(started.pid), host_pid: Some(started.host_pid), ..session })
             }
             Err(error) => follower.finish().await.and(Err(error)),
         }

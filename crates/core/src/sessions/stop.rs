@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_protocol::api::{Event, SessionScope, StoppedSession};
+use berth_process::tree::{self, Spare};
+use berth_protocol::api::{Event, Session, SessionScope, StoppedSession};
 use berth_protocol::host::{self, Control};
-use berth_protocol::{ErrorKind, ProcessName, Result, StopReport};
+use berth_protocol::{Error, ErrorKind, ProcessName, Result, StopReport};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -41,9 +42,14 @@ pub async fn close_each(core: &Arc<Core>, ids: Vec<String>) -> Result<StopReport
 
 async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
     let closed = id.clone();
-    core.store.call(move |db| rows::mark_closed(db, &closed)).await?;
+    // A program that has filled the disk must still be stoppable.
+    let recorded = core.store.call(move |db| rows::mark_closed(db, &closed)).await;
     let report = end(core, &id).await?;
     core.announce(Event::SessionsChanged);
+    recorded.map_err(|error| Error {
+        message: format!("the session was stopped, but {}", error.message),
+        ..error
+    })?;
     Ok(report)
 }
 
@@ -60,7 +66,10 @@ pub async fn end_all(core: &Arc<Core>) -> Result<StopReport> {
             Err(error) => tracing::warn!("stopping a session: {}", error.message),
         }
     }
-    for session in super::list(core, SessionScope::Live).await? {
+    let has_host = |session: &Session| {
+        core.hosts.get(&session.id).is_some_and(|host| !host.gone.is_cancelled())
+    };
+    for session in super::list(core, SessionScope::Live).await?.into_iter().filter(has_host) {
         let processes = [(session.host_pid, host::PROGRAM.to_owned()), (session.pid, session.name)];
         all.survivors.extend(
             processes.into_iter().filter_map(|(pid, name)| Some(ProcessName { pid: pid?, name })),
@@ -71,10 +80,10 @@ pub async fn end_all(core: &Arc<Core>) -> Result<StopReport> {
 
 /// Returns when the host and its tree are gone.
 pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
+    // Broken settings must never stand between the user and a stop.
+    let spare = Settings::load(&core.home).await.ok().map(|settings| settings.stop.spare());
     if let Some(host) = core.hosts.get(id) {
-        // Broken settings must never stand between the user and a stop.
-        let spare = Settings::load(&core.home).await.unwrap_or_default().stop.spare();
-        let request = Control::Stop { spare };
+        let request = Control::Stop { spare: spare.clone() };
         let stopped = async {
             loop {
                 match tell_host(core, id, &request).await {
@@ -88,6 +97,14 @@ pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
         };
         timeout(STOP_LIMIT, stopped).await.map_err(|_| silent(id))??;
     }
-    let id = id.to_owned();
-    core.store.call(move |db| rows::report(db, &id)).await
+    let asked = id.to_owned();
+    match core.store.call(move |db| rows::report(db, &asked)).await? {
+        Some(report) => Ok(report),
+        // The host was killed, and what it had started may still run.
+        None => Ok(tree::stop_orphans_of(
+            id,
+            &Spare::new(&spare.unwrap_or_else(|| Settings::default().stop.spare())),
+        )
+        .await),
+    }
 }

@@ -86,13 +86,15 @@ pub fn launch_options(db: &Connection, id: &str) -> Stored<(Option<u64>, Vec<Str
     Ok(db.query_one("SELECT timeout_ms, given FROM sessions WHERE id = ?1", [id], read)?)
 }
 
-pub fn report(db: &Connection, id: &str) -> Stored<StopReport> {
+/// `None` unless the host lived to make one.
+pub fn report(db: &Connection, id: &str) -> Stored<Option<StopReport>> {
     let mut reports =
         column(db, "SELECT report FROM sessions WHERE id = ?1 AND report IS NOT NULL", [id])?;
-    Ok(reports.pop().map(|Json(report)| report).unwrap_or_default())
+    Ok(reports.pop().map(|Json(report)| report))
 }
 
-pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
+/// Returns the session as it will be once it runs, but for its pids.
+pub fn insert(db: &Connection, new: &NewSession) -> Stored<Session> {
     let sql = "INSERT INTO sessions
                    (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
@@ -116,7 +118,9 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
             now()
         ],
     )?;
-    Ok(())
+    Ok(db.query_one("SELECT * FROM sessions WHERE id = ?1", [&new.id], |row| {
+        read_as(row, SessionStatus::Running)
+    })?)
 }
 
 /// Numbers a task's second shell. A session that takes another's place keeps that one's name.
@@ -178,7 +182,10 @@ pub fn rename(db: &Connection, id: &str, name: &str) -> Stored<()> {
 }
 
 fn read(row: &Row) -> rusqlite::Result<Session> {
-    let Word(status) = row.get("status")?;
+    read_as(row, row.get::<_, Word<_>>("status")?.0)
+}
+
+fn read_as(row: &Row, status: SessionStatus) -> rusqlite::Result<Session> {
     let (exit_code, signal) = (row.get("exit_code")?, row.get("signal")?);
     let outcome = Outcome { exit_code, signal, timed_out: row.get("timed_out")? };
     Ok(Session {

@@ -125,6 +125,15 @@ pub fn mark_closing(db: &Connection, id: &str, keep: bool) -> Stored<bool> {
     Ok(column(db, sql, params![id, keep])?.contains(&true))
 }
 
+pub fn is_being_removed(db: &Connection, id: &str) -> Stored<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM worktrees WHERE task = ?1 AND removing")?.exists([id])?)
+}
+
+pub fn mark_removing(db: &Connection, id: &str) -> Stored<()> {
+    db.execute("UPDATE worktrees SET removing = 1 WHERE task = ?1", [id])?;
+    Ok(())
+}
+
 /// With no reason to keep it, the worktree has been removed.
 pub fn mark_closed(db: &Connection, id: &str, kept_reason: Option<&str>) -> Stored<()> {
     let sql =

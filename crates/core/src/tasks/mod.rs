@@ -3,6 +3,8 @@
 mod close;
 mod create;
 mod naming;
+mod reserve;
+mod undo;
 
 use std::sync::Arc;
 
@@ -72,7 +74,7 @@ pub async fn reconcile(core: &Arc<Core>) -> Result<()> {
         let (work, core) = (core.work.clone(), core.clone());
         match task.state {
             TaskState::Creating => drop(work.spawn(async move {
-                logging::failure("settling a half-made task", create::settle(&core, &task).await);
+                logging::failure("settling a half-made task", undo::settle(&core, &task).await);
             })),
             TaskState::Closing => drop(work.spawn(async move {
                 core.login.settled().await;

@@ -97,7 +97,10 @@ impl Places {
 /// The folder that holds a project's worktrees, under `root`.
 pub fn project_folder(root: &Path, project: &Path) -> PathBuf {
     let name = project.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    root.join(Name { text: name, is_chosen: true }.slug(1))
+    let slug = Name { text: name, is_chosen: true }.slug(1);
+    // Where the root is the folder that holds the project, that name is the project's own.
+    let is_project = root.join(&slug).as_os_str().eq_ignore_ascii_case(project);
+    root.join(if is_project { slug + "-worktrees" } else { slug })
 }
 
 /// Letters and digits of any script, with dashes between: a name that git and shells both take.

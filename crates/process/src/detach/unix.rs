@@ -1,5 +1,6 @@
 use std::io;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::process::{Child, Command};
 
 /// Above every signal's number, the real-time ones too.
@@ -13,7 +14,7 @@ pub fn spawn(command: &mut Command) -> io::Result<Child> {
         rustix::process::setsid()?;
         restore_ignored_signals();
         withhold_descriptors();
-        Ok(())
+        raise_descriptor_limit()
     };
     // SAFETY: between fork and exec, `prepare` makes system calls and allocates nothing.
     unsafe { command.pre_exec(prepare) }.spawn()
@@ -26,6 +27,15 @@ fn restore_ignored_signals() {
         // SAFETY: the default action is valid for any signal, and a bad number merely fails.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
+}
+
+/// The core needs a descriptor for each session, and macOS starts apps with 256. Sessions inherit
+/// the limit, so it goes no higher than programs that use `select` can take.
+fn raise_descriptor_limit() -> io::Result<()> {
+    let limit = getrlimit(Resource::Nofile);
+    let enough = limit.maximum.unwrap_or(u64::MAX).min(1024);
+    let current = limit.current.map(|current| current.max(enough));
+    Ok(setrlimit(Resource::Nofile, Rlimit { current, ..limit })?)
 }
 
 /// A pipe that the caller inherited must not be held open for months by a daemon.

@@ -113,6 +113,19 @@ impl Tree {
     }
 }
 
+/// Ends what is left of a session whose host was killed: the processes that carry its id in their
+/// environment, and their descendants.
+#[cfg(unix)]
+pub async fn stop_orphans_of(session: &str, spare: &Spare) -> StopReport {
+    Tree { members: os::Members::tagged(session), program: None }.stop(spare).await
+}
+
+/// Nothing is left: the job ended its members when the host's handle closed.
+#[cfg(windows)]
+pub async fn stop_orphans_of(_session: &str, _spare: &Spare) -> StopReport {
+    StopReport::default()
+}
+
 fn names(processes: Vec<Process>) -> Vec<ProcessName> {
     processes.into_iter().filter(|process| !process.zombie).map(Process::into_name).collect()
 }

@@ -28,6 +28,11 @@ pub fn arguments(pid: u32) -> Vec<String> {
     arguments.map(|argument| String::from_utf8_lossy(argument).into_owned()).collect()
 }
 
+pub fn has_in_environment(pid: u32, entry: &str) -> bool {
+    let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    environment.split(|&byte| byte == 0).any(|found| found == entry.as_bytes())
+}
+
 pub fn ignores_terminate(process: &Process) -> bool {
     let ignored = Stat::read(process.pid).and_then(|stat| stat.number(33));
     ignored.is_some_and(|mask| mask & (1 << (libc::SIGTERM - 1)) != 0)

@@ -27,16 +27,12 @@ pub fn ignores_terminate(process: &Process) -> bool {
     is_shell && arguments(process.pid).iter().skip(1).all(is_mode_flag)
 }
 
-/// Whether an orphan carries the same session variable as this host. macOS hides the environment
-/// of Apple's own programs, and any program can clear its own.
+/// macOS hides the environment of Apple's own programs.
 #[cfg(unix)]
-pub fn shares_our_session(process: &Process) -> bool {
-    let name = berth_protocol::host::SESSION_VARIABLE;
-    let is_orphan = process.parent == 1 && process.pid != std::process::id();
-    let (true, Ok(id)) = (is_orphan, std::env::var(name)) else { return false };
-    let (tag, wanted) = (format!("{name}={id}"), ProcessRefreshKind::nothing());
-    let has_tag = |process: &sysinfo::Process| process.environ().iter().any(|entry| *entry == *tag);
-    inspect(process.pid, wanted.with_environ(UpdateKind::Always), has_tag).unwrap_or(false)
+pub fn has_in_environment(pid: u32, entry: &str) -> bool {
+    let wanted = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
+    inspect(pid, wanted, |process| process.environ().iter().any(|found| found == entry))
+        .unwrap_or(false)
 }
 
 fn inspect<T>(

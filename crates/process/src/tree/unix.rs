@@ -3,28 +3,42 @@
 use std::collections::HashSet;
 use std::io;
 
+use berth_protocol::host::SESSION_VARIABLE;
 use rustix::process::{Pid, Signal};
 use tokio::process::{Child, Command};
 
 use super::{Force, Process, table, with_descendants};
 
+#[derive(Default)]
 pub struct Members {
     /// Our own children are members, not only `leader`.
     all_children: bool,
-    /// The program, which leads a session of its own.
+    /// The program, which leads a session of its own. Forgotten when that session has emptied,
+    /// since its id may then be reused.
     leader: Option<u32>,
+    /// An entry that members have in their environment.
+    tag: Option<String>,
     /// Members at the last look, which remain so when their parents die.
     known: HashSet<(u32, u64)>,
 }
 
 impl Members {
+    /// On Linux every orphan comes to us, so descent says it all. macOS needs the other signs.
     pub fn below_this_process() -> io::Result<Self> {
         adopt_orphans()?;
-        Ok(Self { all_children: true, leader: None, known: HashSet::new() })
+        let session = std::env::var(SESSION_VARIABLE).ok().filter(|_| !cfg!(target_os = "linux"));
+        Ok(Self {
+            all_children: true,
+            ..session.map_or_else(Self::default, |id| Self::tagged(&id))
+        })
+    }
+
+    pub fn tagged(session: &str) -> Self {
+        Self { tag: Some(format!("{SESSION_VARIABLE}={session}")), ..Self::default() }
     }
 
     pub fn set_program(&mut self, pid: u32) {
-        self.leader = Some(pid);
+        self.leader = Some(pid).filter(|_| !cfg!(target_os = "linux"));
     }
 
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
@@ -38,7 +52,7 @@ impl Members {
         // SAFETY: between fork and exec, `prepare` makes system calls and allocates nothing.
         let child = unsafe { command.pre_exec(prepare) }.spawn()?;
         let leader = child.id();
-        Ok((child, Self { all_children: false, leader, known: HashSet::new() }))
+        Ok((child, Self { leader, ..Self::default() }))
     }
 
     pub fn list(&mut self) -> Vec<Process> {
@@ -48,25 +62,25 @@ impl Members {
             is_our_child(process)
                 || self.known.contains(&process.identity())
                 || self.is_in_session(process)
+                || self.has_tag(process)
         });
         // A child that we have yet to reap counts: it may have forked while the table was read.
         members.retain(|process| !process.zombie || is_our_child(process));
+        self.leader =
+            self.leader.filter(|_| members.iter().any(|process| self.is_in_session(process)));
         self.known = members.iter().map(Process::identity).collect();
         members
     }
 
     fn is_in_session(&self, process: &Process) -> bool {
-        // On Linux every orphan comes to us, so descent says it all, while a session's id could be
-        // reused long after its leader has gone.
-        if cfg!(target_os = "linux") && self.all_children {
-            return false;
-        }
         // SAFETY: `getsid` takes a number and touches no memory.
-        let session = u32::try_from(unsafe { libc::getsid(process.pid as i32) }).ok();
-        let is_member = session.is_some() && session == self.leader;
-        #[cfg(not(target_os = "linux"))]
-        let is_member = is_member || (self.all_children && table::shares_our_session(process));
-        is_member
+        self.leader
+            .is_some_and(|leader| unsafe { libc::getsid(process.pid as i32) } == leader as i32)
+    }
+
+    fn has_tag(&self, process: &Process) -> bool {
+        let is_other = process.pid != std::process::id();
+        self.tag.as_ref().is_some_and(|tag| is_other && table::has_in_environment(process.pid, tag))
     }
 
     /// A failure is not reported here: the process is then found again, and named as a survivor.
