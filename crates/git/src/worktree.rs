@@ -55,6 +55,10 @@ impl Worktree<'_> {
     /// are missing are no loss: they were found unchanged before it began.
     pub async fn unsaved(&self, was_being_removed: bool) -> Result<Option<Unsaved>> {
         if self.exists().await? {
+            if was_being_removed {
+                // The link to the repository may be among the files that went.
+                self.git.text(self.repository, &["worktree", "repair"]).await?;
+            }
             return unsaved::find(self.git, self.path, self.branch, was_being_removed).await;
         }
         // It may have been moved, or be on a drive that is unplugged. Git's record holds its index

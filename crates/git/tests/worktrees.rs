@@ -154,7 +154,7 @@ async fn a_removal_that_was_cut_short_is_finished_unless_there_is_new_work() {
         fixture.worktree().unsaved(true).await.unwrap(),
         Some(Unsaved::Files(vec!["new".into()]))
     );
-    sh(&fixture.linked, "rm new");
+    sh(&fixture.linked, "rm new .git");
     assert_eq!(fixture.worktree().unsaved(true).await.unwrap(), None);
     fixture.worktree().remove(true).await.unwrap();
     assert!(!fixture.linked.exists());
