@@ -94,6 +94,16 @@ impl Git {
         }
     }
 
+    /// The worktrees on git's record, the main one first.
+    pub(crate) async fn worktrees(&self, cwd: &Path) -> Result<Vec<PathBuf>> {
+        let list = self.text(cwd, &["worktree", "list", "--porcelain"]).await?;
+        Ok(list
+            .lines()
+            .filter_map(|line| line.strip_prefix("worktree "))
+            .map(PathBuf::from)
+            .collect())
+    }
+
     async fn run(&self, cwd: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Finished> {
         let arguments = args.iter().map(|argument| argument.as_ref().to_owned()).collect();
         let Self { env, timeout, cancel } = self;

@@ -31,7 +31,9 @@ impl Repository {
         let root = match blocking(move || main_checkout(&start)).await {
             Ok(root) => root,
             Err(error) if error.code() == ErrorCode::NotFound => return Ok(None),
-            Err(_) => main_checkout_by_command(git, folder).await?,
+            Err(_) => {
+                git.worktrees(folder).await?.into_iter().next().unwrap_or_else(|| folder.to_owned())
+            }
         };
         let root = blocking(move || dunce::canonicalize(&root).map_err(unreadable(&root))).await?;
         Ok(Some(Self { git: git.clone(), folder: folder.to_owned(), root }))
@@ -124,13 +126,6 @@ fn main_checkout(folder: &Path) -> std::result::Result<PathBuf, git2::Error> {
         .or_else(|| above().filter(|_| !repository.is_bare()))
         .unwrap_or(repository.path())
         .to_owned())
-}
-
-async fn main_checkout_by_command(git: &Git, folder: &Path) -> Result<PathBuf> {
-    // The main worktree is listed first.
-    let list = git.text(folder, &["worktree", "list", "--porcelain"]).await?;
-    let first = list.lines().next().and_then(|line| line.strip_prefix("worktree "));
-    Ok(first.map_or_else(|| folder.to_owned(), PathBuf::from))
 }
 
 fn lossy(name: &[u8]) -> String {

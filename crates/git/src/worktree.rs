@@ -85,15 +85,10 @@ impl Worktree<'_> {
 
     /// False as well when the repository itself has gone.
     async fn is_on_record(&self) -> Result<bool> {
-        let list = match self.git.text(self.repository, &["worktree", "list", "--porcelain"]).await
-        {
-            Err(GitError::Launch(LaunchError::NoFolder(_))) => return Ok(false),
-            list => list?,
-        };
-        Ok(list
-            .lines()
-            .filter_map(|line| line.strip_prefix("worktree "))
-            .any(|path| Path::new(path) == self.path))
+        match self.git.worktrees(self.repository).await {
+            Err(GitError::Launch(LaunchError::NoFolder(_))) => Ok(false),
+            paths => Ok(paths?.iter().any(|path| path == self.path)),
+        }
     }
 
     async fn branch_tip(&self) -> Result<Option<String>> {
