@@ -1,41 +1,28 @@
 //! Accepting connections, and serving each by its channel.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use berth_protocol::frame::{Connection, FrameWriter};
 use berth_protocol::host::{Channel, Control, Hello, VERSION, Welcome};
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Result};
-use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 
 use crate::log;
 use crate::session::Session;
 
-/// After a failed accept, as when out of descriptors, which would otherwise spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
-
 /// `listening` tracks the connections that have the session's end still to hear.
 pub async fn accept(listener: Listener, session: Rc<Session>, listening: TaskTracker) {
     loop {
-        match listener.accept().await {
-            Ok(connection) => {
-                let (session, listening) = (session.clone(), listening.clone());
-                tokio::task::spawn_local(async move {
-                    let served = serve(connection, &session, &listening).await;
-                    if let Err(error) = served
-                        && error.kind != ErrorKind::Disconnected
-                    {
-                        log::line(error.message);
-                    }
-                });
+        let connection = listener.accept(log::line).await;
+        let (session, listening) = (session.clone(), listening.clone());
+        tokio::task::spawn_local(async move {
+            if let Err(error) = serve(connection, &session, &listening).await
+                && error.kind != ErrorKind::Disconnected
+            {
+                log::line(error.message);
             }
-            Err(cause) => {
-                log::line(cause);
-                sleep(ACCEPT_PAUSE).await;
-            }
-        }
+        });
     }
 }
 

@@ -37,7 +37,6 @@ pub struct Host {
     program: Program,
     tree: Tree,
     deadline: Option<Instant>,
-
     accepting: JoinHandle<()>,
     reading: JoinHandle<()>,
     listening: TaskTracker,

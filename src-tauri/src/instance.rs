@@ -44,7 +44,8 @@ pub async fn serve(home: Home, lock: Lock, window: WebviewWindow, link: Arc<Core
     let listen = async {
         let listener = Listener::bind(&home.window_socket(), &lock)?;
         loop {
-            let connection = listener.accept().await.map_err(Error::disconnected)?;
+            let report = |cause| log_failure("accepting a second launch", Err::<(), _>(cause));
+            let connection = listener.accept(report).await;
             let (window, link) = (window.clone(), link.clone());
             tokio::spawn(async move {
                 log_failure("a second launch", answer(connection, &window, &link).await)

@@ -58,8 +58,8 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Sends `first` and then all that arrives from `source`, in order, and returns the number of bytes once the
-/// host has taken them all. An error says how many it had taken.
+/// Sends `first` and then all that arrives from `source`, in order, and returns the number of
+/// bytes once the host has taken them all. An error says how many it had taken.
 pub async fn send_input(
     transport: &dyn Transport,
     session: &str,

@@ -7,16 +7,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_protocol::api::Hello;
+use berth_protocol::frame::Connection;
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, Result};
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
 use crate::Core;
 
-/// After a failed accept, as when out of descriptors, which would otherwise spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(500);
 /// For the last replies to go out.
 const FAREWELL: Duration = Duration::from_secs(1);
 /// For the client that started a core to arrive, and hear why it cannot run.
@@ -25,23 +24,16 @@ const REFUSAL_WAIT: Duration = Duration::from_secs(5);
 /// Returns when the core has finished. Each client holds a receiver of `clients`.
 pub async fn serve(core: &Arc<Core>, listener: Listener, clients: &watch::Sender<()>) {
     let connections = TaskTracker::new();
-    while let Some(accepted) = core.finished.run_until_cancelled(listener.accept()).await {
-        match accepted {
-            // It arrived as the core went idle. Unanswered, it starts a new one.
-            Ok(_) if core.finished.is_cancelled() => break,
-            Ok(connection) => {
-                let (core, presence) = (core.clone(), clients.subscribe());
-                clients.send_replace(());
-                connections.spawn(async move {
-                    connection::serve(&core, connection).await;
-                    drop(presence);
-                });
-            }
-            Err(cause) => {
-                tracing::warn!("accepting a connection: {cause}");
-                sleep(ACCEPT_PAUSE).await;
-            }
-        }
+    // One that arrives as the core goes idle is left unanswered, and starts a new core.
+    while let Some(connection) = core.finished.run_until_cancelled(accept(&listener)).await
+        && !core.finished.is_cancelled()
+    {
+        let (core, presence) = (core.clone(), clients.subscribe());
+        clients.send_replace(());
+        connections.spawn(async move {
+            connection::serve(&core, connection).await;
+            drop(presence);
+        });
     }
     drop(listener);
     connections.close();
@@ -53,10 +45,14 @@ pub async fn serve(core: &Arc<Core>, listener: Listener, clients: &watch::Sender
 /// How a core that cannot start tells the user. Any other client starts a core, and hears the same.
 pub async fn refuse_next_client(listener: &Listener, error: &Error) -> Result<()> {
     let refuse = async {
-        let mut connection = listener.accept().await.map_err(Error::disconnected)?;
+        let mut connection = accept(listener).await;
         connection.reader.expect_message::<Hello>().await?;
         connection.writer.message(&Err::<(), _>(error)).await
     };
     crate::logging::failure("saying so", timeout(REFUSAL_WAIT, refuse).await.unwrap_or(Ok(())));
     Ok(())
+}
+
+async fn accept(listener: &Listener) -> Connection {
+    listener.accept(|cause| tracing::warn!("accepting a connection: {cause}")).await
 }

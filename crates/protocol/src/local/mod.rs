@@ -6,6 +6,7 @@ mod os;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::tokio::{Listener as OsListener, Stream};
@@ -14,6 +15,9 @@ pub(crate) use self::os::create_private_folder;
 pub use self::os::private_file;
 use crate::frame::Connection;
 use crate::{Error, Lock, Result};
+
+/// After a failed accept, as when out of descriptors, which would otherwise spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(500);
 
 /// Removes its socket when dropped.
 pub struct Listener {
@@ -32,12 +36,17 @@ impl Listener {
         Ok(Self { inner, path: path.to_owned() })
     }
 
-    /// The next connection from this user. Anyone else's is closed unread.
-    pub async fn accept(&self) -> io::Result<Connection> {
+    /// The next connection from this user. Anyone else's is closed unread. A failure is passed to
+    /// `report`, and listening goes on.
+    pub async fn accept(&self, report: impl Fn(io::Error)) -> Connection {
         loop {
-            let stream = self.inner.accept().await?;
-            if os::peer_is_this_user(&stream) {
-                return Ok(connection(stream));
+            match self.inner.accept().await {
+                Ok(stream) if os::peer_is_this_user(&stream) => return connection(stream),
+                Ok(_) => {}
+                Err(cause) => {
+                    report(cause);
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
             }
         }
     }
@@ -83,9 +92,10 @@ mod tests {
         let (path, lock) = (folder.join("a.sock"), Lock::acquire(&folder.join("lock")).unwrap());
         let listener = Listener::bind(&path, &lock.unwrap()).unwrap();
 
-        let (client, server) = tokio::join!(connect(&path), listener.accept());
+        let accepting = listener.accept(|cause| panic!("{cause}"));
+        let (client, mut server) = tokio::join!(connect(&path), accepting);
         client.unwrap().writer.message(&"hello").await.unwrap();
-        assert_eq!(server.unwrap().reader.expect_message::<String>().await.unwrap(), "hello");
+        assert_eq!(server.reader.expect_message::<String>().await.unwrap(), "hello");
 
         drop(listener);
         assert!(!path.exists());
