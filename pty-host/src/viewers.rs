@@ -164,7 +164,7 @@ async fn send_snapshot(
     // No await parts these two lines, so the backlog starts exactly where the snapshot ends.
     let (size, snapshot) = (terminal.borrow().size(), terminal.borrow().snapshot(scrollback));
     viewer.backlog.take();
-    writer.message(&View::Snapshot { size }).await?;
+    writer.message(&View::Snapshot { size, scrollback }).await?;
     writer.bytes(snapshot.as_bytes()).await?;
     writer.message(&View::Live).await
 }

@@ -164,7 +164,11 @@ pub enum InputReply {
 pub enum View {
     /// Reset the terminal and give it this size; the bytes up to `live` rebuild it. It comes
     /// first, and again whenever the viewer has fallen too far behind.
-    Snapshot { size: Size },
+    Snapshot {
+        size: Size,
+        /// Whether it has the scrollback, or the screen alone.
+        scrollback: bool,
+    },
     /// The snapshot is complete.
     Live,
     /// The bytes that follow were written for this size.

@@ -22,6 +22,49 @@ pub enum WindowEvent {
     OpenProject {
         path: PathBuf,
     },
+    /// Files are being dragged over the page at this point, or have left it.
+    Dragging {
+        at: Option<Point>,
+    },
+    Dropped {
+        at: Point,
+        paths: Vec<String>,
+    },
+}
+
+/// In CSS pixels from the page's top left corner.
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// What the clipboard holds.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Clipping {
+    Text {
+        text: String,
+    },
+    /// Copied in a file manager.
+    Files {
+        paths: Vec<String>,
+    },
+    /// In base64, as `image.save` takes it.
+    Image {
+        png: String,
+    },
+    Empty,
+}
+
+/// What a terminal in the page shows of its session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TerminalSource {
+    /// The screen as it changes. Snapshots carry the scrollback once it has been asked for.
+    Live,
+    /// All output so far, as if the program had ended, with what the alternate screen covers.
+    Transcript,
 }
 
 /// The state of the window's connection to the core.

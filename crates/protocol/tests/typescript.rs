@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use berth_protocol::api::Methods;
-use berth_protocol::window::{TerminalEvent, WindowEvent};
+use berth_protocol::window::{Clipping, TerminalEvent, TerminalSource, WindowEvent};
 use ts_rs::{Config, TS, TypeVisitor};
 
 const HEADER: &str = "// Generated from crates/protocol by `npm run generate`. Do not edit.\n";
@@ -34,6 +34,8 @@ fn the_typescript_types_are_current() {
     declarations.visit::<Methods>();
     declarations.visit::<WindowEvent>();
     declarations.visit::<TerminalEvent>();
+    declarations.visit::<TerminalSource>();
+    declarations.visit::<Clipping>();
     let mut expected = String::from(HEADER);
     for declaration in declarations.by_name.values() {
         expected.push('\n');

@@ -24,6 +24,11 @@ label: string, takes_prompt: boolean, availability: Availability,
  */
 install: string | null, };
 
+/**
+ * Defines an agent, or changes the built-in one of the same name.
+ */
+export type AgentSettings = { label: string | null, command: Array<string> | null, args: Array<string>, prompt_args: Array<string> | null, allow: Array<string>, install: string | null, };
+
 export type Agents = {
 /**
  * The built-in profiles, the ones from the settings, and last `shell`.
@@ -44,12 +49,38 @@ export type AllowVariables = { names: Array<string>, };
  */
 export type ApiError = { kind: ErrorKind, message: string, remedy: string, };
 
+export type AppearanceMode = "system" | "light" | "dark";
+
+export type AppearanceSettings = { mode: AppearanceMode,
+/**
+ * The window knows the themes' names.
+ */
+light_theme: string, dark_theme: string, };
+
 export type Availability = { "state": "installed", path: string, } | { "state": "not_installed" } | { "state": "unknown", error: ApiError, };
 
 /**
  * The screen as plain text.
  */
 export type CaptureSession = { session: string, scrollback: boolean, };
+
+/**
+ * Changes one setting in the file, and keeps its comments. A wrong value changes nothing.
+ */
+export type ChangeSetting = {
+/**
+ * Such as `["terminal", "font_size"]` or `["keys", "task.new"]`.
+ */
+key: Array<string>,
+/**
+ * Null takes the setting out of the file, so that its default applies.
+ */
+value: JsonValue, };
+
+/**
+ * What the clipboard holds.
+ */
+export type Clipping = { "type": "text", text: string, } | { "type": "files", paths: Array<string>, } | { "type": "image", png: string, } | { "type": "empty" };
 
 /**
  * Stops the task's sessions, then removes its worktree if nothing in it would be lost. The
@@ -69,6 +100,8 @@ export type ClosedTasks = "none" | "kept" | "all";
  * Says what changed; the subscriber asks again for what it shows.
  */
 export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+
+export type CoreSettings = { idle_exit_seconds: number, };
 
 /**
  * Makes a branch, a worktree and a first session, or on failure none of them.
@@ -97,7 +130,30 @@ argv?: Array<string>, size?: Size, };
 
 export type CreatedTask = { task: Task, session: Session, };
 
+export type CurrentSettings = { file: string,
+/**
+ * While there is an error, the last ones that could be read.
+ */
+values: Settings, defaults: Settings,
+/**
+ * Why the file cannot be read.
+ */
+error: ApiError | null, };
+
+export type EditorSettings = {
+/**
+ * Opens a `file:line` link. `{file}`, `{line}` and `{column}` are filled in. If it is empty,
+ * `VISUAL` or `EDITOR` decides, or else which editors are installed.
+ */
+command: Array<string>,
+/**
+ * Whether `command` needs a terminal, and so runs as a session.
+ */
+in_terminal: boolean, };
+
 export type Environment = { passed: Array<string>, withheld: Array<string>, login_shell: LoginShell, };
+
+export type EnvironmentSettings = { allow: Array<string>, login_timeout_seconds: number, };
 
 export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "settings" | "launch" | "git" | "storage" | "ended" | "disconnected" | "protocol" | "other";
 
@@ -117,7 +173,11 @@ export type GetLayout = Record<symbol, never>;
 
 export type GetSession = { session: string, };
 
+export type GetSettings = Record<symbol, never>;
+
 export type GetStatus = Record<symbol, never>;
+
+export type GitSettings = { timeout_seconds: number, };
 
 export type InspectProject = { project: string, };
 
@@ -158,6 +218,16 @@ export type ListSessions = { scope: SessionScope, };
  */
 export type ListTasks = { closed?: ClosedTasks, };
 
+/**
+ * Answers with the full path of each name that is a file, and null for each that is not. A
+ * relative name is tried from the folder that the program is in now, then from the one it began in.
+ */
+export type LocateFiles = { session: string,
+/**
+ * At most 256.
+ */
+names: Array<string>, };
+
 export type LoginShell = { shell: string,
 /**
  * Why its environment could not be read, such as a timeout.
@@ -165,9 +235,33 @@ export type LoginShell = { shell: string,
 error: ApiError | null, };
 
 /**
+ * `before`, `matched` and `after` join to the line, or to the part around its first match.
+ */
+export type MatchedLine = {
+/**
+ * From 1, in the text that `session.capture` gives with scrollback.
+ */
+line: number, before: string, matched: string, after: string,
+/**
+ * How many later lines hold that joined text too. Counting them from the end finds the line
+ * in a viewer that has kept less scrollback.
+ */
+later_copies: number, };
+
+/**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.close": [CloseTask, ClosedTask], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.close": [CloseTask, ClosedTask], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+
+/**
+ * Opens a file in the user's editor. One that needs a terminal runs as a new session in the same
+ * task, which is the answer.
+ */
+export type OpenFile = { session: string,
+/**
+ * As for `file.locate`.
+ */
+name: string, line?: number, column?: number, };
 
 /**
  * Three separate facts: a program that was asked to stop at its deadline may still exit with 0.
@@ -191,6 +285,11 @@ export type Palette = { foreground: number, background: number, cursor: number,
  * The eight normal colours, then the eight bright ones.
  */
 ansi: Array<number>, };
+
+/**
+ * In CSS pixels from the page's top left corner.
+ */
+export type Point = { x: number, y: number, };
 
 export type ProcessName = { pid: number, name: string, };
 
@@ -238,12 +337,59 @@ export type RenameTask = {
  */
 task: string, name: string, };
 
+export type Renderer = "auto" | "dom" | "webgl";
+
 export type ResizeSession = { session: string, size: Size, };
 
 /**
  * Closes a session and starts its program again as a new one, without the first prompt.
  */
 export type RestartSession = { session: string, size?: Size, };
+
+/**
+ * Saves a pasted image where only the user can read it, and answers with its path.
+ */
+export type SaveImage = {
+/**
+ * A PNG file of at most 40 MiB, in base64.
+ */
+png: string, };
+
+export type SearchOutput = {
+/**
+ * Looked for within each line. A wrapped line counts as one.
+ */
+query: string, regex?: boolean,
+/**
+ * By default, case matters only if the query has a capital letter.
+ */
+match_case?: boolean,
+/**
+ * Only this session.
+ */
+session?: string,
+/**
+ * The most lines in all: by default 200, and at most 100,000.
+ */
+limit?: number,
+/**
+ * The most lines from one session, so that a noisy one cannot crowd the others out.
+ */
+limit_per_session?: number, };
+
+export type SearchResults = {
+/**
+ * Open sessions come before closed ones, and newer before older.
+ */
+sessions: Array<SessionMatches>,
+/**
+ * `limit` was reached, so there may be more.
+ */
+truncated: boolean,
+/**
+ * Why some sessions could not be searched whole.
+ */
+errors: Array<ApiError>, };
 
 export type Session = { id: string, task: string | null, name: string,
 /**
@@ -279,6 +425,20 @@ position: number,
  */
 created_at: number, ended_at: number | null, closed_at: number | null, };
 
+export type SessionMatches = { session: Session,
+/**
+ * Its task may be closed, and so in no list that the caller has.
+ */
+task_name: string | null,
+/**
+ * The newest first.
+ */
+lines: Array<MatchedLine>,
+/**
+ * How many lines match, listed or not.
+ */
+total: number, };
+
 export type SessionScope = "live" | "open" | "all";
 
 export type SessionStatus = "running" | "exited" | "interrupted";
@@ -289,6 +449,12 @@ export type SetLayout = { layout: JsonValue, };
  * Tells every session, present and future, which colours the window draws with.
  */
 export type SetPalette = { palette: Palette, };
+
+export type Settings = { default_agent: string | null, appearance: AppearanceSettings, terminal: TerminalSettings,
+/**
+ * By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
+ */
+keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, };
 
 /**
  * Stops every session, then the core. Tasks stay open, and their sessions can be restarted.
@@ -347,6 +513,12 @@ spared: Array<ProcessName>, };
  */
 export type StopSession = { session: string, };
 
+export type StopSettings = {
+/**
+ * Added to the built-in patterns.
+ */
+spare: Array<string>, };
+
 export type StoppedSession = { session: Session, report: StopReport, };
 
 export type Task = { id: string, project: string, name: string, state: TaskState,
@@ -379,6 +551,8 @@ kept: Kept | null,
  */
 created_at: number, closed_at: number | null, };
 
+export type TaskSettings = { branch_prefix: string, worktree_folder: string | null, };
+
 export type TaskState = "creating" | "open" | "closing" | "closed";
 
 /**
@@ -386,14 +560,45 @@ export type TaskState = "creating" | "open" | "closing" | "closed";
  */
 export type TerminalEvent = { "type": "view", view: View, } | { "type": "input_refused", error: ApiError, } | { "type": "failed", error: ApiError, };
 
+export type TerminalSettings = {
+/**
+ * An installed font, used before the bundled one.
+ */
+font_family: string | null,
+/**
+ * In pixels, from 6 to 72.
+ */
+font_size: number, renderer: Renderer, copy_on_select: boolean,
+/**
+ * Whether programs may write the clipboard, with OSC 52. None may read it.
+ */
+clipboard_writes: boolean,
+/**
+ * Whether to ask before pasting lines that a program would run at once.
+ */
+confirm_multiline_paste: boolean,
+/**
+ * On macOS, whether Option is Alt instead of composing characters.
+ */
+option_as_alt: boolean, };
+
+/**
+ * What a terminal in the page shows of its session.
+ */
+export type TerminalSource = "live" | "transcript";
+
 /**
  * What a viewer is told, in order with the raw bytes around it.
  */
-export type View = { "type": "snapshot", size: Size, } | { "type": "live" } | { "type": "resized", size: Size, } | { "type": "ended" };
+export type View = { "type": "snapshot", size: Size,
+/**
+ * Whether it has the scrollback, or the screen alone.
+ */
+scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, } | { "type": "ended" };
 
 /**
  * Answers once the program has ended.
  */
 export type WaitForSession = { session: string, };
 
-export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, };
+export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };

@@ -33,7 +33,7 @@ pub async fn replay(core: &Core, id: &str, writer: &mut FrameWriter) -> Result<(
         })
     });
     let SavedOutput { size, picture } = saved.unwrap_or_default();
-    writer.message(&View::Snapshot { size }).await?;
+    writer.message(&View::Snapshot { size, scrollback: true }).await?;
     writer.bytes(picture.as_bytes()).await?;
     writer.message(&View::Live).await?;
     writer.message(&View::Ended).await

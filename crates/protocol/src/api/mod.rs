@@ -5,10 +5,15 @@
 //! come in any order.
 
 mod agents;
+mod files;
 mod instance;
 mod projects;
+mod search;
 mod sessions;
+mod settings;
 mod tasks;
+
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,9 +21,12 @@ use serde_json::Value;
 use ts_rs::TS;
 
 pub use self::agents::*;
+pub use self::files::*;
 pub use self::instance::*;
 pub use self::projects::*;
+pub use self::search::*;
 pub use self::sessions::*;
+pub use self::settings::*;
 pub use self::tasks::*;
 use crate::{Result, Variables};
 
@@ -41,7 +49,7 @@ pub enum Purpose {
         #[serde(default)]
         subscribe: bool,
     },
-    /// An ended session's saved output, sent as a host's output channel would send it.
+    /// A session's output so far, sent as the output channel of an ended one would send it.
     Replay { session: String },
 }
 
@@ -133,6 +141,8 @@ methods! {
     "layout.get" GetLayout -> Option<Value>, repeatable;
     "layout.set" SetLayout -> (), repeatable;
     "palette.set" SetPalette -> (), repeatable;
+    "settings.get" GetSettings -> CurrentSettings, repeatable;
+    "settings.change" ChangeSetting -> CurrentSettings, repeatable;
 
     "agent.list" ListAgents -> Agents, repeatable;
     "environment.get" GetEnvironment -> Environment, repeatable;
@@ -158,4 +168,9 @@ methods! {
     "session.capture" CaptureSession -> String, repeatable;
     "session.wait" WaitForSession -> Session, repeatable;
     "session.stop" StopSession -> StoppedSession, repeatable;
+    "output.search" SearchOutput -> SearchResults, repeatable;
+
+    "file.locate" LocateFiles -> Vec<Option<PathBuf>>, repeatable;
+    "file.open" OpenFile -> Option<Session>, once;
+    "image.save" SaveImage -> PathBuf, repeatable;
 }

@@ -1,0 +1,233 @@
+//! `config.toml`, which has the same shape as a file and in a reply.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::Error;
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetSettings {}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct CurrentSettings {
+    pub file: PathBuf,
+    /// While there is an error, the last ones that could be read.
+    pub values: Settings,
+    pub defaults: Settings,
+    /// Why the file cannot be read.
+    pub error: Option<Error>,
+}
+
+/// Changes one setting in the file, and keeps its comments. A wrong value changes nothing.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct ChangeSetting {
+    /// Such as `["terminal", "font_size"]` or `["keys", "task.new"]`.
+    pub key: Vec<String>,
+    /// Null takes the setting out of the file, so that its default applies.
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub default_agent: Option<String>,
+    pub appearance: AppearanceSettings,
+    pub terminal: TerminalSettings,
+    /// By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
+    #[serde(deserialize_with = "shortcuts_by_command")]
+    #[ts(type = "Record<string, Array<string>>")]
+    pub keys: BTreeMap<String, Vec<String>>,
+    pub editor: EditorSettings,
+    pub agents: BTreeMap<String, AgentSettings>,
+    pub environment: EnvironmentSettings,
+    pub tasks: TaskSettings,
+    pub git: GitSettings,
+    pub stop: StopSettings,
+    pub core: CoreSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AppearanceSettings {
+    pub mode: AppearanceMode,
+    /// The window knows the themes' names.
+    pub light_theme: String,
+    pub dark_theme: String,
+}
+
+impl Default for AppearanceSettings {
+    fn default() -> Self {
+        Self {
+            mode: AppearanceMode::System,
+            light_theme: "berth-light".to_owned(),
+            dark_theme: "berth-dark".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum AppearanceMode {
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TerminalSettings {
+    /// An installed font, used before the bundled one.
+    pub font_family: Option<String>,
+    /// In pixels, from 6 to 72.
+    pub font_size: f64,
+    pub renderer: Renderer,
+    pub copy_on_select: bool,
+    /// Whether programs may write the clipboard, with OSC 52. None may read it.
+    pub clipboard_writes: bool,
+    /// Whether to ask before pasting lines that a program would run at once.
+    pub confirm_multiline_paste: bool,
+    /// On macOS, whether Option is Alt instead of composing characters.
+    pub option_as_alt: bool,
+}
+
+impl Default for TerminalSettings {
+    fn default() -> Self {
+        Self {
+            font_family: None,
+            font_size: 13.0,
+            renderer: Renderer::Auto,
+            copy_on_select: false,
+            clipboard_writes: true,
+            confirm_multiline_paste: true,
+            option_as_alt: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Renderer {
+    Auto,
+    Dom,
+    Webgl,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct EditorSettings {
+    /// Opens a `file:line` link. `{file}`, `{line}` and `{column}` are filled in. If it is empty,
+    /// `VISUAL` or `EDITOR` decides, or else which editors are installed.
+    pub command: Vec<String>,
+    /// Whether `command` needs a terminal, and so runs as a session.
+    pub in_terminal: bool,
+}
+
+/// Defines an agent, or changes the built-in one of the same name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AgentSettings {
+    pub label: Option<String>,
+    pub command: Option<Vec<String>>,
+    pub args: Vec<String>,
+    pub prompt_args: Option<Vec<String>>,
+    pub allow: Vec<String>,
+    pub install: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct EnvironmentSettings {
+    pub allow: Vec<String>,
+    pub login_timeout_seconds: NonZeroU32,
+}
+
+impl Default for EnvironmentSettings {
+    fn default() -> Self {
+        Self { allow: Vec::new(), login_timeout_seconds: seconds::<20>() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TaskSettings {
+    pub branch_prefix: String,
+    pub worktree_folder: Option<PathBuf>,
+}
+
+impl Default for TaskSettings {
+    fn default() -> Self {
+        Self { branch_prefix: "berth/".to_owned(), worktree_folder: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct GitSettings {
+    pub timeout_seconds: NonZeroU32,
+}
+
+impl Default for GitSettings {
+    /// Long enough to check out a large repository with its LFS files.
+    fn default() -> Self {
+        Self { timeout_seconds: seconds::<600>() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct StopSettings {
+    /// Added to the built-in patterns.
+    pub spare: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct CoreSettings {
+    pub idle_exit_seconds: NonZeroU32,
+}
+
+impl Default for CoreSettings {
+    fn default() -> Self {
+        Self { idle_exit_seconds: seconds::<300>() }
+    }
+}
+
+fn seconds<const N: u32>() -> NonZeroU32 {
+    const { NonZeroU32::new(N).expect("a default is never zero") }
+}
+
+/// A command's name has a dot, so without quotes TOML reads it as a table and a key.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a shortcut is a text such as \"Ctrl+Shift+N\", or a list of them")]
+enum Binding {
+    One(String),
+    Several(Vec<String>),
+    Group(BTreeMap<String, Binding>),
+}
+
+impl Binding {
+    fn flatten(self, command: String) -> Vec<(String, Vec<String>)> {
+        match self {
+            Self::One(keys) => Self::Several(vec![keys]).flatten(command),
+            Self::Several(all) => {
+                vec![(command, all.into_iter().filter(|keys| !keys.is_empty()).collect())]
+            }
+            Self::Group(group) => group
+                .into_iter()
+                .flat_map(|(name, binding)| binding.flatten(format!("{command}.{name}")))
+                .collect(),
+        }
+    }
+}
+
+fn shortcuts_by_command<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<BTreeMap<String, Vec<String>>, D::Error> {
+    let bindings = BTreeMap::<String, Binding>::deserialize(from)?;
+    Ok(bindings.into_iter().flat_map(|(name, binding)| binding.flatten(name)).collect())
+}
