@@ -21,7 +21,10 @@ export function bringForward({ id, task }: Session): void {
   else changeLayout({ selection: { kind: "session", id } });
 }
 
+/** Goes to an open session, in whichever task, and gives it the keyboard. */
 export function showSession(session: Session): void {
+  const task = currentFacts()?.tasks.find(({ id }) => id === session.task);
+  if (task) showTask(task);
   bringForward(session);
   focusPane();
 }
