@@ -4,18 +4,22 @@ import { toApiError } from "../api/errors";
 import type { WindowEvent } from "../api/generated";
 import { refresh, STALE_AFTER } from "../api/queries";
 import { subscribe } from "../api/window";
+import { registerCommands } from "../commands/registry";
 import { listenForShortcuts } from "../commands/run";
+import { COMMANDS } from "../commands/table";
 import { closeDialog } from "../dialogs/store";
 import { syncLayout } from "../layout/persistence";
 import { useLink } from "../link/store";
 import { addProject } from "../projects/actions";
+import { loadSettings } from "../settings/current";
+import { onFileDrag } from "../terminal/drop";
 import { loadTerminalFont } from "../terminal/font";
 import { resyncTerminals } from "../terminal/view";
 import { PALETTES } from "../theme/palettes";
-import { followTheme, useScheme } from "../theme/scheme";
+import { followTheme, useScheme } from "../theme/current";
 import { showFailure } from "../toasts/show";
 
-/** True once the layout and the terminal's font are in, so that the first screen is the right one. */
+/** True once the layout, the settings and the terminal's font are in, for the first screen. */
 export const useReady = create(() => false);
 
 const fontLoaded = loadTerminalFont();
@@ -24,6 +28,7 @@ const fontLoaded = loadTerminalFont();
 export function start(): void {
   followTheme();
   useScheme.subscribe(sendPalette);
+  registerCommands(COMMANDS);
   listenForShortcuts();
   window.addEventListener("focus", () => void refresh(["status", "agents"]));
   window.addEventListener("contextmenu", suppressBrowserMenu);
@@ -40,12 +45,16 @@ function onEvent(event: WindowEvent): void {
       if (event.link.state === "stopped") closeDialog();
       return;
     case "core":
+      if (event.event.type === "settings_changed") void loadSettings();
       if (event.event.type === "lagged") void catchUp();
       else void refresh(STALE_AFTER[event.event.type]);
       return;
     case "open_project":
       void openProject(event.path);
       return;
+    case "dragging":
+    case "dropped":
+      return onFileDrag(event);
   }
 }
 
@@ -53,7 +62,7 @@ async function catchUp(): Promise<void> {
   void refresh();
   resyncTerminals();
   try {
-    await Promise.all([syncLayout(), fontLoaded]);
+    await Promise.all([syncLayout(), loadSettings(), fontLoaded]);
   } catch {
     // The link dropped again, and its return starts over.
     return;

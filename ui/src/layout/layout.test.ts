@@ -7,7 +7,6 @@ const saved = {
   activeTabs: { t1: "s1", t2: "s2" },
   collapsedProjects: ["p2"],
   sidebarWidth: 300,
-  theme: "dark",
   lastAgent: "codex",
 };
 
@@ -20,10 +19,9 @@ test.each([null, 7, "text", [], { ...saved, version: 2 }])("%j gives the default
 });
 
 test("a bad field costs only itself", () => {
-  const damaged = { ...saved, theme: "sepia", activeTabs: { t1: 4 }, sidebarWidth: 1e9 };
+  const damaged = { ...saved, activeTabs: { t1: 4 }, sidebarWidth: 1e9 };
   expect(parseLayout(damaged)).toEqual({
     ...saved,
-    theme: "system",
     activeTabs: {},
     sidebarWidth: SIDEBAR_WIDTH.max,
   });

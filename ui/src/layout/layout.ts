@@ -25,7 +25,6 @@ const layoutSchema = v.object({
     v.pipe(v.number(), v.transform(clampSidebarWidth)),
     SIDEBAR_WIDTH.initial,
   ),
-  theme: v.fallback(v.picklist(["system", "light", "dark"]), "system"),
   lastAgent: v.fallback(v.nullable(v.string()), null),
 });
 

@@ -14,7 +14,7 @@ export function NewSessionMenu({ task }: { task: Task }) {
     {
       label: "New shell",
       icon: SquareTerminal,
-      command: "session.newShell",
+      command: "session.new_shell",
       run: () => startSession(task, SHELL),
     },
     ...agents.map((agent, index) => ({

@@ -88,7 +88,7 @@ function NoSessions({ task }: { task: Task }) {
       <div className="actions">
         <Button variant="primary" data-default onClick={() => void startSession(task, SHELL)}>
           New shell
-          <Shortcut command="session.newShell" />
+          <Shortcut command="session.new_shell" />
         </Button>
         <Button onClick={() => runCommand("task.close")}>
           Close task

@@ -41,7 +41,7 @@ export function taskMenu(task: Task): MenuItem[] {
     return startSession(task, SHELL);
   };
   return [
-    { label: "New shell", icon: SquareTerminal, command: "session.newShell", run: newShell },
+    { label: "New shell", icon: SquareTerminal, command: "session.new_shell", run: newShell },
     {
       label: "Rename task",
       icon: Pencil,

@@ -6,8 +6,7 @@ import { toApiError } from "../api/errors";
 import type { ApiError, Size, View } from "../api/generated";
 import { serially } from "../api/serially";
 import { openTerminal, type TerminalMessage, type TerminalPort } from "../api/terminal";
-import { terminalTheme } from "../theme/palettes";
-import { useScheme } from "../theme/scheme";
+import { useTerminalTheme } from "../theme/current";
 import { showFailure } from "../toasts/show";
 import { binaryBytes, inputQueue } from "./input";
 import { OutputQueue } from "./output";
@@ -90,8 +89,8 @@ export class TerminalView {
     observer.observe(container);
     // Another viewer may have resized the session while the user was there.
     window.addEventListener("focus", this.#fit);
-    const unsubscribe = useScheme.subscribe((scheme) => {
-      this.#xterm.options.theme = terminalTheme(scheme);
+    const unsubscribe = useTerminalTheme.subscribe((theme) => {
+      this.#xterm.options.theme = theme;
     });
     return () => {
       clearTimeout(settling);

@@ -1,17 +1,16 @@
 import "@xterm/xterm/css/xterm.css";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
-import { commandFor } from "../commands/shortcuts";
+import { commandFor } from "../commands/registry";
 import { copyText } from "../design/clipboard";
-import { terminalTheme } from "../theme/palettes";
-import { useScheme } from "../theme/scheme";
+import { useTerminalTheme } from "../theme/current";
 import { TERMINAL_FONT } from "./font";
 
 /** An xterm that agrees with the host's model on history, character widths and key encoding. */
 export function createXterm(): Terminal {
   const xterm = new Terminal({
     ...TERMINAL_FONT,
-    theme: terminalTheme(useScheme.getState()),
+    theme: useTerminalTheme.getState(),
     scrollback: 10_000,
     // Blinking costs 7-10% of a core without a GPU.
     cursorBlink: false,

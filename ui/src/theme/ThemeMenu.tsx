@@ -1,6 +1,6 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { MenuButton } from "../design/Menu";
-import { changeLayout, useLayout } from "../layout/store";
+import { changeSettingOrToast, useSettings } from "../settings/current";
 
 const THEMES = {
   system: { label: "System", icon: Monitor },
@@ -9,12 +9,12 @@ const THEMES = {
 };
 
 export function ThemeMenu() {
-  const chosen = useLayout((layout) => layout.theme);
+  const chosen = useSettings(({ appearance }) => appearance.mode);
   const items = (["system", "light", "dark"] as const).map((theme) => ({
     label: THEMES[theme].label,
     icon: THEMES[theme].icon,
     checked: theme === chosen,
-    run: () => changeLayout({ theme }),
+    run: () => changeSettingOrToast(["appearance", "mode"], theme),
   }));
   return <MenuButton label="Theme" icon={THEMES[chosen].icon} items={items} />;
 }

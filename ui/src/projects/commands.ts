@@ -1,0 +1,16 @@
+import { appKey, defineCommands } from "../commands/command";
+import { openDialog } from "../dialogs/store";
+
+export const PROJECT_COMMANDS = defineCommands({
+  "project.add": {
+    name: "Add project",
+    group: "Projects",
+    keys: appKey("O"),
+    action: () => () => openDialog({ kind: "add-project" }),
+  },
+  "project.remove": {
+    name: "Remove project",
+    group: "Projects",
+    action: ({ project }) => project && (() => openDialog({ kind: "remove-project", project })),
+  },
+});
