@@ -8,7 +8,11 @@ const COMMANDS: &[&str] = &[
     "terminal_open",
     "terminal_ack",
     "terminal_input",
+    "terminal_scrollback",
     "terminal_close",
+    "clipboard_read",
+    "clipboard_write",
+    "open_url",
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -43,9 +43,9 @@ async fn serve(
         Channel::Events { after } => {
             listening.track_future(session.journal.serve(connection, after)).await
         }
-        Channel::Output { repeat_history } => {
+        Channel::Output { viewer } => {
             listening
-                .track_future(session.viewers.serve(connection, &session.terminal, repeat_history))
+                .track_future(session.viewers.serve(connection, &session.terminal, viewer))
                 .await
         }
     }
@@ -57,7 +57,7 @@ async fn control(
 ) -> Result<()> {
     loop {
         let reply = match reader.message().await {
-            Ok(Some(request)) => answer(request, session),
+            Ok(Some(request)) => answer(request, session).await,
             Ok(None) => return Ok(()),
             Err(error) => return refuse(&mut writer, error).await,
         };
@@ -65,13 +65,14 @@ async fn control(
     }
 }
 
-fn answer(request: Control, session: &Session) -> Result<Option<String>> {
+async fn answer(request: Control, session: &Session) -> Result<Option<String>> {
     match request {
         Control::Resize { size } => session.resize(size)?,
         Control::SetPalette { palette } => session.terminal.borrow_mut().set_palette(palette),
         Control::Capture { scrollback } => {
             return Ok(Some(session.terminal.borrow().text(scrollback)));
         }
+        Control::Save => session.saver.save(&session.terminal).await?,
         Control::Stop { spare } => session.request_stop(spare),
     }
     Ok(None)

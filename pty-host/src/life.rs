@@ -12,7 +12,7 @@ use berth_process::tree::{Spare, Tree};
 use berth_process::{LaunchError, check_folder};
 use berth_protocol::host::{Event, Exit, Launch, Started};
 use berth_protocol::local::Listener;
-use berth_protocol::{Error, ErrorKind, Home, Lock, Outcome, Result, SessionFolder, StopReport};
+use berth_protocol::{Error, ErrorKind, Home, Lock, Outcome, Result, StopReport};
 use berth_terminal::Terminal;
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, spawn_local};
@@ -21,6 +21,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::journal::Journal;
 use crate::pty::{Program, Pty, asked_to_quit};
+use crate::saver::Saver;
 use crate::session::Session;
 use crate::{connections, log};
 
@@ -33,7 +34,6 @@ const STATUS_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Host {
     session: Rc<Session>,
-    folder: SessionFolder,
     program: Program,
     tree: Tree,
     deadline: Option<Instant>,
@@ -73,6 +73,7 @@ impl Host {
             input: Default::default(),
             viewers: Default::default(),
             journal,
+            saver: Saver::new(folder.output()),
             spare: launch.spare,
             stop: watch::Sender::new(None),
         });
@@ -91,7 +92,6 @@ impl Host {
                 .timeout_ms
                 .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
             session,
-            folder,
             program,
             tree,
             listening,
@@ -194,7 +194,7 @@ impl Host {
         self.session.input.close();
         end_task(&mut self.reading).await;
         self.session.drain_output().await;
-        log::failure(self.session.terminal.borrow().saved().write(&self.folder.output()));
+        log::failure(self.session.saver.save(&self.session.terminal).await);
     }
 
     fn outcome(&self, timed_out: bool) -> Outcome {

@@ -4,12 +4,14 @@
 //! One thread owns everything, so there are no locks, and an idle host never wakes. (On Windows,
 //! ConPTY's blocking pipes add helper threads that only carry bytes.)
 
+mod backlog;
 mod connections;
 mod input;
 mod journal;
 mod life;
 mod log;
 mod pty;
+mod saver;
 mod session;
 mod viewers;
 

@@ -14,6 +14,7 @@ use crate::input::Input;
 use crate::journal::Journal;
 use crate::log;
 use crate::pty::Pty;
+use crate::saver::Saver;
 use crate::viewers::Viewers;
 
 /// After the exit, output is read until it ends, pauses for this long, or reaches the limit. The
@@ -28,6 +29,7 @@ pub struct Session {
     pub input: Input,
     pub viewers: Viewers,
     pub journal: Journal,
+    pub saver: Saver,
     /// The patterns of the launch.
     pub spare: Vec<String>,
     /// Set, to the patterns of what to spare, once a stop has been asked for.

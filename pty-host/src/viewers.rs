@@ -2,169 +2,117 @@
 //! loses what was queued for it and gets a new snapshot, so none can slow the program down.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
-use std::time::Duration;
 
 use berth_protocol::Result;
-use berth_protocol::frame::{Connection, FrameWriter};
-use berth_protocol::host::View;
+use berth_protocol::frame::{Connection, FrameReader, FrameWriter};
+use berth_protocol::host::{View, ViewRequest, Viewer};
 use berth_terminal::Terminal;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 
-/// The most that waits for one viewer: about the size of a snapshot.
-const MAX_BACKLOG: usize = 1 << 20;
-/// A snapshot waits this long, so that a flood or a run of resizes costs a few each second.
-const RESYNC_DELAY: Duration = Duration::from_millis(150);
+use crate::backlog::{Backlog, Step};
 
-enum Piece {
-    Output(String),
-    Message(View),
-}
-
-#[derive(Default)]
-struct Backlog {
-    pieces: VecDeque<Piece>,
-    bytes: usize,
-    /// Something was dropped, so nothing more is of use until the snapshot.
-    behind: bool,
-    resync_at: Option<Instant>,
-}
-
-impl Backlog {
-    /// Whether there is room for this many more bytes. If not, the viewer has fallen behind.
-    fn make_room(&mut self, bytes: usize) -> bool {
-        self.bytes += bytes;
-        if !self.behind && self.bytes > MAX_BACKLOG {
-            *self = Self {
-                behind: true,
-                resync_at: Some(Instant::now() + RESYNC_DELAY),
-                ..Self::default()
-            };
-        }
-        !self.behind
-    }
-
-    fn pop(&mut self) -> Option<Piece> {
-        let piece = self.pieces.pop_front()?;
-        self.bytes -= match &piece {
-            Piece::Output(output) => output.len(),
-            Piece::Message(_) => size_of::<Piece>(),
-        };
-        Some(piece)
-    }
-}
-
-#[derive(Default)]
-struct Viewer {
+struct Watcher {
     backlog: RefCell<Backlog>,
     changed: Notify,
+}
+
+impl Watcher {
+    fn change(&self, change: impl FnOnce(&mut Backlog)) {
+        change(&mut self.backlog.borrow_mut());
+        self.changed.notify_one();
+    }
 }
 
 #[derive(Default)]
 pub struct Viewers {
     /// One for each output connection, pruned as they go.
-    all: RefCell<Vec<Weak<Viewer>>>,
+    all: RefCell<Vec<Weak<Watcher>>>,
     ended: Cell<bool>,
 }
 
 impl Viewers {
     pub fn show(&self, output: &str) {
-        if output.is_empty() || self.ended.get() {
-            return;
+        if !output.is_empty() && !self.ended.get() {
+            self.each(|backlog| backlog.add_output(output, Instant::now()));
         }
-        self.each(|backlog| {
-            if backlog.make_room(output.len()) {
-                match backlog.pieces.back_mut() {
-                    Some(Piece::Output(waiting)) => waiting.push_str(output),
-                    _ => backlog.pieces.push_back(Piece::Output(output.to_owned())),
-                }
-            }
-        });
     }
 
     pub fn tell(&self, message: &View) {
-        self.each(|backlog| {
-            if backlog.make_room(size_of::<Piece>()) {
-                backlog.pieces.push_back(Piece::Message(message.clone()));
-            }
-        });
+        self.each(|backlog| backlog.add_message(message.clone(), Instant::now()));
     }
 
     pub fn resync_soon(&self) {
-        self.each(|backlog| backlog.resync_at = Some(Instant::now() + RESYNC_DELAY));
+        self.each(|backlog| backlog.resync_soon(Instant::now()));
     }
 
     pub fn end(&self) {
         self.ended.set(true);
-        self.each(|backlog| backlog.resync_at = backlog.resync_at.map(|_| Instant::now()));
+        self.each(|_| {});
     }
 
     fn each(&self, change: impl Fn(&mut Backlog)) {
-        self.all.borrow_mut().retain(|viewer| {
-            let Some(viewer) = viewer.upgrade() else { return false };
-            change(&mut viewer.backlog.borrow_mut());
-            viewer.changed.notify_one();
-            true
-        });
+        let is_there =
+            |watcher: &Weak<Watcher>| watcher.upgrade().map(|w| w.change(&change)).is_some();
+        self.all.borrow_mut().retain(is_there);
     }
 
     pub async fn serve(
         &self,
-        Connection { mut reader, mut writer }: Connection,
+        Connection { reader, writer }: Connection,
         terminal: &RefCell<Terminal>,
-        repeat_history: bool,
+        viewer: Viewer,
     ) -> Result<()> {
-        let viewer = Rc::new(Viewer::default());
-        self.all.borrow_mut().retain(|viewer| viewer.strong_count() > 0);
-        self.all.borrow_mut().push(Rc::downgrade(&viewer));
-        let send = async {
-            send_snapshot(&viewer, terminal, true, &mut writer).await?;
-            while self.send_until_resync(&viewer, &mut writer).await? {
-                send_snapshot(&viewer, terminal, repeat_history, &mut writer).await?;
-            }
-            writer.message(&View::Ended).await
-        };
+        let backlog = RefCell::new(Backlog::new(viewer, Instant::now()));
+        let watcher = Rc::new(Watcher { backlog, changed: Notify::new() });
+        self.all.borrow_mut().retain(|watcher| watcher.strong_count() > 0);
+        self.all.borrow_mut().push(Rc::downgrade(&watcher));
         tokio::select! {
-            sent = send => sent,
-            // A viewer says nothing, so this is its hanging up.
-            left = reader.next::<()>() => left.map(drop),
+            sent = self.send(&watcher, terminal, writer) => sent,
+            left = listen(&watcher, reader) => left,
         }
     }
 
-    /// True when a snapshot is due, and false when the viewer has seen the end.
-    async fn send_until_resync(&self, viewer: &Viewer, writer: &mut FrameWriter) -> Result<bool> {
+    async fn send(
+        &self,
+        watcher: &Watcher,
+        terminal: &RefCell<Terminal>,
+        mut writer: FrameWriter,
+    ) -> Result<()> {
         loop {
-            let resync_at = viewer.backlog.borrow().resync_at;
-            if resync_at.is_some_and(|due| due <= Instant::now()) {
-                return Ok(true);
-            }
-            let piece = viewer.backlog.borrow_mut().pop();
-            match (piece, resync_at) {
-                (Some(Piece::Output(output)), _) => writer.bytes(output.as_bytes()).await?,
-                (Some(Piece::Message(message)), _) => writer.message(&message).await?,
-                (None, None) if self.ended.get() => return Ok(false),
-                (None, None) => viewer.changed.notified().await,
-                (None, Some(due)) => tokio::select! {
-                    () = viewer.changed.notified() => {}
+            let step = watcher.backlog.borrow_mut().next(Instant::now(), self.ended.get());
+            match step {
+                Step::Output(output) => writer.bytes(output.as_bytes()).await?,
+                Step::Message(message) => writer.message(&message).await?,
+                // Nothing has been awaited since, so the backlog starts exactly where this ends.
+                Step::Snapshot { scrollback } => {
+                    let size = terminal.borrow().size();
+                    let snapshot = terminal.borrow().snapshot(scrollback);
+                    watcher.backlog.borrow_mut().count_sent(snapshot.len());
+                    writer.message(&View::Snapshot { size, scrollback }).await?;
+                    writer.bytes(snapshot.as_bytes()).await?;
+                    writer.message(&View::Live).await?;
+                }
+                Step::Wait(None) => watcher.changed.notified().await,
+                Step::Wait(Some(due)) => tokio::select! {
+                    () = watcher.changed.notified() => {}
                     () = sleep_until(due) => {}
                 },
+                Step::End => return writer.message(&View::Ended).await,
             }
         }
     }
 }
 
-async fn send_snapshot(
-    viewer: &Viewer,
-    terminal: &RefCell<Terminal>,
-    scrollback: bool,
-    writer: &mut FrameWriter,
-) -> Result<()> {
-    // No await parts these two lines, so the backlog starts exactly where the snapshot ends.
-    let (size, snapshot) = (terminal.borrow().size(), terminal.borrow().snapshot(scrollback));
-    viewer.backlog.take();
-    writer.message(&View::Snapshot { size, scrollback }).await?;
-    writer.bytes(snapshot.as_bytes()).await?;
-    writer.message(&View::Live).await
+/// Returns when the viewer hangs up.
+async fn listen(watcher: &Watcher, mut reader: FrameReader) -> Result<()> {
+    while let Some(request) = reader.message().await? {
+        watcher.change(|backlog| match request {
+            ViewRequest::Parsed { bytes } => backlog.count_parsed(bytes),
+            ViewRequest::Scrollback => backlog.ask_for_scrollback(Instant::now()),
+            ViewRequest::Unknown => {}
+        });
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@
 use std::process::Stdio;
 
 use berth_protocol::frame::{Connection, Frame};
-use berth_protocol::host::{self, Acknowledge, Channel, Entry, Event, Exit, Launch, View};
+use berth_protocol::host::{self, Acknowledge, Channel, Entry, Event, Exit, Launch, View, Viewer};
 use berth_protocol::{Outcome, SessionFolder, local};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -95,7 +95,7 @@ async fn the_journal_replays_what_a_subscriber_missed() {
 #[tokio::test]
 async fn a_viewer_that_stops_reading_holds_nothing_up_and_gets_a_new_snapshot() {
     let host = Host::start(r"read -r _; yes $(seq 30) | head -n 40000; seq 590001 600000; printf 'done\007'; read -r _").await;
-    let mut viewer = host.open(Channel::Output { repeat_history: true }).await;
+    let mut viewer = host.open(Channel::Output { viewer: Viewer::Relay }).await;
     let mut events = host.open(Channel::Events { after: 0 }).await;
     host.press_enter().await;
     assert_eq!(next_event(&mut events).await.1, Event::Bell);
@@ -111,7 +111,6 @@ async fn a_viewer_that_stops_reading_holds_nothing_up_and_gets_a_new_snapshot() 
         }
     }
     assert_eq!(snapshots, 2);
-    assert!(memchr::memmem::find(&shown, b"\r\n590001\r\n").is_some());
 }
 
 #[tokio::test]

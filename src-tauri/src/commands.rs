@@ -5,12 +5,15 @@
 
 use std::sync::Arc;
 
-use berth_protocol::window::WindowEvent;
+use berth_protocol::host::ViewRequest;
+use berth_protocol::window::{Clipping, TerminalSource, WindowEvent};
 use berth_protocol::{Error, Result};
 use serde_json::Value;
 use tauri::State;
 use tauri::ipc::{Channel, InvokeBody, Request};
 
+use crate::browser;
+use crate::clipboard::Clipboard;
 use crate::link::CoreLink;
 use crate::terminals::Terminals;
 
@@ -40,14 +43,20 @@ pub fn terminal_open(
     link: State<Arc<CoreLink>>,
     terminals: State<Terminals>,
     session: String,
+    source: TerminalSource,
     channel: Channel,
 ) -> u64 {
-    terminals.open(link.inner().clone(), session, channel)
+    terminals.open(link.inner().clone(), session, source, channel)
 }
 
 #[tauri::command]
 pub fn terminal_ack(terminals: State<Terminals>, viewer: u64, bytes: usize) {
-    terminals.acknowledge(viewer, bytes);
+    terminals.request(viewer, ViewRequest::Parsed { bytes });
+}
+
+#[tauri::command]
+pub fn terminal_scrollback(terminals: State<Terminals>, viewer: u64) {
+    terminals.request(viewer, ViewRequest::Scrollback);
 }
 
 #[tauri::command]
@@ -69,4 +78,19 @@ pub fn terminal_input(terminals: State<Terminals>, request: Request) -> Result<(
 #[tauri::command]
 pub fn terminal_close(terminals: State<Terminals>, viewer: u64) {
     terminals.close(viewer);
+}
+
+#[tauri::command]
+pub async fn clipboard_read(clipboard: State<'_, Clipboard>) -> Result<Clipping> {
+    clipboard.read().await
+}
+
+#[tauri::command]
+pub async fn clipboard_write(clipboard: State<'_, Clipboard>, text: String) -> Result<()> {
+    clipboard.write(text).await
+}
+
+#[tauri::command]
+pub async fn open_url(url: String) -> Result<()> {
+    browser::open(&url).await
 }

@@ -104,7 +104,7 @@ impl Page {
         }
     }
 
-    fn send(&self, event: WindowEvent) {
+    pub fn send(&self, event: WindowEvent) {
         locked(&self.0).send(event);
     }
 

@@ -4,7 +4,10 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod browser;
+mod clipboard;
 mod commands;
+mod drops;
 mod geometry;
 mod instance;
 mod link;
@@ -12,6 +15,7 @@ mod terminals;
 mod window;
 
 use std::error::Error;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,6 +23,7 @@ use berth_protocol::window::Raise;
 use berth_protocol::{Home, Lock};
 use tauri::Manager;
 
+use self::clipboard::Clipboard;
 use self::link::CoreLink;
 use self::terminals::Terminals;
 
@@ -50,6 +55,7 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_dialog::init())
         .manage(link)
         .manage(Terminals::default())
+        .manage(Clipboard::default())
         .invoke_handler(tauri::generate_handler![
             commands::call,
             commands::subscribe,
@@ -57,16 +63,26 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
             commands::terminal_open,
             commands::terminal_ack,
             commands::terminal_input,
+            commands::terminal_scrollback,
             commands::terminal_close,
+            commands::clipboard_read,
+            commands::clipboard_write,
+            commands::open_url,
         ])
         .setup(move |app| {
             let window = window::create(app, &home)?;
             let link = app.state::<std::sync::Arc<CoreLink>>().inner().clone();
+            drops::forward(&window, link.page.clone());
             tauri::async_runtime::spawn(instance::serve(home, lock, window, link));
             Ok(())
         })
         .run(tauri::generate_context!())?;
     Ok(())
+}
+
+/// The page can hold only Unicode.
+fn path_texts(paths: &[PathBuf]) -> Vec<String> {
+    paths.iter().map(|path| path.to_string_lossy().into_owned()).collect()
 }
 
 /// Our locks guard plain collections, which a panic cannot leave half changed.

@@ -40,6 +40,16 @@ pub enum Command {
     Project(ProjectCommand),
     #[command(flatten)]
     Session(SessionCommand),
+    /// Search the output of every session, live or closed
+    ///
+    /// Lines are numbered as in `berth capture --scrollback`. Case matters only if the text has a
+    /// capital letter.
+    Search(SearchArguments),
+    /// Show the settings, or change one in config.toml with its comments kept
+    Config {
+        #[command(subcommand)]
+        command: Option<ConfigCommand>,
+    },
     /// List the agents, and whether each is installed
     Agents,
     /// Show which environment variables sessions get, and which are withheld
@@ -190,6 +200,42 @@ pub enum ProjectCommand {
         /// Its id, name or full path
         project: String,
     },
+}
+
+#[derive(Args)]
+pub struct SearchArguments {
+    /// What to look for within a line
+    pub text: String,
+    /// Read the text as a regular expression
+    #[arg(long, short = 'e')]
+    pub regex: bool,
+    /// Tell capital letters from small ones
+    #[arg(long, short = 's')]
+    pub match_case: bool,
+    /// Never tell them apart
+    #[arg(long, short, conflicts_with = "match_case")]
+    pub ignore_case: bool,
+    /// Search this session alone
+    #[arg(long, value_name = "ID")]
+    pub session: Option<String>,
+    /// List at most this many lines, the newest first [default: 200]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum ConfigCommand {
+    /// Print one setting, such as terminal.font_size
+    Get { key: String },
+    /// Change one setting
+    Set {
+        key: String,
+        /// As in the file; text needs no quotes
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Give one setting its default again
+    Unset { key: String },
 }
 
 #[derive(Args)]

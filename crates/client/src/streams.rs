@@ -2,7 +2,7 @@
 
 use berth_protocol::api::Purpose;
 use berth_protocol::frame::{Connection, Frame};
-use berth_protocol::host::{self, Channel, Flush, InputReply, View};
+use berth_protocol::host::{self, Channel, Flush, InputReply, View, ViewRequest, Viewer};
 use berth_protocol::{Error, ErrorKind, Result};
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -26,17 +26,25 @@ pub struct Output<'a> {
     transport: &'a dyn Transport,
     session: &'a str,
     connection: Option<Connection>,
+    is_from_host: bool,
 }
 
 impl<'a> Output<'a> {
-    pub async fn open(
-        transport: &'a dyn Transport,
-        session: &'a str,
-        repeat_history: bool,
-    ) -> Self {
-        let connection =
-            open_host(transport, session, Channel::Output { repeat_history }).await.ok();
-        Self { transport, session, connection }
+    pub async fn follow(transport: &'a dyn Transport, session: &'a str, viewer: Viewer) -> Self {
+        let connection = open_host(transport, session, Channel::Output { viewer }).await.ok();
+        Self { transport, session, is_from_host: connection.is_some(), connection }
+    }
+
+    /// All output so far, as if the program had ended.
+    pub fn transcript(transport: &'a dyn Transport, session: &'a str) -> Self {
+        Self { transport, session, is_from_host: false, connection: None }
+    }
+
+    /// Saved output comes whole and unasked, and [`Self::next`] notices a host that has gone.
+    pub async fn request(&mut self, request: &ViewRequest) {
+        if let Some(host) = self.connection.as_mut().filter(|_| self.is_from_host) {
+            self.is_from_host = host.writer.message(request).await.is_ok();
+        }
     }
 
     /// The last frame is [`View::Ended`]. Cancel-safe.
@@ -52,7 +60,7 @@ impl<'a> Output<'a> {
                 Ok(Some(frame)) => return Ok(frame),
                 Err(error) if error.kind != ErrorKind::Disconnected => return Err(error),
                 // The host or the core went away before the end. A new replay starts afresh.
-                _ => self.connection = None,
+                _ => (self.connection, self.is_from_host) = (None, false),
             }
         }
     }

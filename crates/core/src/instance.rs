@@ -10,7 +10,7 @@ use berth_protocol::{Error, ErrorKind, Home, Lock, RELEASE, Result, StopReport};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::settings::Settings;
+use crate::settings;
 use crate::store::Store;
 use crate::{Core, api, logging, sessions, supervisor, tasks};
 
@@ -51,6 +51,7 @@ async fn start(home: Home) -> Result<Arc<Core>> {
     let store = Store::open(&home.database())?;
     let core = Arc::new(Core::new(home, store));
     core.login.refresh(&core);
+    tokio::spawn(settings::announce_edits(core.clone()));
     sessions::adopt(&core).await?;
     tasks::reconcile(&core).await?;
     Ok(core)
@@ -61,7 +62,7 @@ async fn idle(core: &Core, clients: &watch::Sender<()>) {
     loop {
         clients.closed().await;
         core.hosts.all_gone().await;
-        let wait = Settings::load(&core.home).await.unwrap_or_default().core.idle_exit_seconds;
+        let wait = settings::load(&core.home).await.unwrap_or_default().core.idle_exit_seconds;
         let mut arrivals = clients.subscribe();
         let is_quiet = tokio::select! {
             _ = arrivals.changed() => false,
@@ -88,7 +89,7 @@ pub async fn status(core: &Core) -> Result<Status> {
         pids: [core_pid].into_iter().chain(supervisor_pid).chain(host_pids).collect(),
         home: core.home.state().to_owned(),
         settings_file: core.home.settings().to_owned(),
-        settings_error: Settings::load(&core.home).await.err(),
+        settings_error: settings::load(&core.home).await.err(),
     })
 }
 

@@ -6,12 +6,14 @@
 
 mod agents;
 mod api;
+mod files;
 mod ids;
 mod instance;
 mod logging;
 mod paths;
 mod projects;
 mod queues;
+mod search;
 mod sessions;
 mod settings;
 mod store;
@@ -35,6 +37,7 @@ struct Core {
     home: Home,
     store: store::Store,
     events: broadcast::Sender<Event>,
+    settings: settings::LastReadable,
     login: agents::Login,
     hosts: sessions::Hosts,
     creations: tasks::Creations,
@@ -54,6 +57,7 @@ impl Core {
             home,
             store,
             events: broadcast::Sender::new(EVENT_BACKLOG),
+            settings: Default::default(),
             login: Default::default(),
             hosts: Default::default(),
             creations: Default::default(),

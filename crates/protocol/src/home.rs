@@ -96,6 +96,10 @@ impl Home {
         self.state.join("logs")
     }
 
+    pub fn pasted(&self) -> PathBuf {
+        self.state.join("pasted")
+    }
+
     /// Holds a copy of the binaries for each build that has run here.
     pub fn binaries(&self) -> PathBuf {
         self.state.join("bin")

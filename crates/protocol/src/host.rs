@@ -64,12 +64,34 @@ pub enum Channel {
     Events { after: u64 },
     /// Raw bytes for the program, and [`Flush`]. The host sends [`InputReply`].
     Input,
-    /// [`View`] messages and raw bytes from the host.
-    Output {
-        /// Whether the snapshots that follow the first also carry the scrollback. A viewer that
-        /// cannot clear its own scrollback says no.
-        repeat_history: bool,
-    },
+    /// [`View`] messages and raw bytes from the host, and [`ViewRequest`]s to it.
+    Output { viewer: Viewer },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Viewer {
+    /// Passes the output on to a terminal whose scrollback it cannot replace. Only its first
+    /// snapshot has the scrollback, and it acknowledges nothing.
+    Relay,
+    /// Draws the output itself. Its snapshots have the screen alone until it asks for more, and it
+    /// is sent no output while [`MAX_UNPARSED`] bytes are unacknowledged.
+    Pane,
+}
+
+/// Little enough for a pane to work through between two frames.
+pub const MAX_UNPARSED: usize = 128 << 10;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ViewRequest {
+    /// This many more bytes, of output or of a snapshot, have been parsed.
+    Parsed { bytes: usize },
+    /// Asks for a snapshot with the scrollback, and for later ones to have it too.
+    Scrollback,
+    /// A request from a newer release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -87,6 +109,8 @@ pub enum Control {
     SetPalette { palette: Palette },
     /// Answered with the text.
     Capture { scrollback: bool },
+    /// Answered with null once all output so far is in the session's file.
+    Save,
     /// Answered with null once the stop has begun. Its result is the journal's last entry.
     /// Without patterns, those of the launch apply.
     Stop { spare: Option<Vec<String>> },

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use berth_protocol::api::Methods;
+use berth_protocol::api::{Methods, Settings};
 use berth_protocol::window::{Clipping, TerminalEvent, TerminalSource, WindowEvent};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -41,6 +41,8 @@ fn the_typescript_types_are_current() {
         expected.push('\n');
         declaration.lines().for_each(|line| expected.extend([line.trim_end(), "\n"]));
     }
+    let defaults = serde_json::to_string_pretty(&Settings::default()).unwrap();
+    expected += &format!("\nexport const DEFAULT_SETTINGS: Settings = {defaults};\n");
 
     let path = Path::new("../../ui/src/api/generated.ts");
     if std::env::var_os("BERTH_GENERATE").is_some() {

@@ -243,7 +243,7 @@ export type MatchedLine = {
  */
 line: number, before: string, matched: string, after: string,
 /**
- * How many later lines hold that joined text too. Counting them from the end finds the line
+ * How many later matches have the same joined text. Counting them from the end finds the line
  * in a viewer that has kept less scrollback.
  */
 later_copies: number, };
@@ -602,3 +602,44 @@ scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, }
 export type WaitForSession = { session: string, };
 
 export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };
+
+export const DEFAULT_SETTINGS: Settings = {
+  "default_agent": null,
+  "appearance": {
+    "mode": "system",
+    "light_theme": "berth-light",
+    "dark_theme": "berth-dark"
+  },
+  "terminal": {
+    "font_family": null,
+    "font_size": 13.0,
+    "renderer": "auto",
+    "copy_on_select": false,
+    "clipboard_writes": true,
+    "confirm_multiline_paste": true,
+    "option_as_alt": false
+  },
+  "keys": {},
+  "editor": {
+    "command": [],
+    "in_terminal": false
+  },
+  "agents": {},
+  "environment": {
+    "allow": [],
+    "login_timeout_seconds": 20
+  },
+  "tasks": {
+    "branch_prefix": "berth/",
+    "worktree_folder": null
+  },
+  "git": {
+    "timeout_seconds": 600
+  },
+  "stop": {
+    "spare": []
+  },
+  "core": {
+    "idle_exit_seconds": 300
+  }
+};

@@ -12,7 +12,7 @@ use std::io::{self, IsTerminal};
 use berth_client::{Client, Output, send_input};
 use berth_protocol::api::{ResizeSession, Session, WaitForSession};
 use berth_protocol::frame::Frame;
-use berth_protocol::host::{SESSION_VARIABLE, View};
+use berth_protocol::host::{SESSION_VARIABLE, View, Viewer};
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::keys::read_standard_input;
@@ -83,7 +83,7 @@ async fn resize(client: &Client, id: &str) -> Result<()> {
 }
 
 async fn show(client: &Client, id: &str, screen: &mut Screen) -> Result<()> {
-    let mut output = Output::open(client.transport(), id, false).await;
+    let mut output = Output::follow(client.transport(), id, Viewer::Relay).await;
     loop {
         match output.next().await? {
             Frame::Bytes(bytes) => screen.write(&bytes)?,

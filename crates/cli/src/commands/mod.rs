@@ -4,7 +4,9 @@ mod environment;
 mod instance;
 mod projects;
 mod run;
+mod search;
 mod sessions;
+mod settings;
 mod tasks;
 mod window;
 
@@ -35,6 +37,8 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Task(command) => tasks::run(&berth, command).await,
         Command::Project(command) => projects::run(&berth, command).await,
         Command::Session(command) => sessions::run(&berth, command).await,
+        Command::Search(arguments) => search::run(&berth, arguments).await,
+        Command::Config { command } => settings::run(&berth, command).await,
         Command::Agents => environment::agents(&berth).await,
         Command::Env(arguments) => environment::run(&berth, arguments).await,
         Command::Status => instance::status(&berth).await,

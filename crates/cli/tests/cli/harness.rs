@@ -11,7 +11,7 @@ use berth_client::Local;
 use berth_process::tree;
 use berth_protocol::Home;
 use berth_protocol::frame::Frame;
-use berth_protocol::host::View;
+use berth_protocol::host::{View, Viewer};
 use rustix::process::{Pid, Signal};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -116,7 +116,7 @@ impl Berth {
         berth_client::Transport::allow_starting_core(&transport, false);
         let mut shown = Vec::new();
         let watch = async {
-            let mut output = berth_client::Output::open(&transport, session, true).await;
+            let mut output = berth_client::Output::follow(&transport, session, Viewer::Relay).await;
             while !String::from_utf8_lossy(&shown).contains(wanted) {
                 match output.next().await.unwrap() {
                     Frame::Bytes(bytes) => shown.extend(bytes),

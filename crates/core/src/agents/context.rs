@@ -7,13 +7,13 @@ use std::time::Duration;
 use berth_git::Git;
 use berth_process::environment::{self, AllowList, Filtered};
 use berth_process::user_shell;
+use berth_protocol::api::Settings;
 use berth_protocol::host::SESSION_VARIABLE;
 use berth_protocol::{Home, RELEASE, Result, Variables};
 
 use super::login::Capture;
 use super::profile::Profile;
-use crate::settings::Settings;
-use crate::{Caller, Core};
+use crate::{Caller, Core, settings};
 
 pub const TASK_VARIABLE: &str = "BERTH_TASK";
 pub const PROMPT_VARIABLE: &str = "BERTH_PROMPT";
@@ -47,13 +47,13 @@ pub struct Context {
 impl Context {
     /// For a launch, which is refused while the settings are broken.
     pub async fn new(core: &Core, caller: &Caller) -> Result<Self> {
-        let settings = Settings::load(&core.home).await?;
+        let settings = settings::load(&core.home).await?;
         Ok(Self::merge(core, settings, Some(&*core.login.settled().await), caller))
     }
 
     /// For what must work whatever state the settings and the login shell are in.
     pub async fn without_waiting(core: &Core, caller: &Caller) -> Self {
-        let settings = Settings::load(&core.home).await.unwrap_or_default();
+        let settings = settings::load(&core.home).await.unwrap_or_default();
         Self::merge(core, settings, core.login.latest().as_deref(), caller)
     }
 

@@ -11,7 +11,7 @@ use berth_protocol::{Error, ErrorKind, Result, Variables};
 use tokio::sync::watch;
 
 use crate::Core;
-use crate::settings::Settings;
+use crate::settings;
 
 /// Stands on both sides of the variables, since rc files print banners and farewells.
 const MARK: &str = "berth-environment-7d1c";
@@ -105,7 +105,7 @@ async fn capture(core: &Core) -> Capture {
 
 async fn ask_shell(core: &Core, shell: &str, env: &Variables) -> Result<Variables> {
     let seconds =
-        Settings::load(&core.home).await.unwrap_or_default().environment.login_timeout_seconds;
+        settings::load(&core.home).await.unwrap_or_default().environment.login_timeout_seconds;
     let (program, home) = (PathBuf::from(shell), std::env::home_dir().filter(|home| home.is_dir()));
     let home = home.unwrap_or_else(|| "/".into());
     let (args, cwd) = blocking(move || (arguments(&program, &home), home)).await;

@@ -36,11 +36,7 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
         .collect();
     let first =
         agents.iter().find(|agent| matches!(agent.availability, Availability::Installed { .. }));
-    let default = context
-        .settings
-        .default_agent
-        .map(toml::Spanned::into_inner)
-        .or(first.map(|agent| agent.name.clone()));
+    let default = context.settings.default_agent.or(first.map(|agent| agent.name.clone()));
     Ok(Agents { agents, default: default.unwrap_or_else(|| SHELL.to_owned()), login_shell })
 }
 
@@ -48,7 +44,7 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
 /// first that is installed if there is a prompt to give it, or else the shell.
 pub async fn default_agent(context: &Context, has_prompt: bool) -> Result<String> {
     match (&context.settings.default_agent, has_prompt) {
-        (Some(name), _) => return Ok(name.get_ref().clone()),
+        (Some(name), _) => return Ok(name.clone()),
         (None, false) => return Ok(SHELL.to_owned()),
         (None, true) => {}
     }

@@ -1,9 +1,8 @@
 //! How to launch each kind of agent.
 
+use berth_protocol::api::{AgentSettings, Settings};
 use berth_protocol::{Error, ErrorKind, Result};
 use serde::Deserialize;
-
-use crate::settings::{AgentSettings, Settings};
 
 pub const SHELL: &str = "shell";
 const PLACEHOLDER: &str = "{prompt}";
@@ -95,7 +94,7 @@ impl Profile {
             .iter()
             .filter(|label| !label.trim().is_empty())
             .for_each(|label| self.label.clone_from(label));
-        command.iter().for_each(|command| self.command.clone_from(command.get_ref()));
+        command.iter().for_each(|command| self.command.clone_from(command));
         prompt_args.iter().for_each(|prompt_args| self.prompt_args.clone_from(prompt_args));
         self.install = install.clone().or(self.install.take());
         self.command.extend_from_slice(args);

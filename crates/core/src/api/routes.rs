@@ -6,7 +6,9 @@ use berth_protocol::api::*;
 use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 
-use crate::{Caller, Core, agents, instance, projects, sessions, settings, tasks, window};
+use crate::{
+    Caller, Core, agents, files, instance, projects, search, sessions, settings, tasks, window,
+};
 
 pub async fn route(
     core: &Arc<Core>,
@@ -32,6 +34,8 @@ pub async fn route(
         GetLayout _ => window::layout(core),
         SetLayout request => window::set_layout(core, request.layout),
         SetPalette request => window::set_palette(core, request.palette),
+        GetSettings _ => settings::current(core),
+        ChangeSetting request => settings::change(core, request.key, request.value),
 
         ListAgents _ => agents::list(core, caller),
         GetEnvironment request => agents::environment(core, caller, request.agent),
@@ -57,6 +61,11 @@ pub async fn route(
         CaptureSession request => sessions::capture(core, &request.session, request.scrollback),
         WaitForSession request => sessions::wait(core, caller, &request.session),
         StopSession request => sessions::close(core, &request.session),
+        SearchOutput request => search::search(core, caller, request),
+
+        LocateFiles request => files::locate(core, &request.session, request.names),
+        OpenFile request => files::open(core, caller, request),
+        SaveImage request => files::save_image(core, request.png),
     }
 }
 

@@ -19,7 +19,7 @@ use tokio::time::timeout;
 use super::follow::Follower;
 use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::sessions::{self as rows, NewSession};
-use crate::{Core, ids, instance, logging, paths, window};
+use crate::{Core, ids, instance, logging, paths, settings, window};
 
 /// Linux takes 128 KiB in one argument.
 const MAX_PROMPT: usize = 120 << 10;
@@ -71,7 +71,7 @@ impl Plan {
         env.extend(row.task.clone().map(|task| (TASK_VARIABLE.to_owned(), task)));
         env.insert(SESSION_VARIABLE.to_owned(), row.id.clone());
         let (size, spare) =
-            (request.size.unwrap_or_default().checked()?, context.settings.stop.spare());
+            (request.size.unwrap_or_default().checked()?, settings::spare(&context.settings));
         Ok(Self {
             row,
             command,

@@ -17,7 +17,7 @@ use berth_protocol::{Error, ErrorKind, Result, Size};
 pub use self::follow::adopt;
 pub use self::hosts::{Hosts, tell_host};
 pub use self::launch::Plan;
-pub use self::output::{capture, replay};
+pub use self::output::{capture, replay, save_output};
 pub use self::stop::{close, close_each, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;

@@ -1,13 +1,19 @@
 //! A session's output: from its host while that answers, and afterwards from what it saved.
 
+use std::time::Duration;
+
 use berth_process::blocking;
 use berth_protocol::frame::FrameWriter;
 use berth_protocol::host::{Control, View};
 use berth_protocol::{Error, ErrorKind, Result};
 use berth_terminal::SavedOutput;
+use tokio::time::timeout;
 
-use super::hosts::tell_host;
-use crate::Core;
+use super::hosts::{silent, tell_host};
+use crate::{Core, logging};
+
+/// A paused host must not hold up a search of all the others.
+const SAVE_LIMIT: Duration = Duration::from_secs(3);
 
 pub async fn capture(core: &Core, wanted: &str, scrollback: bool) -> Result<String> {
     let id = super::find(core, wanted).await?.id;
@@ -39,11 +45,19 @@ pub async fn replay(core: &Core, id: &str, writer: &mut FrameWriter) -> Result<(
     writer.message(&View::Ended).await
 }
 
-async fn saved(core: &Core, id: &str) -> Result<Option<SavedOutput>> {
-    // A host stops listening before it saves.
-    if let Some(host) = core.hosts.get(id) {
-        host.program_ended.cancelled().await;
+/// Brings the file up to date with what the program has written so far.
+pub async fn save_output(core: &Core, id: &str) -> Result<()> {
+    let Some(host) = core.hosts.get(id) else { return Ok(()) };
+    match timeout(SAVE_LIMIT, tell_host(core, id, &Control::Save)).await.map_err(|_| silent(id))? {
+        // A host stops listening before its last save.
+        Err(error) if error.kind == ErrorKind::Ended => host.program_ended.cancelled().await,
+        saved => drop(saved?),
     }
+    Ok(())
+}
+
+async fn saved(core: &Core, id: &str) -> Result<Option<SavedOutput>> {
+    logging::failure("saving a session's newest output", save_output(core, id).await);
     let path = core.home.session(id)?.output();
     blocking(move || SavedOutput::read(&path)).await
 }

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use super::hosts::{silent, tell_host};
 use crate::Core;
-use crate::settings::Settings;
+use crate::settings;
 use crate::store::sessions as rows;
 
 /// Well past the time after which a host gives up on a process, and reports it.
@@ -81,7 +81,7 @@ pub async fn end_all(core: &Arc<Core>) -> Result<StopReport> {
 /// Returns when the host and its tree are gone.
 pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
     // Broken settings must never stand between the user and a stop.
-    let spare = Settings::load(&core.home).await.ok().map(|settings| settings.stop.spare());
+    let spare = settings::load(&core.home).await.ok().map(|settings| settings::spare(&settings));
     if let Some(host) = core.hosts.get(id) {
         let request = Control::Stop { spare: spare.clone() };
         let stopped = async {
@@ -103,7 +103,7 @@ pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
         // The host was killed, and what it had started may still run.
         None => Ok(tree::stop_orphans_of(
             id,
-            &Spare::new(&spare.unwrap_or_else(|| Settings::default().stop.spare())),
+            &Spare::new(&spare.unwrap_or_else(|| settings::spare(&Default::default()))),
         )
         .await),
     }

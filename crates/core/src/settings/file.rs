@@ -4,11 +4,13 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use berth_protocol::api::Settings;
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use serde_json::Value;
 
-use super::Settings;
-use crate::agents::Profile;
+use super::edit;
+use super::parse::{Mistake, parse};
 
 /// A thorough one is a few kilobytes.
 const MAX_BYTES: u64 = 1 << 20;
@@ -16,7 +18,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct SettingsFile {
     path: PathBuf,
     /// With `\n` for every line ending.
-    pub text: String,
+    text: String,
     /// The encoding, if a byte order mark named it.
     marked: Option<&'static Encoding>,
     newline: &'static str,
@@ -57,21 +59,28 @@ impl SettingsFile {
     }
 
     pub fn parse(&self) -> Result<Settings> {
-        let remedy = "Mend that line. Running sessions are not affected.";
-        let settings: Settings = toml::from_str(&self.text).map_err(|error| {
-            self.error_at(error.span().map_or(0, |span| span.start), error.message(), remedy)
-        })?;
-        let mut commands = settings.agents.values().filter_map(|agent| agent.command.as_ref());
-        if let Some(empty) = commands.find(|command| command.get_ref().is_empty()) {
-            return Err(self.error_at(empty.span().start, "the command names no program", remedy));
+        parse(&self.text)
+            .map_err(|Mistake { offset, cause, remedy }| self.error_at(offset, &cause, &remedy))
+    }
+
+    /// Changes the text only if the result can be read, so a change can also mend a mistake.
+    pub fn change(&mut self, key: &[String], value: &Value) -> Result<()> {
+        let name = key.join(".");
+        let refusal = |cause: &str, remedy: &str| {
+            Error::new(ErrorKind::Invalid, format!("`{name}` was not changed: {cause}"), remedy)
+        };
+        let Some(text) = edit::changed(&self.text, key, value) else {
+            self.parse()?;
+            return Err(refusal("it cannot hold that", "Change one setting at a time."));
+        };
+        if let Err(mistake) = parse(&text) {
+            self.parse()?;
+            let remedy =
+                if mistake.has_own_remedy() { &mistake.remedy } else { "Give another value." };
+            return Err(refusal(&mistake.cause, remedy));
         }
-        if let Some(name) = &settings.default_agent {
-            let profiles = Profile::all(&settings, String::new());
-            let found = Profile::find(&profiles, name.get_ref());
-            found
-                .map_err(|error| self.error_at(name.span().start, &error.message, &error.remedy))?;
-        }
-        Ok(settings)
+        self.text = text;
+        Ok(())
     }
 
     /// Writes the text back as the file was saved. A link, as dotfile managers make, stays a link.
@@ -95,7 +104,7 @@ impl SettingsFile {
         }
     }
 
-    pub fn error_at(&self, offset: usize, cause: &str, remedy: &str) -> Error {
+    fn error_at(&self, offset: usize, cause: &str, remedy: &str) -> Error {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let line = before.matches('\n').count() + 1;
         Error::new(
@@ -133,7 +142,10 @@ mod tests {
     fn a_fault_is_named_with_its_line() {
         for (bytes, expected) in [
             (&b"\n\n[environment\n"[..], "line 3"),
-            (b"[tasks]\nbranch_prefx = 'a'", "line 2: unknown field `branch_prefx`"),
+            (b"[tasks]\nbranch_prefx = 'a'", "line 2: there is no setting `tasks.branch_prefx`"),
+            (b"\n[termnal]\nfont_size = 3", "line 2: there is no setting `termnal`"),
+            (b"[terminal]\nfont_size = nan", "line 2: a font cannot be NaN pixels"),
+            (b"[keys]\ntask.new = 1", "a shortcut is a text"),
             (b"\ndefault_agent = 'Claude'", "line 2: there is no agent `Claude`"),
             (b"[agents.mine]\ncommand = []", "line 2: the command names no program"),
             (b"[git]\r\n\r\ntimeout_seconds = 0", "line 3"),

@@ -1,117 +1,90 @@
-//! `config.toml`. It is read each time it is needed, so an edit applies to the next launch.
+//! `config.toml`. It is read each time it is needed, and subscribers are told when it changes.
 
 mod edit;
 mod file;
+mod parse;
+mod watch;
 
-use std::collections::BTreeMap;
-use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::sync::Mutex;
 
 use berth_process::blocking;
 use berth_process::tree::DEFAULT_SPARE;
-use berth_protocol::{Home, Result};
-use serde::Deserialize;
-use toml::Spanned;
+use berth_protocol::api::{CurrentSettings, Event, Settings};
+use berth_protocol::{Error, ErrorKind, Home, Result};
+use serde_json::Value;
 
-pub use self::edit::allow_variables;
+use self::file::SettingsFile;
+pub use self::watch::announce_edits;
+use crate::{Core, locked};
 
-/// An unknown key is refused, so that a misspelt one is never silently without effect.
-#[derive(Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    pub default_agent: Option<Spanned<String>>,
-    pub agents: BTreeMap<String, AgentSettings>,
-    pub environment: EnvironmentSettings,
-    pub tasks: TaskSettings,
-    pub git: GitSettings,
-    pub stop: StopSettings,
-    pub core: CoreSettings,
+/// What the window goes on using while the file has a mistake in it.
+#[derive(Default)]
+pub struct LastReadable(Mutex<Settings>);
+
+/// The defaults if there is no file.
+pub async fn load(home: &Home) -> Result<Settings> {
+    let path = home.settings().to_owned();
+    blocking(move || SettingsFile::read(&path)?.parse()).await
 }
 
-/// Defines an agent, or changes the built-in one of the same name.
-#[derive(Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AgentSettings {
-    pub label: Option<String>,
-    pub command: Option<Spanned<Vec<String>>>,
-    pub args: Vec<String>,
-    pub prompt_args: Option<Vec<String>>,
-    pub allow: Vec<String>,
-    pub install: Option<String>,
+pub async fn current(core: &Core) -> Result<CurrentSettings> {
+    let loaded = load(&core.home).await;
+    let mut values = locked(&core.settings.0);
+    let error = loaded.map(|settings| *values = settings).err();
+    let file = core.home.settings().to_owned();
+    Ok(CurrentSettings { file, values: values.clone(), defaults: Settings::default(), error })
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct EnvironmentSettings {
-    pub allow: Vec<String>,
-    pub login_timeout_seconds: NonZeroU32,
+/// The built-in patterns for what a stop leaves running, then the user's.
+pub fn spare(settings: &Settings) -> Vec<String> {
+    let built_in = DEFAULT_SPARE.iter().map(|&pattern| pattern.to_owned());
+    built_in.chain(settings.stop.spare.clone()).collect()
 }
 
-impl Default for EnvironmentSettings {
-    fn default() -> Self {
-        Self { allow: Vec::new(), login_timeout_seconds: seconds::<20>() }
+pub async fn change(core: &Core, key: Vec<String>, value: Value) -> Result<CurrentSettings> {
+    if key == ["environment", "allow"] {
+        check_names(value.as_array().into_iter().flatten().filter_map(Value::as_str))?;
     }
+    rewrite(core, move |file| file.change(&key, &value)).await?;
+    current(core).await
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TaskSettings {
-    pub branch_prefix: String,
-    pub worktree_folder: Option<PathBuf>,
+pub async fn allow_variables(core: &Core, names: Vec<String>) -> Result<()> {
+    check_names(names.iter().map(String::as_str))?;
+    let add = move |file: &mut SettingsFile| {
+        let mut allowed = file.parse()?.environment.allow;
+        for name in names {
+            if !allowed.contains(&name) {
+                allowed.push(name);
+            }
+        }
+        file.change(&["environment".into(), "allow".into()], &allowed.into())
+    };
+    rewrite(core, add).await
 }
 
-impl Default for TaskSettings {
-    fn default() -> Self {
-        Self { branch_prefix: "berth/".to_owned(), worktree_folder: None }
-    }
+fn check_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let is_bad =
+        |name: &&str| name.is_empty() || name.contains(|c: char| c == '=' || c.is_whitespace());
+    let Some(bad) = names.find(is_bad) else { return Ok(()) };
+    // Only what stands before `=` is repeated: the rest may be a secret.
+    let name = bad.split('=').next().unwrap_or("");
+    let message = format!("`{name}` must be a variable's name alone");
+    Err(Error::new(ErrorKind::Invalid, message, "Berth stores names, never values."))
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct GitSettings {
-    pub timeout_seconds: NonZeroU32,
-}
-
-impl Default for GitSettings {
-    /// Long enough to check out a large repository with its LFS files.
-    fn default() -> Self {
-        Self { timeout_seconds: seconds::<600>() }
-    }
-}
-
-#[derive(Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct StopSettings {
-    spare: Vec<String>,
-}
-
-impl StopSettings {
-    /// The built-in patterns, then the user's.
-    pub fn spare(&self) -> Vec<String> {
-        DEFAULT_SPARE.iter().map(|&pattern| pattern.to_owned()).chain(self.spare.clone()).collect()
-    }
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CoreSettings {
-    pub idle_exit_seconds: NonZeroU32,
-}
-
-impl Default for CoreSettings {
-    fn default() -> Self {
-        Self { idle_exit_seconds: seconds::<300>() }
-    }
-}
-
-fn seconds<const N: u32>() -> NonZeroU32 {
-    const { NonZeroU32::new(N).expect("a default is never zero") }
-}
-
-impl Settings {
-    /// The defaults if there is no file.
-    pub async fn load(home: &Home) -> Result<Self> {
-        let path = home.settings().to_owned();
-        blocking(move || file::SettingsFile::read(&path)?.parse()).await
-    }
+async fn rewrite(
+    core: &Core,
+    edit: impl FnOnce(&mut SettingsFile) -> Result<()> + Send + 'static,
+) -> Result<()> {
+    let _turn = core.queues.turn("settings").await;
+    let path = core.home.settings().to_owned();
+    blocking(move || {
+        let mut file = SettingsFile::read(&path)?;
+        edit(&mut file)?;
+        file.write()
+    })
+    .await?;
+    core.announce(Event::SettingsChanged);
+    Ok(())
 }

@@ -20,6 +20,7 @@ use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
 pub use self::spare::{DEFAULT_SPARE, Spare};
+pub use self::table::working_folder;
 
 /// Time for a program to act on a request to end, before each harsher step.
 const HANG_UP_AFTER: Duration = Duration::from_millis(1500);

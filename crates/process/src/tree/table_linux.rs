@@ -2,6 +2,7 @@
 //! seconds, and a host that reads it this way stays small.
 
 use std::fs;
+use std::path::PathBuf;
 
 use super::Process;
 
@@ -26,6 +27,10 @@ pub fn arguments(pid: u32) -> Vec<String> {
     let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
     let arguments = line.split(|&byte| byte == 0).filter(|argument| !argument.is_empty());
     arguments.map(|argument| String::from_utf8_lossy(argument).into_owned()).collect()
+}
+
+pub fn working_folder(pid: u32) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{pid}/cwd")).ok()
 }
 
 pub fn has_in_environment(pid: u32, entry: &str) -> bool {

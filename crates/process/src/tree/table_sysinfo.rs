@@ -1,5 +1,7 @@
 //! The process table on macOS and Windows.
 
+use std::path::PathBuf;
+
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use super::Process;
@@ -17,6 +19,11 @@ pub fn arguments(pid: u32) -> Vec<String> {
     let wanted = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always);
     let text = |argument: &std::ffi::OsString| argument.to_string_lossy().into_owned();
     inspect(pid, wanted, |process| process.cmd().iter().map(text).collect()).unwrap_or_default()
+}
+
+pub fn working_folder(pid: u32) -> Option<PathBuf> {
+    let wanted = ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always);
+    inspect(pid, wanted, |process| process.cwd().map(ToOwned::to_owned))?
 }
 
 /// macOS does not say which signals a process ignores, so this goes by the names of shells.

@@ -51,7 +51,7 @@ pub struct MatchedLine {
     pub before: String,
     pub matched: String,
     pub after: String,
-    /// How many later lines hold that joined text too. Counting them from the end finds the line
+    /// How many later matches have the same joined text. Counting them from the end finds the line
     /// in a viewer that has kept less scrollback.
     pub later_copies: usize,
 }

@@ -1,0 +1,69 @@
+//! `berth config`.
+
+use berth_protocol::api::{ChangeSetting, CurrentSettings, GetSettings, Settings};
+use berth_protocol::{Error, ErrorKind, Result};
+use serde_json::Value;
+
+use super::Berth;
+use crate::arguments::ConfigCommand;
+
+pub async fn run(berth: &Berth, command: Option<ConfigCommand>) -> Result<()> {
+    let change = |key: &str, value| berth.client.call(ChangeSetting { key: split(key), value });
+    let (current, key) = match command {
+        None => return show_all(berth).await,
+        Some(ConfigCommand::Get { key }) => (berth.client.call(GetSettings {}).await?, key),
+        Some(ConfigCommand::Set { key, value }) => (change(&key, typed(&key, value)?).await?, key),
+        Some(ConfigCommand::Unset { key }) => (change(&key, Value::Null).await?, key),
+    };
+    let value = look_up(&readable(current)?, &key)?;
+    berth.printer.show(&value, |value| match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
+    })
+}
+
+async fn show_all(berth: &Berth) -> Result<()> {
+    let current = berth.client.call(GetSettings {}).await?;
+    let heading = format!("# {}", current.file.display());
+    let settings = readable(current)?;
+    let text = toml::to_string(&settings).map_err(Error::protocol)?;
+    berth
+        .printer
+        .show(&settings, |_| [heading].into_iter().chain(text.lines().map(Into::into)).collect())
+}
+
+fn readable(current: CurrentSettings) -> Result<Settings> {
+    current.error.map_or(Ok(current.values), Err)
+}
+
+/// The names of commands have a dot of their own.
+fn split(key: &str) -> Vec<String> {
+    let parts = if key.starts_with("keys.") { 2 } else { usize::MAX };
+    key.splitn(parts, '.').map(str::to_owned).collect()
+}
+
+/// Null for a shortcut or an agent that the file does not mention.
+fn look_up(settings: &Settings, key: &str) -> Result<Value> {
+    let all = serde_json::to_value(settings).map_err(Error::protocol)?;
+    match split(key).iter().try_fold(&all, |table, name| table.get(name)) {
+        Some(value) => Ok(value.clone()),
+        None if key.starts_with("keys.") || key.starts_with("agents.") => Ok(Value::Null),
+        None => Err(Error::new(
+            ErrorKind::NotFound,
+            format!("there is no setting `{key}`"),
+            "`berth config` lists the settings.",
+        )),
+    }
+}
+
+/// For a setting that holds text, `2024` or `true` is text too.
+fn typed(key: &str, value: String) -> Result<Value> {
+    let holds_text = look_up(&Settings::default(), key).is_ok_and(|v| v.is_string() || v.is_null());
+    match value.parse::<toml::Value>() {
+        Ok(parsed) if !holds_text || parsed.is_str() || parsed.is_array() => {
+            serde_json::to_value(parsed).map_err(Error::protocol)
+        }
+        _ => Ok(value.into()),
+    }
+}

@@ -1,0 +1,68 @@
+//! Finding the lines of a text that match.
+
+use std::collections::HashMap;
+
+use berth_protocol::api::{MatchedLine, SearchOutput};
+use berth_protocol::{Error, ErrorKind, Result};
+use regex::{Regex, RegexBuilder};
+
+/// In bytes. Of a longer line, only the part around the match is given.
+const CONTEXT: usize = 200;
+const MAX_QUERY: usize = 4096;
+
+#[derive(Clone)]
+pub struct Pattern(Regex);
+
+impl Pattern {
+    pub fn new(request: &SearchOutput) -> Result<Self> {
+        let invalid = |message: String, remedy| Error::new(ErrorKind::Invalid, message, remedy);
+        // Lines are kept without the blanks at their ends, and a pasted query often has a newline.
+        let query = request.query.trim_matches(['\r', '\n']);
+        if query.is_empty() || query.len() > MAX_QUERY || query.contains('\n') {
+            let message = format!("a search needs one line of text, of at most {MAX_QUERY} bytes");
+            return Err(invalid(message, "Give a word or phrase that was printed."));
+        }
+        let source = match request.regex {
+            Some(true) => query.to_owned(),
+            // Full-screen programs pad with no-break spaces, which nobody types.
+            _ => regex::escape(query).replace([' ', '\u{a0}'], "[ \u{a0}]"),
+        };
+        let match_case = request.match_case.unwrap_or_else(|| has_capital(&source));
+        RegexBuilder::new(&source).case_insensitive(!match_case).build().map(Self).map_err(
+            |cause| {
+                let cause = cause.to_string();
+                let cause = cause.lines().last().unwrap_or("").trim_start_matches("error: ");
+                let message = format!("that is not a regular expression: {cause}");
+                invalid(message, "Mend it, or search for plain text.")
+            },
+        )
+    }
+
+    /// The last `most` matches, newest first, and how many there are in all.
+    pub fn newest_matches(&self, text: &str, most: usize) -> (Vec<MatchedLine>, usize) {
+        let all: Vec<(usize, &str)> =
+            (1..).zip(text.lines()).filter(|(_, line)| self.0.is_match(line)).collect();
+        let mut copies = HashMap::new();
+        let describe = |&(number, line): &(usize, &'_ str)| {
+            let [before, matched, after] = self.excerpt(line).map(str::to_owned);
+            let seen = copies.entry([&*before, &matched, &after].concat()).or_insert(0);
+            *seen += 1;
+            MatchedLine { line: number, before, matched, after, later_copies: *seen - 1 }
+        };
+        (all.iter().rev().take(most).map(describe).collect(), all.len())
+    }
+
+    fn excerpt<'a>(&self, line: &'a str) -> [&'a str; 3] {
+        let found = self.0.find(line).map_or(0..0, |found| found.range());
+        let found_end = line.floor_char_boundary(found.end.min(found.start + MAX_QUERY));
+        let start = line.floor_char_boundary(found.start.saturating_sub(CONTEXT));
+        let end = line.floor_char_boundary(found_end + 2 * CONTEXT);
+        [&line[start..found.start], &line[found.start..found_end], &line[found_end..end]]
+    }
+}
+
+/// An escape such as `\S` is no capital.
+fn has_capital(source: &str) -> bool {
+    let before = ['\0'].into_iter().chain(source.chars());
+    source.chars().zip(before).any(|(letter, before)| letter.is_uppercase() && before != '\\')
+}

@@ -1,0 +1,96 @@
+//! One search over the output of every session. It reads what hosts have saved, so it costs a
+//! live session no more than an early save.
+
+mod lines;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use berth_process::blocking;
+use berth_protocol::api::{SearchOutput, SearchResults, Session, SessionMatches, SessionScope};
+use berth_protocol::{Error, ErrorKind, Result};
+use berth_terminal::SavedOutput;
+use tokio::task::JoinSet;
+
+use self::lines::Pattern;
+use crate::store::tasks;
+use crate::{Caller, Core, sessions};
+
+const USUAL_LIMIT: usize = 200;
+const MAX_LIMIT: usize = 100_000;
+
+pub async fn search(
+    core: &Arc<Core>,
+    caller: &Caller,
+    request: SearchOutput,
+) -> Result<SearchResults> {
+    let mut room = checked_limit(request.limit)?;
+    let pattern = Pattern::new(&request)?;
+    let sessions = in_search_order(core, request.session.as_deref()).await?;
+    let mut results =
+        SearchResults { errors: save_all(core, &sessions).await, ..Default::default() };
+    for session in sessions.into_iter().take_while(|_| !caller.gone.is_cancelled()) {
+        let most = room.min(request.limit_per_session.unwrap_or(room));
+        match search_one(core, session, pattern.clone(), most).await {
+            Err(error) => results.errors.push(error),
+            Ok(found) if found.total == 0 => {}
+            Ok(found) => {
+                room -= found.lines.len();
+                results.sessions.push(found);
+            }
+        }
+        if room == 0 {
+            results.truncated = true;
+            break;
+        }
+    }
+    Ok(results)
+}
+
+fn checked_limit(limit: Option<usize>) -> Result<usize> {
+    match limit.unwrap_or(USUAL_LIMIT) {
+        limit @ 1..=MAX_LIMIT => Ok(limit),
+        limit => Err(Error::new(
+            ErrorKind::Limit,
+            format!("a search cannot list {limit} lines"),
+            format!("Ask for 1 to {MAX_LIMIT}."),
+        )),
+    }
+}
+
+async fn in_search_order(core: &Core, only: Option<&str>) -> Result<Vec<Session>> {
+    if let Some(wanted) = only {
+        return Ok(vec![sessions::find(core, wanted).await?]);
+    }
+    let mut all = sessions::list(core, SessionScope::All).await?;
+    all.sort_by_key(|session| (session.closed_at.is_some(), Reverse(session.created_at)));
+    Ok(all)
+}
+
+async fn save_all(core: &Arc<Core>, sessions: &[Session]) -> Vec<Error> {
+    let mut saves = JoinSet::new();
+    for session in sessions.iter().filter(|session| session.host_pid.is_some()) {
+        let (core, id) = (core.clone(), session.id.clone());
+        saves.spawn(async move { sessions::save_output(&core, &id).await });
+    }
+    saves.join_all().await.into_iter().filter_map(Result::err).collect()
+}
+
+async fn search_one(
+    core: &Core,
+    session: Session,
+    pattern: Pattern,
+    most: usize,
+) -> Result<SessionMatches> {
+    let path = core.home.session(&session.id)?.output();
+    let (lines, total) = blocking(move || {
+        let text = SavedOutput::read(&path)?.map(|saved| saved.text(true)).unwrap_or_default();
+        Ok::<_, Error>(pattern.newest_matches(&text, most))
+    })
+    .await?;
+    let task = match session.task.clone().filter(|_| total > 0) {
+        Some(id) => core.store.call(move |db| tasks::get(db, &id)).await?,
+        None => None,
+    };
+    Ok(SessionMatches { session, task_name: task.map(|task| task.name), lines, total })
+}

@@ -1,0 +1,97 @@
+//! From the file's text to settings that make sense, or to the place of the first mistake.
+
+use std::ops::RangeInclusive;
+
+use berth_protocol::api::{AgentSettings, Settings};
+use serde_json::Value;
+use toml_edit::Document;
+
+use crate::agents::Profile;
+
+const FONT_SIZES: RangeInclusive<f64> = 6.0..=72.0;
+const MEND: &str = "Mend that line. Running sessions are not affected.";
+
+pub struct Mistake {
+    pub offset: usize,
+    pub cause: String,
+    pub remedy: String,
+}
+
+impl Mistake {
+    fn at(text: &str, key: &[impl AsRef<str>], cause: String, remedy: &str) -> Self {
+        Self { offset: offset_of(text, key).unwrap_or(0), cause, remedy: remedy.to_owned() }
+    }
+
+    /// Whether the remedy says anything about the value, and not only about the file.
+    pub fn has_own_remedy(&self) -> bool {
+        self.remedy != MEND
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        let offset = error.span().map_or(0, |span| span.start);
+        Self { offset, cause: error.message().to_owned(), remedy: MEND.to_owned() }
+    }
+}
+
+/// An unknown key is refused, so that a misspelt one is never silently without effect.
+pub fn parse(text: &str) -> Result<Settings, Mistake> {
+    let mut unknown = Vec::new();
+    let note = |path: serde_ignored::Path| unknown.push(key_of(&path));
+    let settings = serde_ignored::deserialize(toml::Deserializer::parse(text)?, note)?;
+    match unknown.first() {
+        Some(key) => Err(unknown_key(text, key)),
+        None => check(text, &settings).map(|()| settings),
+    }
+}
+
+fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
+    for (name, agent) in &settings.agents {
+        if agent.command.as_ref().is_some_and(Vec::is_empty) {
+            let cause = "the command names no program".to_owned();
+            return Err(Mistake::at(text, &["agents", name, "command"], cause, MEND));
+        }
+    }
+    if let Some(name) = &settings.default_agent
+        && let Err(error) = Profile::find(&Profile::all(settings, String::new()), name)
+    {
+        return Err(Mistake::at(text, &["default_agent"], error.message, &error.remedy));
+    }
+    if !FONT_SIZES.contains(&settings.terminal.font_size) {
+        let cause = format!("a font cannot be {} pixels", settings.terminal.font_size);
+        let remedy = format!("Use a size from {} to {}.", FONT_SIZES.start(), FONT_SIZES.end());
+        return Err(Mistake::at(text, &["terminal", "font_size"], cause, &remedy));
+    }
+    Ok(())
+}
+
+fn unknown_key(text: &str, key: &[String]) -> Mistake {
+    let known = match key {
+        [agents, _, _] if agents == "agents" => serde_json::to_value(AgentSettings::default()),
+        [section, _, ..] => {
+            serde_json::to_value(Settings::default()).map(|mut all| all[section].take())
+        }
+        _ => serde_json::to_value(Settings::default()),
+    };
+    let known = known.as_ref().ok().and_then(Value::as_object).into_iter().flat_map(|m| m.keys());
+    let remedy = match known.cloned().collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => "`berth config` lists the settings.".to_owned(),
+        known => format!("The names there are {known}."),
+    };
+    Mistake::at(text, key, format!("there is no setting `{}`", key.join(".")), &remedy)
+}
+
+fn key_of(path: &serde_ignored::Path) -> Vec<String> {
+    match path {
+        serde_ignored::Path::Map { parent, key } => [key_of(parent), vec![key.clone()]].concat(),
+        _ => Vec::new(),
+    }
+}
+
+fn offset_of(text: &str, key: &[impl AsRef<str>]) -> Option<usize> {
+    let document = Document::parse(text).ok()?;
+    let (last, tables) = key.split_last()?;
+    let table = tables.iter().try_fold(document.as_item(), |item, name| item.get(name.as_ref()))?;
+    Some(table.as_table_like()?.key(last.as_ref())?.span()?.start)
+}

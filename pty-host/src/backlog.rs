@@ -1,0 +1,144 @@
+//! What one viewer is to be sent next. Nothing here waits or reads the clock.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use berth_protocol::frame::CHUNK;
+use berth_protocol::host::{MAX_UNPARSED, View, Viewer};
+use tokio::time::Instant;
+
+/// The most that waits. A relay loses for good what is dropped, and a pane only for a moment, so
+/// a pane is never made to work through much that is already out of date.
+const MAX_FOR_RELAY: usize = 1 << 20;
+const MAX_FOR_PANE: usize = 128 << 10;
+/// In a flood, a viewer gets a snapshot of the screen about this often.
+const FLOOD_FRAME: Duration = Duration::from_millis(30);
+/// The scrollback follows once nothing has been dropped for this long.
+const CALM: Duration = Duration::from_millis(250);
+/// A run of resizes is followed by one snapshot.
+const RESYNC_DELAY: Duration = Duration::from_millis(150);
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Step {
+    Output(String),
+    Message(View),
+    Snapshot {
+        scrollback: bool,
+    },
+    /// Until something changes, or until then.
+    Wait(Option<Instant>),
+    End,
+}
+
+pub struct Backlog {
+    viewer: Viewer,
+    queue: VecDeque<Step>,
+    queued_bytes: usize,
+    /// Something was dropped, so nothing more is of use until the next snapshot.
+    behind: bool,
+    unparsed_bytes: usize,
+    snapshot_at: Option<Instant>,
+    wants_scrollback: bool,
+    calm_at: Instant,
+}
+
+impl Backlog {
+    pub fn new(viewer: Viewer, now: Instant) -> Self {
+        Self {
+            viewer,
+            queue: VecDeque::new(),
+            queued_bytes: 0,
+            behind: true,
+            unparsed_bytes: 0,
+            snapshot_at: Some(now),
+            wants_scrollback: viewer == Viewer::Relay,
+            calm_at: now,
+        }
+    }
+
+    pub fn add_output(&mut self, output: &str, now: Instant) {
+        if self.make_room(output.len(), now) {
+            match self.queue.back_mut() {
+                Some(Step::Output(last)) if last.len() + output.len() <= CHUNK => *last += output,
+                _ => self.queue.push_back(Step::Output(output.to_owned())),
+            }
+        }
+    }
+
+    pub fn add_message(&mut self, message: View, now: Instant) {
+        if self.make_room(size_of::<Step>(), now) {
+            self.queue.push_back(Step::Message(message));
+        }
+    }
+
+    pub fn resync_soon(&mut self, now: Instant) {
+        if !self.behind {
+            self.snapshot_at = Some(now + RESYNC_DELAY);
+        }
+    }
+
+    pub fn ask_for_scrollback(&mut self, now: Instant) {
+        self.wants_scrollback = true;
+        self.snapshot_at.get_or_insert(self.calm_at.max(now));
+    }
+
+    pub fn count_sent(&mut self, bytes: usize) {
+        if self.viewer == Viewer::Pane {
+            self.unparsed_bytes += bytes;
+        }
+    }
+
+    pub fn count_parsed(&mut self, bytes: usize) {
+        self.unparsed_bytes = self.unparsed_bytes.saturating_sub(bytes);
+    }
+
+    /// Once the program has `ended`, nothing is put off.
+    pub fn next(&mut self, now: Instant, ended: bool) -> Step {
+        if self.unparsed_bytes >= MAX_UNPARSED {
+            return Step::Wait(None);
+        }
+        if self.snapshot_at.is_some_and(|due| due <= now || ended) {
+            return self.snapshot(ended || self.viewer == Viewer::Relay || self.calm_at <= now);
+        }
+        match self.queue.pop_front() {
+            Some(Step::Output(output)) => {
+                self.queued_bytes -= output.len();
+                self.count_sent(output.len());
+                Step::Output(output)
+            }
+            Some(message) => {
+                self.queued_bytes -= size_of::<Step>();
+                message
+            }
+            None if ended && self.viewer == Viewer::Pane && !self.wants_scrollback => {
+                // After the end nobody is left to ask.
+                self.wants_scrollback = true;
+                self.snapshot(true)
+            }
+            None if ended => Step::End,
+            None => Step::Wait(self.snapshot_at),
+        }
+    }
+
+    fn snapshot(&mut self, is_calm: bool) -> Step {
+        let scrollback = self.wants_scrollback && is_calm;
+        self.snapshot_at = (self.wants_scrollback && !is_calm).then_some(self.calm_at);
+        self.wants_scrollback &= self.viewer == Viewer::Pane;
+        (self.queue, self.queued_bytes, self.behind) = (VecDeque::new(), 0, false);
+        Step::Snapshot { scrollback }
+    }
+
+    /// Whether there is room for this many more bytes. If not, the viewer has fallen behind.
+    fn make_room(&mut self, bytes: usize, now: Instant) -> bool {
+        let most = if self.viewer == Viewer::Pane { MAX_FOR_PANE } else { MAX_FOR_RELAY };
+        if !self.behind && self.queued_bytes + bytes > most {
+            (self.queue, self.behind) = (VecDeque::new(), true);
+            self.snapshot_at = Some(now + FLOOD_FRAME);
+        }
+        match self.behind {
+            true => self.calm_at = now + CALM,
+            false => self.queued_bytes += bytes,
+        }
+        !self.behind
+    }
+}
