@@ -14,7 +14,7 @@ import { addProject } from "../projects/actions";
 import { loadSettings } from "../settings/current";
 import { onFileDrag } from "../terminal/drop";
 import { loadTerminalFont } from "../terminal/font";
-import { resyncTerminals } from "../terminal/view";
+import { resyncTerminals } from "../terminal/shown";
 import { PALETTES } from "../theme/palettes";
 import { followTheme, useScheme } from "../theme/current";
 import { showFailure } from "../toasts/show";

@@ -9,6 +9,7 @@ import {
   RestartSessionDialog,
 } from "../sessions/SessionDialogs";
 import { CloseTaskDialog, RenameTaskDialog } from "../tasks/TaskDialogs";
+import { PasteDialog } from "../terminal/input/PasteDialog";
 import type { Facts } from "../workspace/place";
 import { returnFocus, useDialog } from "./store";
 
@@ -37,6 +38,8 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <CloseSessionDialog session={dialog.session} />;
     case "restart-session":
       return <RestartSessionDialog session={dialog.session} />;
+    case "paste":
+      return <PasteDialog text={dialog.text} paste={dialog.paste} />;
     case "environment":
       return <EnvironmentDialog session={dialog.session} />;
     case "agents":

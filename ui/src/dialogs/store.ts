@@ -9,6 +9,7 @@ export type OpenDialog =
   | { kind: "new-task"; draft: Draft }
   | { kind: "rename-task" | "close-task"; task: Task }
   | { kind: "rename-session" | "close-session" | "restart-session"; session: Session }
+  | { kind: "paste"; text: string; paste: () => void }
   | { kind: "environment"; session?: Session }
   | { kind: "agents" };
 

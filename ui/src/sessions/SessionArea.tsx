@@ -48,7 +48,7 @@ export function SessionArea({ place: { task, tabs, session } }: { place: Place }
           data-task={session.task}
           data-status={session.status}
         >
-          <TerminalPane session={session} />
+          <TerminalPane session={session} focused />
           {session.status !== "running" && task?.state !== "closing" && (
             <OutcomeBar session={session} />
           )}

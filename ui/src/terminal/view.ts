@@ -1,165 +1,162 @@
-// A session's terminal, outside React: bytes go from the channel to xterm and touch nothing else.
+// A session's picture, outside React: bytes go from the channel to xterm and touch nothing else.
 
-import { FitAddon } from "@xterm/addon-fit";
-import { call } from "../api/call";
+import type { Terminal } from "@xterm/xterm";
+import { createStore } from "zustand";
 import { toApiError } from "../api/errors";
-import type { ApiError, Size, View } from "../api/generated";
-import { serially } from "../api/serially";
-import { openTerminal, type TerminalMessage, type TerminalPort } from "../api/terminal";
-import { useTerminalTheme } from "../theme/current";
-import { showFailure } from "../toasts/show";
-import { binaryBytes, inputQueue } from "./input";
-import { OutputQueue } from "./output";
-import { sameSize } from "./size";
-import { createXterm } from "./xterm";
+import type { ApiError, Size } from "../api/generated";
+import { Lifetime } from "./lifetime";
+import { isScrolledBack } from "./stream/bookmark";
+import { utf8Bytes } from "./stream/bytes";
+import { Connection } from "./stream/connection";
+import type { Display, Snapshot } from "./stream/output";
+import { Writer } from "./stream/writer";
+import { createXterm, type Purpose } from "./xterm";
 
-/** Abandons a half-received sequence, resets, and shows the cursor, which a reset does not. */
-const RESET = "\x18\x1bc\x1b[?25h";
-const HIDE_CURSOR = "\x1b[?25l";
+const HIDE_CURSOR = utf8Bytes("\x1b[?25l");
 
-/** Dragging an edge resizes the program once it pauses, since each resize makes it redraw. */
-const SETTLE_MS = 40;
+/** A grid may hold dozens of previews, so each draws a few times a second at most. */
+const PREVIEW_PACE_MS = 150;
 
-const shown = new Set<TerminalView>();
-
-/** For when the core may have missed a resize. */
-export function resyncTerminals(): void {
-  for (const view of shown) view.resync();
+export interface ViewState {
+  /** While `loading`, the program's modes are not known. Nothing follows `closed`. */
+  phase: "loading" | "live" | "ended" | "closed";
+  /** Whether xterm holds the scrollback. */
+  whole: boolean;
+  /** The size that the host last stated. */
+  hostSize?: Size;
 }
 
-export class TerminalView {
-  readonly #session: string;
+export interface ViewOptions {
+  session: string;
+  purpose: Purpose;
+  container: HTMLElement;
+  onFailure: (error: ApiError) => void;
+  /** xterm has stopped parsing, and only a new view can go on. */
+  onStall: () => void;
+}
+
+export class TerminalView implements Display {
+  readonly session: string;
+  readonly purpose: Purpose;
+  readonly container: HTMLElement;
+  readonly xterm: Terminal;
+  readonly lifetime = new Lifetime();
+  readonly state = createStore<ViewState>(() => ({ phase: "loading", whole: false }));
+  /** A snapshot waits for this, so that it does not take a selection from under the pointer. */
+  handsOff: Promise<void> | undefined;
   readonly #onFailure: (error: ApiError) => void;
-  readonly #xterm = createXterm();
-  readonly #fitAddon = new FitAddon();
-  readonly #port: Promise<TerminalPort | undefined>;
-  readonly #output = new OutputQueue(this.#xterm, (bytes) => void this.#acknowledge(bytes));
-  readonly #stopWatching: () => void;
-  #phase: "loading" | "live" | "ended" | "disposed" = "loading";
-  /** The size that the host has, or has agreed to take. */
-  #hostSize: Size | undefined;
+  readonly #writer: Writer;
+  #connection: Connection | undefined;
+  #askedForScrollback = false;
+  /** The picture was kept for someone reading its scrollback, and output is being passed over. */
+  #behind = false;
 
-  constructor(session: string, container: HTMLElement, onFailure: (error: ApiError) => void) {
-    this.#session = session;
+  constructor({ session, purpose, container, onFailure, onStall }: ViewOptions) {
+    this.session = session;
+    this.purpose = purpose;
+    this.container = container;
     this.#onFailure = onFailure;
-    this.#port = openTerminal(session, (message) => this.#receive(message)).catch(
-      (thrown: unknown) => {
-        this.#fail(thrown);
-        return undefined;
-      },
-    );
-    this.#xterm.loadAddon(this.#fitAddon);
-    this.#xterm.open(container);
-    this.#forwardInput();
-    this.#stopWatching = this.#watch(container);
-    shown.add(this);
+    // First, so that the host answers while xterm is being built.
+    if (!document.hidden) this.#connect();
+    this.xterm = createXterm(purpose, container, this.lifetime);
+    this.#writer = new Writer(this.xterm, () => this.lifetime.ended || onStall());
+    this.xterm.onScroll(() => this.#catchUpAtBottom());
+    const { signal } = this.lifetime;
+    document.addEventListener("visibilitychange", () => this.#followVisibility(), { signal });
+    this.lifetime.defer(() => this.#connection?.close());
   }
 
-  focus(): void {
-    this.#xterm.focus();
+  get replaying(): boolean {
+    return this.#writer.replaying;
   }
 
-  resync(): void {
-    this.#hostSize = undefined;
-    this.#fit();
+  send(bytes: Uint8Array): void {
+    this.#connection?.send(bytes);
+  }
+
+  /** Resolves with true once xterm holds the scrollback, or with false if it never will. */
+  loadScrollback(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const check = ({ phase, whole }: ViewState) => {
+        if (phase === "live" && !whole) this.#askForScrollback();
+        if (phase === "loading" || !(whole || phase === "closed")) return;
+        unsubscribe();
+        resolve(phase !== "closed");
+      };
+      const unsubscribe = this.state.subscribe(check);
+      check(this.state.getState());
+    });
   }
 
   dispose(): void {
-    this.#phase = "disposed";
-    shown.delete(this);
-    this.#stopWatching();
-    this.#output.clear();
-    this.#xterm.dispose();
-    void this.#port.then((port) => port?.close());
+    this.state.setState({ phase: "closed" });
+    this.lifetime.end();
   }
 
-  #forwardInput(): void {
-    const encoder = new TextEncoder();
-    const send = inputQueue(async (bytes) => (await this.#port)?.input(bytes), showInputRefused);
-    this.#xterm.onData((text) => send(encoder.encode(text)));
-    this.#xterm.onBinary((text) => send(binaryBytes(text)));
+  async write(bytes: Uint8Array): Promise<void> {
+    if (this.#behind) return;
+    await this.#writer.write(bytes);
+    await this.#pace();
   }
 
-  #watch(container: HTMLElement): () => void {
-    let settling: number | undefined;
-    const observer = new ResizeObserver(() => {
-      clearTimeout(settling);
-      settling = setTimeout(this.#fit, SETTLE_MS);
-    });
-    observer.observe(container);
-    // Another viewer may have resized the session while the user was there.
-    window.addEventListener("focus", this.#fit);
-    const unsubscribe = useTerminalTheme.subscribe((theme) => {
-      this.#xterm.options.theme = theme;
-    });
-    return () => {
-      clearTimeout(settling);
-      observer.disconnect();
-      window.removeEventListener("focus", this.#fit);
-      unsubscribe();
-    };
+  async replace(snapshot: Snapshot): Promise<void> {
+    if (this.handsOff) await this.handsOff;
+    if (this.lifetime.ended) return;
+    this.#behind = !snapshot.scrollback && isScrolledBack(this.xterm);
+    if (this.#behind) return this.#askForScrollback();
+    await this.#writer.replay(snapshot);
+    this.state.setState({ whole: snapshot.scrollback, hostSize: snapshot.size });
   }
 
-  #receive(message: TerminalMessage): void {
-    if (this.#phase === "disposed") return;
-    if (message instanceof ArrayBuffer) return this.#output.write(new Uint8Array(message));
-    switch (message.type) {
-      case "view":
-        if (message.view.type === "snapshot") this.#output.inject(RESET);
-        if (message.view.type === "ended") this.#output.inject(HIDE_CURSOR);
-        return this.#output.step(() => this.#apply(message.view));
-      case "input_refused":
-        return showInputRefused(message.error);
-      case "failed":
-        return this.#fail(message.error);
-    }
+  resize(size: Size): void {
+    this.xterm.resize(size.cols, size.rows);
+    this.state.setState({ hostSize: size });
   }
 
-  #apply(view: View): void {
-    switch (view.type) {
-      case "snapshot":
-        this.#phase = "loading";
-        return this.#takeHostSize(view.size);
-      case "resized":
-        return this.#takeHostSize(view.size);
-      case "live":
-      case "ended":
-        this.#phase = view.type;
-        this.#xterm.options.disableStdin = view.type === "ended";
-        return this.#fit();
-    }
+  async reach(phase: "live" | "ended"): Promise<void> {
+    if (phase === "ended") return this.#end();
+    this.state.setState({ phase });
+    // The new picture is drawn before later output can hold rendering with mode 2026.
+    await new Promise(requestAnimationFrame);
+    await this.#pace();
   }
 
-  #takeHostSize(size: Size): void {
-    this.#hostSize = size;
-    this.#xterm.resize(size.cols, size.rows);
+  async #end(): Promise<void> {
+    this.xterm.options.disableStdin = true;
+    await this.#writer.write(HIDE_CURSOR);
+    // A host sends the scrollback before it ends, whether asked or not.
+    this.state.setState({ phase: "ended", whole: true });
   }
 
-  /** A live terminal only asks for a size; it changes when the host says that it has. */
-  readonly #fit = serially(async () => {
-    if (this.#phase === "ended") this.#fitAddon.fit();
-    if (this.#phase !== "live") return;
-    const size = this.#fitAddon.proposeDimensions();
-    if (!size || sameSize(size, this.#hostSize)) return;
-    try {
-      await call("session.resize", { session: this.#session, size });
-      this.#hostSize = size;
-    } catch (thrown) {
-      // An ended session has no size to change, and a core that returns is told again.
-      if (["ended", "not_found", "disconnected"].includes(toApiError(thrown).kind)) return;
-      showFailure("Could not resize the terminal", thrown);
-    }
-  });
-
-  async #acknowledge(bytes: number): Promise<void> {
-    await (await this.#port)?.acknowledge(bytes).catch((thrown: unknown) => this.#fail(thrown));
+  #connect(): void {
+    this.#connection?.close();
+    this.#askedForScrollback = false;
+    const source = this.purpose === "transcript" ? "transcript" : "live";
+    this.#connection = new Connection(this.session, source, this, (thrown) =>
+      this.#onFailure(toApiError(thrown)),
+    );
   }
 
-  #fail(thrown: unknown): void {
-    if (this.#phase !== "disposed") this.#onFailure(toApiError(thrown));
+  #askForScrollback(): void {
+    if (this.#askedForScrollback) return;
+    this.#askedForScrollback = true;
+    this.#connection?.askForScrollback();
   }
-}
 
-function showInputRefused(thrown: unknown): void {
-  showFailure("Your input did not reach the program", thrown);
+  #catchUpAtBottom(): void {
+    if (this.#behind && !isScrolledBack(this.xterm)) this.#connection?.askForScrollback();
+  }
+
+  /** A minimised window has no stream. */
+  #followVisibility(): void {
+    if (this.state.getState().phase === "ended") return;
+    if (!document.hidden) return this.#connect();
+    this.#connection?.close();
+    this.#connection = undefined;
+    this.state.setState({ phase: "loading" });
+  }
+
+  async #pace(): Promise<void> {
+    if (this.purpose === "preview") await new Promise((go) => setTimeout(go, PREVIEW_PACE_MS));
+  }
 }

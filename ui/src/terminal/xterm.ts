@@ -1,38 +1,58 @@
 import "@xterm/xterm/css/xterm.css";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
-import { Terminal } from "@xterm/xterm";
-import { commandFor } from "../commands/registry";
-import { copyText } from "../design/clipboard";
+import { type ITerminalOptions, Terminal } from "@xterm/xterm";
+import type { TerminalSettings } from "../api/generated";
+import { useSettings } from "../settings/current";
 import { useTerminalTheme } from "../theme/current";
-import { TERMINAL_FONT } from "./font";
+import { terminalFont } from "./font";
+import type { Lifetime } from "./lifetime";
 
-/** An xterm that agrees with the host's model on history, character widths and key encoding. */
-export function createXterm(): Terminal {
+export type Purpose = "pane" | "preview" | "transcript";
+
+const OPTIONS_FOR: Record<Purpose, ITerminalOptions> = {
+  pane: { scrollback: 10_000 },
+  preview: { scrollback: 0, disableStdin: true, cursorInactiveStyle: "none" },
+  // It may be narrower than the session was, and must not lose the lines that a search found.
+  transcript: { scrollback: 50_000, disableStdin: true },
+};
+
+/** By `DECSCUSR`'s number. */
+const CURSOR_SHAPES = ["block", "block", "block", "underline", "underline", "bar", "bar"] as const;
+
+/** An xterm that agrees with the host's model, and follows the settings and the theme. */
+export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lifetime): Terminal {
   const xterm = new Terminal({
-    ...TERMINAL_FONT,
+    ...OPTIONS_FOR[purpose],
+    ...optionsFrom(useSettings.getState().terminal),
     theme: useTerminalTheme.getState(),
-    scrollback: 10_000,
-    // Blinking costs 7-10% of a core without a GPU.
-    cursorBlink: false,
+    showCursorImmediately: true,
     macOptionClickForcesSelection: true,
     vtExtensions: { kittyKeyboard: true },
-    // xterm's own handler would ask with a browser prompt and then navigate the web view.
-    linkHandler: { activate: () => {} },
-    // For the Unicode addon.
+    // For character widths and decorations.
     allowProposedApi: true,
   });
+  lifetime.defer(() => xterm.dispose());
   xterm.loadAddon(new Unicode11Addon());
   xterm.unicode.activeVersion = "11";
-  xterm.attachCustomKeyEventHandler((event) => isForProgram(xterm, event));
+  keepCursorSteady(xterm);
+  xterm.open(parent);
+  lifetime.defer(useTerminalTheme.subscribe((theme) => (xterm.options.theme = theme)));
+  lifetime.defer(useSettings.subscribe(({ terminal }) => (xterm.options = optionsFrom(terminal))));
   return xterm;
 }
 
-/** Pasting is left to the web view, whose paste event needs no permission to read the clipboard. */
-function isForProgram(xterm: Terminal, event: KeyboardEvent): boolean {
-  const command = commandFor(event);
-  if (command === "terminal.copy" && event.type === "keydown") {
-    event.preventDefault();
-    if (xterm.hasSelection()) void copyText(xterm.getSelection());
-  }
-  return command === undefined;
+function optionsFrom(settings: TerminalSettings): ITerminalOptions {
+  return { ...terminalFont(settings), macOptionIsMeta: settings.option_as_alt };
+}
+
+/** A program chooses the shape, but not blinking, which costs 7-10% of a core without a GPU. */
+function keepCursorSteady(xterm: Terminal): void {
+  xterm.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([shape]) => {
+    xterm.options.cursorStyle = CURSOR_SHAPES[Number(shape)] ?? "block";
+    return true;
+  });
+  xterm.parser.registerEscHandler({ final: "c" }, () => {
+    xterm.options.cursorStyle = "block";
+    return false;
+  });
 }

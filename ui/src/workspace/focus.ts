@@ -14,12 +14,12 @@ export function blockPaneFocus(blocked: boolean): void {
 }
 
 /** Calls `focus` when asked to, and when nothing else has the focus; never to take it away. */
-export function usePaneFocus(focus: () => void): void {
+export function usePaneFocus(focus: () => void, enabled = true): void {
   const { wanted, blocked } = useFocus();
   const takeFocus = useEffectEvent(focus);
   useEffect(() => {
-    if (blocked || !(wanted || document.activeElement === document.body)) return;
+    if (!enabled || blocked || !(wanted || document.activeElement === document.body)) return;
     takeFocus();
     if (wanted) useFocus.setState({ wanted: false });
-  }, [wanted, blocked]);
+  }, [enabled, wanted, blocked]);
 }

@@ -1,0 +1,50 @@
+// The ways in which text leaves a terminal for the clipboard.
+
+import { copyText } from "../design/clipboard";
+import { useSettings } from "../settings/current";
+import { binaryBytes } from "./stream/bytes";
+import type { TerminalView } from "./view";
+
+export function copySelection({ xterm }: TerminalView): void {
+  if (xterm.hasSelection()) void copyText(xterm.getSelection());
+}
+
+/** Keeps snapshots away while the pointer selects, and then copies if the settings say so. */
+export function watchSelecting(view: TerminalView): void {
+  const { xterm, container, lifetime } = view;
+  let letGo: (() => void) | undefined;
+  const begin = (event: MouseEvent) => {
+    const isForProgram =
+      xterm.modes.mouseTrackingMode !== "none" && !event.shiftKey && !event.altKey;
+    if (event.button !== 0 || isForProgram) return;
+    view.handsOff ??= new Promise((resolve) => (letGo = resolve));
+  };
+  const finish = () => {
+    if (!view.handsOff) return;
+    if (useSettings.getState().terminal.copy_on_select) copySelection(view);
+    view.handsOff = undefined;
+    letGo?.();
+  };
+  const { signal } = lifetime;
+  container.addEventListener("mousedown", begin, { capture: true, signal });
+  window.addEventListener("mouseup", finish, { signal });
+  // The release is lost if another window takes the pointer.
+  window.addEventListener("blur", finish, { signal });
+}
+
+/** OSC 52. The host passes writes on and keeps them out of snapshots; it drops reads. */
+export function allowClipboardWrites({ xterm }: TerminalView): void {
+  xterm.parser.registerOscHandler(52, (request) => {
+    const text = decodeBase64(request.slice(request.indexOf(";") + 1));
+    if (text && useSettings.getState().terminal.clipboard_writes) void copyText(text);
+    return true;
+  });
+}
+
+function decodeBase64(encoded: string): string | undefined {
+  try {
+    return new TextDecoder().decode(binaryBytes(atob(encoded)));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { call } from "../api/call";
+import { toApiError } from "../api/errors";
+import type { Size } from "../api/generated";
+import { serially } from "../api/serially";
+import { showFailure } from "../toasts/show";
+import { sameSize, sizeThatFits } from "./size";
+import type { TerminalView } from "./view";
+
+/** Dragging an edge resizes the program once it pauses, since each resize makes it redraw. */
+const SETTLE_MS = 40;
+
+/** Keeps a terminal the size of its box. Returns a way to tell the core that size afresh. */
+export function fitToContainer(view: TerminalView): () => void {
+  const { xterm, state, lifetime } = view;
+  /** The size that the host has, or has agreed to take. */
+  let agreed: Size | undefined;
+
+  /** A live terminal only asks for a size; it changes when the host says that it has. */
+  const fit = serially(async () => {
+    const { phase } = state.getState();
+    const size = (phase === "live" || phase === "ended") && fittingSize(view);
+    if (!size) return;
+    if (phase === "ended") return xterm.resize(size.cols, size.rows);
+    if (!sameSize(size, agreed) && (await resizeSession(view.session, size))) agreed = size;
+  });
+  const fitSoon = lifetime.debounce(SETTLE_MS, fit);
+
+  const observer = new ResizeObserver(fitSoon);
+  observer.observe(view.container);
+  lifetime.defer(() => observer.disconnect());
+  // Another viewer may have resized the session while the user was there.
+  window.addEventListener("focus", fit, { signal: lifetime.signal });
+  let cell = xterm.dimensions?.device.cell;
+  xterm.onDimensionsChange(({ device }) => {
+    if (device.cell.width !== cell?.width || device.cell.height !== cell.height) fitSoon();
+    cell = device.cell;
+  });
+  state.subscribe(({ phase, hostSize }, before) => {
+    if (hostSize !== before.hostSize) agreed = hostSize;
+    if (phase !== before.phase || phase === "ended") fit();
+  });
+  return () => {
+    agreed = undefined;
+    fit();
+  };
+}
+
+function fittingSize({ xterm, container }: TerminalView): Size | undefined {
+  const { clientWidth: width, clientHeight: height } = container;
+  const cell = xterm.dimensions?.css.cell;
+  // A box that is not laid out says nothing about the size that the user wants.
+  if (!width || !height || !cell?.width) return undefined;
+  return sizeThatFits({ width, height }, cell);
+}
+
+async function resizeSession(session: string, size: Size): Promise<boolean> {
+  try {
+    await call("session.resize", { session, size });
+    return true;
+  } catch (thrown) {
+    // An ended session has no size to change, and a core that returns is told again.
+    const expected = ["ended", "not_found", "disconnected"].includes(toApiError(thrown).kind);
+    if (!expected) showFailure("Could not resize the terminal", thrown);
+    return false;
+  }
+}
+
+/** Shrinks a preview until its session's whole screen fits, and leaves the session's size alone. */
+export function scaleToContainer({ xterm, container, lifetime }: TerminalView): void {
+  const scale = () => {
+    const screen = xterm.dimensions?.css.canvas;
+    if (!screen) return;
+    const { clientWidth, clientHeight } = container;
+    const factor = Math.min(1, clientWidth / screen.width, clientHeight / screen.height);
+    container.style.setProperty("--preview-scale", String(factor));
+  };
+  const observer = new ResizeObserver(scale);
+  observer.observe(container);
+  lifetime.defer(() => observer.disconnect());
+  xterm.onDimensionsChange(scale);
+}

@@ -1,0 +1,76 @@
+import { call } from "../../api/call";
+import { readClipboard } from "../../api/window";
+import { openDialog } from "../../dialogs/store";
+import { useSettings } from "../../settings/current";
+import { showFailure } from "../../toasts/show";
+import type { TerminalView } from "../view";
+import { disarm, pressesEnter, quotePaths } from "./pasteText";
+import type { Turns } from "./turns";
+
+/** The one way by which pasted or dropped text reaches a program. */
+export class Paster {
+  readonly #view: TerminalView;
+  readonly #turns: Turns;
+
+  constructor(view: TerminalView, turns: Turns) {
+    this.#view = view;
+    this.#turns = turns;
+    const options = { capture: true, signal: view.lifetime.signal };
+    view.container.addEventListener("paste", (event) => this.#takeOver(event), options);
+  }
+
+  get possible(): boolean {
+    return !this.#view.xterm.options.disableStdin;
+  }
+
+  paste(text: string): void {
+    this.#turns.take(() => this.#guard(text));
+  }
+
+  async pasteClipboard(): Promise<void> {
+    const inTurn = this.#turns.reserve();
+    try {
+      const text = await clipboardAsText();
+      inTurn(() => this.#guard(text));
+    } catch (error) {
+      inTurn();
+      showFailure("Could not paste", error);
+    }
+  }
+
+  /** The web view's own pastes: a middle click, or the Edit menu on macOS. */
+  #takeOver(event: ClipboardEvent): void {
+    event.preventDefault();
+    event.stopPropagation();
+    const text = event.clipboardData?.getData("text/plain");
+    if (text) this.paste(text);
+    else void this.pasteClipboard();
+  }
+
+  #guard(unsafe: string): void {
+    const { xterm, lifetime } = this.#view;
+    if (!unsafe || !this.possible) return;
+    const text = disarm(unsafe);
+    const paste = () => {
+      if (!lifetime.ended) xterm.paste(text);
+    };
+    const runsAtOnce = pressesEnter(text) && !xterm.modes.bracketedPasteMode;
+    if (runsAtOnce && useSettings.getState().terminal.confirm_multiline_paste) {
+      openDialog({ kind: "paste", text, paste });
+    } else paste();
+  }
+}
+
+async function clipboardAsText(): Promise<string> {
+  const clipping = await readClipboard();
+  switch (clipping.type) {
+    case "text":
+      return clipping.text;
+    case "files":
+      return quotePaths(clipping.paths);
+    case "image":
+      return quotePaths([await call("image.save", { png: clipping.png })]);
+    case "empty":
+      return "";
+  }
+}

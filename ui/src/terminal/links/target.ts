@@ -1,0 +1,38 @@
+import { call } from "../../api/call";
+import { remember } from "../../api/queries";
+import { openUrl } from "../../api/window";
+import { closeDialog } from "../../dialogs/store";
+import { showFailure } from "../../toasts/show";
+import { showSession } from "../../workspace/navigation";
+import { type FileTarget, fileInUrl } from "./mentions";
+
+/** Where a link leads. */
+export type Target = { url: string } | FileTarget;
+
+export function targetOfUrl(url: string): Target {
+  return fileInUrl(url) ?? { url };
+}
+
+export function addressOf(target: Target): string {
+  if (!("url" in target))
+    return [target.name, target.line, target.column].filter(Boolean).join(":");
+  try {
+    // As a browser will read it: a look-alike host shows as punycode, and a name before @ is gone.
+    return Object.assign(new URL(target.url), { username: "", password: "" }).href;
+  } catch {
+    return target.url;
+  }
+}
+
+export async function openTarget(session: string, target: Target): Promise<void> {
+  try {
+    if ("url" in target) return await openUrl(target.url);
+    const editor = await call("file.open", { session, ...target });
+    if (!editor) return;
+    remember("sessions", editor);
+    closeDialog();
+    showSession(editor);
+  } catch (error) {
+    showFailure("Could not open the link", error);
+  }
+}

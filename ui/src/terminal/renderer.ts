@@ -1,0 +1,51 @@
+import type { WebglAddon } from "@xterm/addon-webgl";
+import { serially } from "../api/serially";
+import { useSettings } from "../settings/current";
+import { ON_LINUX } from "./platform";
+import type { TerminalView } from "./view";
+
+/** After this many lost contexts a terminal stays with the DOM. */
+const MOST_LOSSES = 3;
+
+/** Without a GPU the DOM is twice as fast, and WebKitGTK hides whether there is one. */
+function wantsWebgl(): boolean {
+  const { renderer } = useSettings.getState().terminal;
+  return renderer === "webgl" || (renderer === "auto" && !ON_LINUX);
+}
+
+/** Draws with WebGL while the settings ask for it. The DOM takes over whenever that fails. */
+export function followRendererSetting({ xterm, container, lifetime }: TerminalView): void {
+  let webgl: WebglAddon | undefined;
+  let losses = 0;
+
+  const drop = () => {
+    webgl?.dispose();
+    webgl = undefined;
+  };
+  const update = serially(async () => {
+    if (!wantsWebgl() || losses >= MOST_LOSSES) return drop();
+    if (webgl) return;
+    try {
+      const { WebglAddon } = await import("@xterm/addon-webgl");
+      if (lifetime.ended) return;
+      webgl = new WebglAddon();
+      xterm.loadAddon(webgl);
+    } catch (error) {
+      console.warn("WebGL is not available, so the terminal is drawn with the DOM", error);
+      losses = MOST_LOSSES;
+      drop();
+    }
+  });
+  // The addon's own event comes after three seconds of a blank pane.
+  const replaceContext = (event: Event) => {
+    event.stopPropagation();
+    losses += 1;
+    drop();
+    update();
+  };
+
+  const { signal } = lifetime;
+  container.addEventListener("webglcontextlost", replaceContext, { capture: true, signal });
+  lifetime.defer(useSettings.subscribe(update));
+  update();
+}
