@@ -1,11 +1,10 @@
 import { createRequire } from "node:module";
 
 import type { Reply } from "../model/script.ts";
-import type { ModelServer } from "../model/server.ts";
+import { DUMMY_KEY, type ModelServer } from "../model/server.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const PINNED = createRequire(import.meta.url).resolve("@anthropic-ai/claude-code/bin/claude.exe");
-const DUMMY_KEY = "dummy-key-for-the-scripted-server";
 
 /** Gives a sandbox the pinned Claude Code, signed in to `server` and past its first-run dialogs. */
 export function installClaudeCode(sandbox: Sandbox, server: ModelServer, trusted: string[]): void {

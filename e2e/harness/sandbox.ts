@@ -81,6 +81,11 @@ export class Sandbox {
     return this.write(join(".local", "bin", name), `#!/bin/sh\n${body}\n`, 0o755);
   }
 
+  /** Puts a Node program on PATH, without putting Node there. */
+  nodeProgram(name: string, file: string): void {
+    this.script(name, `exec '${process.execPath}' '${file}' "$@"`);
+  }
+
   configure(toml: string): void {
     this.write(join(".berth", "config.toml"), toml);
   }

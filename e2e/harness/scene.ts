@@ -13,6 +13,8 @@ import { Sandbox } from "./sandbox.ts";
 
 const TEST_TIMEOUT_MS = 240_000;
 
+export type InstallAgent = (sandbox: Sandbox, server: ModelServer, trusted: string[]) => void;
+
 /** What one test has to itself. */
 export class Scene {
   readonly berth: Cli;
@@ -26,11 +28,16 @@ export class Scene {
     return App.launch(this.sandbox);
   }
 
-  async claudeCode(script: Turn[], trusted: string[]): Promise<ModelServer> {
+  /** Installs an agent whose model plays `script`, and which trusts these folders. */
+  async agent(install: InstallAgent, script: Turn[], trusted: string[]): Promise<ModelServer> {
     const server = await ModelServer.start(script);
     this.#servers.push(server);
-    installClaudeCode(this.sandbox, server, trusted);
+    install(this.sandbox, server, trusted);
     return server;
+  }
+
+  claudeCode(script: Turn[], trusted: string[]): Promise<ModelServer> {
+    return this.agent(installClaudeCode, script, trusted);
   }
 
   /** Makes the project "shop" with a shell task of each name, and opens the window on the first. */

@@ -1,7 +1,7 @@
 // The Anthropic Messages format.
 import * as v from "valibot";
 
-import type { Format, ServerEvent } from "./format.ts";
+import { event, inPieces, type Format, type ServerEvent } from "./format.ts";
 import type { Entry, Usage } from "./ledger.ts";
 import type { Message, ModelRequest, Reply } from "./script.ts";
 
@@ -60,14 +60,6 @@ function whole({ text, tool }: Reply, { number, model, usage }: Entry) {
     stop_sequence: null,
     usage: wireUsage(usage),
   };
-}
-
-function event(type: string, fields: object = {}): ServerEvent {
-  return { name: type, data: { type, ...fields } };
-}
-
-function inPieces(text: string): string[] {
-  return text.match(/.{1,24}/gsu) ?? [];
 }
 
 function blockEvents(block: Block, index: number): ServerEvent[] {

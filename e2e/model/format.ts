@@ -15,3 +15,18 @@ export interface Format {
   streamed: (reply: Reply, entry: Entry) => ServerEvent[];
   error: (message: string) => unknown;
 }
+
+/** An event whose data repeats its name as `type`. */
+export function event(type: string, fields: object = {}): ServerEvent {
+  return { name: type, data: { type, ...fields } };
+}
+
+export function inPieces(text: string): string[] {
+  return text.match(/.{1,24}/gsu) ?? [];
+}
+
+/** For a format that cannot call tools: a script that asks for one fails, and is not cut short. */
+export function onlyText({ text = "", tool }: Reply): string {
+  if (tool) throw new Error(`this format has no tool calls, and the script calls ${tool.name}`);
+  return text;
+}

@@ -5,10 +5,15 @@ import { json } from "node:stream/consumers";
 
 import { anthropic } from "./anthropic.ts";
 import type { Format, ServerEvent } from "./format.ts";
+import { gemini } from "./gemini.ts";
 import { Ledger } from "./ledger.ts";
+import { openai } from "./openai.ts";
 import { nextReply, type Reply, type Turn } from "./script.ts";
 
-const FORMATS: Format[] = [anthropic];
+/** The server takes any key, but an agent will not start without one. */
+export const DUMMY_KEY = "dummy-key-for-the-scripted-server";
+
+const FORMATS: Format[] = [anthropic, openai, gemini];
 const SIDE_REPLY: Reply = { text: '{"title":"Scripted session"}' };
 
 function sendJson(response: ServerResponse, status: number, body: unknown): void {
