@@ -60,6 +60,15 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
 
+export const TO_BENCHMARK = onLinux([
+  program("tmux", "tmux", "the peer that Berth is measured by"),
+]);
+
+export const TO_RECORD = onLinux([
+  program("script", "bsdutils", "copies what a program writes to its terminal"),
+  ...["vim", "less", "htop"].map((name) => program(name, name, "a program to record")),
+]);
+
 export const TO_CHECK_WINDOWS =
   process.platform === "win32" ? [] : [program("llvm-rc", "llvm", "compiles Windows resources")];
 
