@@ -11,8 +11,8 @@ import { kill, untilGone } from "../e2e/harness/processes.ts";
 import { findProgram, type Sandbox } from "../e2e/harness/sandbox.ts";
 import { DEADLINE_MS, eventually } from "../e2e/harness/waiting.ts";
 import { compare, timed, type Result } from "./measure.ts";
+import type { Plan } from "./plan.ts";
 
-const ROUNDS = 11;
 const AIM_MS = 1000;
 const KEY_INTERVAL_MS = 20;
 
@@ -56,14 +56,14 @@ async function openOnce(sandbox: Sandbox, task: string): Promise<void> {
   await app.quit();
 }
 
-export async function launch(sandbox: Sandbox): Promise<Result> {
+export async function launch(sandbox: Sandbox, plan: Plan): Promise<Result> {
   const berth = new Cli(sandbox);
   const received = sandbox.write("received", "");
   const program = sandbox.script("record-keys", `seq 1000; stty raw; exec cat >> '${received}'`);
   await berth.newTask(await sandbox.repository("project"), "typing", ["--", program]);
   await openOnce(sandbox, "typing");
 
-  const summaries = await compare(ROUNDS, [
+  const summaries = await compare(plan.launches, [
     {
       name: "core running",
       sample: async () => {
@@ -82,13 +82,12 @@ export async function launch(sandbox: Sandbox): Promise<Result> {
     },
   ]);
   return {
-    title: "Launch until a key reaches the program in the restored terminal",
-    summaries,
+    figures: [{ what: "Until a key reaches the program, ms", summaries }],
     goals: summaries.map(({ name, median }) => ({
-      kind: "aim",
       what: `With the ${name}`,
-      ms: median,
-      limitMs: AIM_MS,
+      value: median,
+      unit: "ms",
+      aim: AIM_MS,
     })),
   };
 }

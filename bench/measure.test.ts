@@ -4,14 +4,13 @@ import { test } from "node:test";
 import { compare, summarise } from "./measure.ts";
 
 test("quantiles are interpolated between samples in numeric order", () => {
-  assert.deepEqual(summarise("x", [100, 8, 20, 40]), {
+  assert.deepEqual(summarise("x", [100, 8, 20, 40, 0, 60]), {
     name: "x",
-    runs: 4,
+    runs: 6,
     median: 30,
-    lowerQuartile: 17,
+    lowerQuartile: 11,
     upperQuartile: 55,
-    min: 8,
-    max: 100,
+    p90: 80,
   });
 });
 
@@ -24,7 +23,7 @@ test("contenders alternate, and the warm-up round is not counted", async () => {
       return round === 0 ? 1000 : ms;
     },
   });
-  const [a, b] = await compare(2, [contender("a", 1), contender("b", 2)]);
+  const [a, b] = await compare(2, [contender("a", 1), contender("b", [2, 4])]);
   assert.equal(order, "abbaab");
-  assert.deepEqual([a.runs, a.max, b.max], [2, 1, 2]);
+  assert.deepEqual([a.runs, a.median, b.runs, b.median], [2, 1, 4, 3]);
 });

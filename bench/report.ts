@@ -1,9 +1,17 @@
+// Results as Markdown, in the form that docs/performance.md has them.
 import { cpus, loadavg, totalmem } from "node:os";
 
-import type { Goal, Result, Summary } from "./measure.ts";
+import type { Figure, Goal, Result, Summary } from "./measure.ts";
 
-export function isMet({ ms, limitMs }: Goal): boolean {
-  return ms <= limitMs;
+const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** A value that could not be measured, which is NaN or infinite, misses. */
+function isWithin(value: number, limit: number): boolean {
+  return Number.isFinite(value) && value <= limit;
+}
+
+export function missesTarget({ value, target }: Goal): boolean {
+  return target !== undefined && !isWithin(value, target);
 }
 
 export function describeMachine(): string {
@@ -12,27 +20,41 @@ export function describeMachine(): string {
   return `${cpus().length} x ${cpus()[0]?.model}, ${memory}, ${load}`;
 }
 
-function row(name: string, ...cells: string[]): string {
-  return `  ${name.padEnd(34)}${cells.map((cell) => cell.padStart(13)).join("")}`;
+function table(heading: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  return [line(heading), `${"|---".repeat(heading.length)}|`, ...rows.map(line)].join("\n");
 }
 
-function summaryRow(summary: Summary): string {
-  const range = (from: number, to: number) => `${from.toFixed(0)}-${to.toFixed(0)}`;
-  return row(
-    summary.name,
-    summary.median.toFixed(1),
-    range(summary.lowerQuartile, summary.upperQuartile),
-    range(summary.min, summary.max),
-    String(summary.runs),
-  );
+function summaryCell(summary: Summary | undefined): string {
+  if (!summary) return "";
+  const median = NUMBER.format(summary.median);
+  if (summary.runs === 1) return median;
+  const quartiles = [summary.lowerQuartile, summary.upperQuartile];
+  return `${median} (${quartiles.map((quartile) => NUMBER.format(quartile)).join("-")})`;
 }
 
-function goalLine(goal: Goal): string {
-  const verdict = `${goal.kind} ${goal.limitMs} ms: ${isMet(goal) ? "met" : "MISSED"}`;
-  return `  ${goal.what}: ${goal.ms.toFixed(1)} ms (${verdict})`;
+function figureTable(figures: Figure[]): string {
+  const names = [...new Set(figures.flatMap(({ summaries }) => summaries.map(({ name }) => name)))];
+  const rows = figures.map(({ what, summaries }) => [
+    what,
+    ...names.map((name) => summaryCell(summaries.find((summary) => summary.name === name))),
+    String(summaries[0]?.runs),
+  ]);
+  return table(["measure", ...names, "runs"], rows);
 }
 
-export function describeResult({ title, summaries, goals }: Result): string {
-  const heading = row("ms", "median", "middle half", "range", "runs");
-  return [title, heading, ...summaries.map(summaryRow), ...goals.map(goalLine)].join("\n");
+function goalRow({ what, value, unit = "", target, aim }: Goal): string[] {
+  const verdict = (limit: number | undefined, missed: string) =>
+    limit === undefined ? "" : `${limit}: ${isWithin(value, limit) ? "met" : missed}`;
+  const result = `${NUMBER.format(value)} ${unit}`.trim();
+  return [what, result, verdict(target, "**missed**"), verdict(aim, "missed")];
+}
+
+export function describeSection(title: string, results: Result[]): string {
+  const goals = results.flatMap((result) => result.goals).map(goalRow);
+  return [
+    `### ${title}`,
+    ...(goals.length > 0 ? [table(["goal", "result", "target", "aim"], goals)] : []),
+    figureTable(results.flatMap((result) => result.figures)),
+  ].join("\n\n");
 }

@@ -1,27 +1,69 @@
-// Runs every benchmark, or those whose names start as given: `npm run bench -- launch`.
+// Runs every benchmark, or those whose names start as given: `npm run bench -- --quick terminal`.
 import { Sandbox } from "../e2e/harness/sandbox.ts";
 import { fail } from "../scripts/lib/failure.ts";
+import { requirePackages, TO_BENCHMARK } from "../scripts/lib/system-packages.ts";
 import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
-import { describeMachine, describeResult, isMet } from "./report.ts";
+import { FULL, QUICK, type Plan } from "./plan.ts";
+import { describeMachine, describeSection, missesTarget } from "./report.ts";
 import { taskNew } from "./task-new.ts";
+import { attach } from "./terminal/attach.ts";
+import { echo } from "./terminal/echo.ts";
+import { flood } from "./terminal/flood.ts";
+import { idle } from "./terminal/idle.ts";
+import { memory } from "./terminal/memory.ts";
+import { search } from "./terminal/search.ts";
+import { stop } from "./terminal/stop.ts";
+import { interrupt } from "./window/interrupt.ts";
+import { manyTasks } from "./window/many-tasks.ts";
 
-const BENCHMARKS: Record<string, (sandbox: Sandbox) => Promise<Result>> = {
-  "task-small": (sandbox) => taskNew(sandbox, 10),
-  "task-large": (sandbox) => taskNew(sandbox, 2000),
-  launch,
+type Benchmark = (sandbox: Sandbox, plan: Plan) => Promise<Result>;
+
+const SECTIONS: Record<string, Record<string, Benchmark>> = {
+  Terminals: {
+    "terminal-flood": flood,
+    "terminal-echo": echo,
+    "terminal-memory": memory,
+    "terminal-idle": idle,
+    "terminal-attach": attach,
+    "terminal-stop": stop,
+    "terminal-search": search,
+  },
+  "The window": { "window-tasks": manyTasks, "window-interrupt": interrupt },
+  "Starting a task": {
+    "task-small": (sandbox, plan) => taskNew(sandbox, plan, 10),
+    "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),
+  },
+  Launch: { launch },
 };
 
-const prefixes = process.argv.slice(2);
-const chosen = Object.entries(BENCHMARKS).filter(
-  ([name]) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)),
-);
-if (chosen.length === 0) fail(`The benchmarks are: ${Object.keys(BENCHMARKS).join(", ")}.`, 2);
+const args = process.argv.slice(2);
+const plan = args.includes("--quick") ? QUICK : FULL;
+const prefixes = args.filter((arg) => arg !== "--quick");
+const names = Object.values(SECTIONS).flatMap(Object.keys);
+if (prefixes.some((prefix) => !names.some((name) => name.startsWith(prefix)))) {
+  fail(`The only option is --quick. The benchmarks are: ${names.join(", ")}.`, 2);
+}
 
+function isChosen(name: string): boolean {
+  return prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix));
+}
+
+async function runChosen(benchmarks: Record<string, Benchmark>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [name, benchmark] of Object.entries(benchmarks)) {
+    if (!isChosen(name)) continue;
+    console.error(`Running ${name}`);
+    const sandbox = new Sandbox();
+    results.push(await benchmark(sandbox, plan).finally(() => sandbox.dispose()));
+  }
+  return results;
+}
+
+requirePackages(TO_BENCHMARK);
 console.log(describeMachine());
-for (const [, benchmark] of chosen) {
-  const sandbox = new Sandbox();
-  const result = await benchmark(sandbox).finally(() => sandbox.dispose());
-  console.log(`\n${describeResult(result)}`);
-  if (result.goals.some((goal) => goal.kind === "target" && !isMet(goal))) process.exitCode = 1;
+for (const [title, benchmarks] of Object.entries(SECTIONS)) {
+  const results = await runChosen(benchmarks);
+  if (results.length > 0) console.log(`\n${describeSection(title, results)}\n`);
+  if (plan === FULL && results.some(({ goals }) => goals.some(missesTarget))) process.exitCode = 1;
 }

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Cli } from "../e2e/harness/cli.ts";
 import type { Sandbox } from "../e2e/harness/sandbox.ts";
 import { compare, timed, type Result } from "./measure.ts";
+import type { Plan } from "./plan.ts";
 
-const ROUNDS = 21;
 const TARGET_MS = 100;
 
 function sourceFiles(count: number): Record<string, string> {
@@ -31,31 +31,31 @@ async function berthTask(berth: Cli, repository: string, name: string): Promise<
   return ms;
 }
 
-export async function taskNew(sandbox: Sandbox, files: number): Promise<Result> {
+export async function taskNew(sandbox: Sandbox, plan: Plan, files: number): Promise<Result> {
   const berth = new Cli(sandbox);
   const repository = await sandbox.repository("project", sourceFiles(files));
-  const [git, warm, cold] = await compare(ROUNDS, [
+  const [git, warm, cold] = await compare(plan.newTasks, [
     {
-      name: "git worktree add -b",
+      name: "`git worktree add -b`",
       sample: (round) => bareWorktree(sandbox, repository, `bare-${round}`),
     },
     {
-      name: "berth task new, core running",
+      name: "`berth task new`",
       // Each round's cold start leaves a core running, and the first round is not counted.
       sample: (round) => berthTask(berth, repository, `warm-${round}`),
     },
     {
-      name: "berth task new, core not running",
+      name: "the same, core not running",
       sample: async (round) => {
         await berth.run("shutdown");
         return berthTask(berth, repository, `cold-${round}`);
       },
     },
   ]);
+  const size = `${files.toLocaleString("en")} files`;
   const overhead = warm.median - git.median;
   return {
-    title: `A new task in a repository of ${files.toLocaleString("en")} files`,
-    summaries: [git, warm, cold],
-    goals: [{ kind: "target", what: "Above git, core running", ms: overhead, limitMs: TARGET_MS }],
+    figures: [{ what: `${size}, ms`, summaries: [git, warm, cold] }],
+    goals: [{ what: `Above git, ${size}`, value: overhead, unit: "ms", target: TARGET_MS }],
   };
 }

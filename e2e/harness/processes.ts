@@ -11,6 +11,12 @@ function procFile(pid: number, name: string): string {
   }
 }
 
+function allProcesses(): number[] {
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0);
+}
+
 /** A zombie has ended, but only once its last thread has: until then it holds its files. */
 export function isRunning(pid: number): boolean {
   return /^State:\s+[^ZX\s]|^Threads:\s+(?![01]$)\d/m.test(procFile(pid, "status"));
@@ -22,9 +28,14 @@ export function commandLine(pid: number): string[] {
 
 /** Finds a sandbox's processes by its unique HOME, since many of them detach from their parents. */
 export function processesWithHome(home: string): number[] {
-  return readdirSync("/proc")
-    .map(Number)
-    .filter((pid) => pid > 0 && procFile(pid, "environ").split("\0").includes(`HOME=${home}`));
+  return allProcesses().filter((pid) =>
+    procFile(pid, "environ").split("\0").includes(`HOME=${home}`),
+  );
+}
+
+export function withDescendants(parent: number): number[] {
+  const isChild = (pid: number) => procFile(pid, "status").includes(`\nPPid:\t${parent}\n`);
+  return [parent, ...allProcesses().filter(isChild).flatMap(withDescendants)];
 }
 
 export async function untilGone(...pids: number[]): Promise<void> {

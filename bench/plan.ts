@@ -1,0 +1,35 @@
+/** How much each benchmark does. */
+export const FULL = {
+  floodMegabytes: 64,
+  floods: 5,
+  /** Each is 100 keys. */
+  echoRounds: 5,
+  sessions: 25,
+  cycles: 200,
+  idleSeconds: 10,
+  attaches: 15,
+  searches: 11,
+  /** How often each task is visited in the window. */
+  laps: 3,
+  interrupts: 11,
+  newTasks: 21,
+  launches: 11,
+};
+
+export type Plan = typeof FULL;
+
+/** Shows that the benchmarks work. The targets were not set for these sizes. */
+export const QUICK: Plan = {
+  floodMegabytes: 8,
+  floods: 1,
+  echoRounds: 1,
+  sessions: 5,
+  cycles: 10,
+  idleSeconds: 2,
+  attaches: 3,
+  searches: 3,
+  laps: 2,
+  interrupts: 3,
+  newTasks: 3,
+  launches: 1,
+};
