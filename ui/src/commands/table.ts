@@ -1,3 +1,4 @@
+import { GRID_COMMANDS } from "../grid/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
@@ -11,6 +12,7 @@ export const COMMANDS = {
   ...TASK_COMMANDS,
   ...SESSION_COMMANDS,
   ...PANE_COMMANDS,
+  ...GRID_COMMANDS,
   ...WORKSPACE_COMMANDS,
   ...TERMINAL_COMMANDS,
 };

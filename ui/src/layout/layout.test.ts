@@ -1,13 +1,22 @@
 import { expect, test } from "vitest";
 import { DEFAULT_LAYOUT, parseLayout, pruneLayout, SIDEBAR_WIDTH } from "./layout";
 
+const alone = (tab) => ({
+  tree: { kind: "pane", share: 1, tabs: [tab], front: tab },
+  focused: tab,
+  zoomed: false,
+});
+
 const saved = {
   version: 1,
   selection: { kind: "task", id: "t1", project: "p1" },
-  activeTabs: { t1: "s1", t2: "s2" },
+  gridOpen: false,
+  gridShowsShells: true,
+  arrangements: { t1: alone("s1"), t2: alone("s2") },
   collapsedProjects: ["p2"],
   sidebarWidth: 300,
   lastAgent: "codex",
+  recentPicks: ["task.new"],
 };
 
 test("a saved layout comes back as it was", () => {
@@ -19,24 +28,21 @@ test.each([null, 7, "text", [], { ...saved, version: 2 }])("%j gives the default
 });
 
 test("a bad field costs only itself", () => {
-  const damaged = { ...saved, activeTabs: { t1: 4 }, sidebarWidth: 1e9 };
+  const damaged = { ...saved, arrangements: 4, sidebarWidth: 1e9 };
   expect(parseLayout(damaged)).toEqual({
     ...saved,
-    activeTabs: {},
+    arrangements: {},
     sidebarWidth: SIDEBAR_WIDTH.max,
   });
 });
 
-test("pruning nothing returns the same object", () => {
-  expect(pruneLayout(saved, () => true)).toBe(saved);
-});
-
 test("a task that has gone hands the selection to its project", () => {
-  expect(pruneLayout(saved, (id) => ["p1", "t2", "s2"].includes(id))).toEqual({
+  const tabsOf = (task) => (task === "t2" ? ["s2"] : []);
+  expect(pruneLayout(saved, (id) => ["p1", "t2"].includes(id), tabsOf)).toEqual({
     ...saved,
     selection: { kind: "project", id: "p1" },
-    activeTabs: { t2: "s2" },
+    arrangements: { t2: alone("s2") },
     collapsedProjects: [],
   });
-  expect(pruneLayout(saved, () => false).selection).toBeNull();
+  expect(pruneLayout(saved, () => false, tabsOf).selection).toBeNull();
 });

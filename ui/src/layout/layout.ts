@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { type Arrangement, reconcile } from "../panes/arrangement";
+import { arrangementSchema } from "../panes/saved";
 
 export const SIDEBAR_WIDTH = { min: 180, initial: 272, max: 480 };
 
@@ -18,14 +20,19 @@ const selectionSchema = v.variant("kind", [
 const layoutSchema = v.object({
   version: v.literal(1),
   selection: v.fallback(v.nullable(selectionSchema), null),
-  /** The session in front, by task. */
-  activeTabs: v.fallback(v.record(v.string(), v.string()), {}),
+  /** Whether the grid of agents covers the selection. */
+  gridOpen: v.fallback(v.boolean(), false),
+  gridShowsShells: v.fallback(v.boolean(), false),
+  /** The splits and tabs, by task. */
+  arrangements: v.fallback(v.record(v.string(), arrangementSchema), {}),
   collapsedProjects: v.fallback(v.array(v.string()), []),
   sidebarWidth: v.fallback(
     v.pipe(v.number(), v.transform(clampSidebarWidth)),
     SIDEBAR_WIDTH.initial,
   ),
   lastAgent: v.fallback(v.nullable(v.string()), null),
+  /** What was last chosen in the palette, newest first. */
+  recentPicks: v.fallback(v.array(v.string()), []),
 });
 
 export type Selection = v.InferOutput<typeof selectionSchema>;
@@ -38,18 +45,23 @@ export function parseLayout(saved: unknown): Layout {
   return result.success ? result.output : DEFAULT_LAYOUT;
 }
 
-/** Drops what refers to things that have gone. Returns the same object if nothing has. */
-export function pruneLayout(layout: Layout, exists: (id: string) => boolean): Layout {
-  const tabs = Object.entries(layout.activeTabs);
-  const liveTabs = tabs.filter(([task, session]) => exists(task) && exists(session));
-  const collapsedProjects = layout.collapsedProjects.filter(exists);
-  const selection = pruneSelection(layout.selection, exists);
-  const unchanged =
-    liveTabs.length === tabs.length &&
-    collapsedProjects.length === layout.collapsedProjects.length &&
-    selection === layout.selection;
-  if (unchanged) return layout;
-  return { ...layout, selection, collapsedProjects, activeTabs: Object.fromEntries(liveTabs) };
+/** Drops what refers to things that have gone. `tabsOf` gives the tabs that a task has now. */
+export function pruneLayout(
+  layout: Layout,
+  exists: (id: string) => boolean,
+  tabsOf: (task: string) => string[],
+): Layout {
+  const arrangements: Record<string, Arrangement> = {};
+  for (const [task, saved] of Object.entries(layout.arrangements)) {
+    const arrangement = reconcile(saved, tabsOf(task));
+    if (arrangement) arrangements[task] = arrangement;
+  }
+  return {
+    ...layout,
+    selection: pruneSelection(layout.selection, exists),
+    collapsedProjects: layout.collapsedProjects.filter(exists),
+    arrangements,
+  };
 }
 
 function pruneSelection(

@@ -1,5 +1,6 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
 import { create } from "zustand";
+import type { Arrangement } from "../panes/arrangement";
 import { DEFAULT_LAYOUT, type Layout } from "./layout";
 
 export const useLayout = create<Layout>(() => DEFAULT_LAYOUT);
@@ -14,6 +15,6 @@ export function setProjectCollapsed(project: string, collapsed: boolean): void {
   changeLayout({ collapsedProjects: collapsed ? [...others, project] : others });
 }
 
-export function setActiveTab(task: string, session: string): void {
-  changeLayout({ activeTabs: { ...useLayout.getState().activeTabs, [task]: session } });
+export function setArrangement(task: string, arrangement: Arrangement): void {
+  changeLayout({ arrangements: { ...useLayout.getState().arrangements, [task]: arrangement } });
 }

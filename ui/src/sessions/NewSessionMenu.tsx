@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { Bot, ListChecks, Plus, SquareTerminal } from "lucide-react";
+import { Bot, Columns2, ListChecks, Plus, Rows2, SquareTerminal } from "lucide-react";
 import { missingNote, SHELL } from "../agents/availability";
 import type { Task } from "../api/generated";
 import { agentsQuery } from "../api/queries";
 import { MenuButton, type MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
-import { startSession } from "./actions";
+import { startSession, startShell } from "./actions";
 
 export function NewSessionMenu({ task }: { task: Task }) {
   const { data, isPending, refetch } = useQuery(agentsQuery);
@@ -15,14 +15,26 @@ export function NewSessionMenu({ task }: { task: Task }) {
       label: "New shell",
       icon: SquareTerminal,
       command: "session.new_shell",
-      run: () => startSession(task, SHELL),
+      run: () => startShell(task),
+    },
+    {
+      label: "Split right",
+      icon: Columns2,
+      command: "pane.split_right",
+      run: () => startShell(task, "right"),
+    },
+    {
+      label: "Split down",
+      icon: Rows2,
+      command: "pane.split_down",
+      run: () => startShell(task, "down"),
     },
     ...agents.map((agent, index) => ({
       label: agent.label,
       icon: Bot,
       note: missingNote(agent),
       startsGroup: index === 0,
-      run: () => startSession(task, agent.name, agent.label),
+      run: () => startSession(task, { agent: agent.name, label: agent.label }),
     })),
     {
       label: "Agents",

@@ -1,70 +1,69 @@
 import "./sessions.css";
-import { Tabs } from "@base-ui/react/tabs";
-import { Ellipsis, SquareTerminal, X } from "lucide-react";
-import { SHELL } from "../agents/availability";
+import { SquareTerminal, X } from "lucide-react";
+import { memo } from "react";
 import type { Session, Task } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
 import { Button, IconButton } from "../design/Button";
-import { MenuButton, type MenuItem } from "../design/Menu";
 import { ErrorNotice } from "../design/Notice";
-import { taskMenu } from "../tasks/actions";
+import { Panes } from "../panes/Panes";
 import { TerminalPane } from "../terminal/TerminalPane";
 import { Page } from "../workspace/Page";
 import type { Place } from "../workspace/place";
-import { sessionMenu, startSession } from "./actions";
+import { startShell } from "./actions";
 import { clearLaunchFailure, useLaunchFailure } from "./launchFailure";
-import { NewSessionMenu } from "./NewSessionMenu";
 import { OutcomeBar } from "./OutcomeBar";
-import { SessionTab } from "./SessionTab";
+import { TabBar } from "./TabBar";
 
-/** A task's tabs and the session in front; or one session that has no task. */
-export function SessionArea({ place: { task, tabs, session } }: { place: Place }) {
+/** A task's sessions in their panes; or one session that has no task. */
+export function SessionArea({ place }: { place: Place }) {
+  const { task, tabs, arrangement } = place;
+  if (!arrangement) {
+    return (
+      <>
+        <TabBar place={place} titled />
+        <LaunchFailure owner={task?.id} />
+        {task && <NoSessions task={task} />}
+      </>
+    );
+  }
+  const renderTab = (tab: string, focused: boolean) => {
+    const session = tabs.get(tab);
+    const closing = task?.state === "closing";
+    return session && <SessionPane key={session.id} {...{ session, focused, closing }} />;
+  };
   return (
-    <Tabs.Root className="session-area" value={session?.id ?? null}>
-      <header className="tab-bar">
-        {task && (
-          <h1 className="truncate" title={task.prompt ?? task.name}>
-            {task.name}
-          </h1>
-        )}
-        <Tabs.List className="tabs" aria-label="Sessions">
-          {tabs.map((tab) => (
-            <SessionTab key={tab.id} session={tab} active={tab === session} />
-          ))}
-        </Tabs.List>
-        {task?.state === "open" && <NewSessionMenu task={task} />}
-        <span className="grow" />
-        <MenuButton label="More actions" icon={Ellipsis} items={moreActions(task, session)} />
-      </header>
-      <LaunchFailure owner={(task ?? session)?.id} />
-      {session && (
-        <Tabs.Panel
-          key={session.id}
-          value={session.id}
-          className="session-pane"
-          tabIndex={-1}
-          data-session={session.id}
-          data-task={session.task}
-          data-status={session.status}
-        >
-          <TerminalPane session={session} focused />
-          {session.status !== "running" && task?.state !== "closing" && (
-            <OutcomeBar session={session} />
-          )}
-        </Tabs.Panel>
-      )}
-      {!session && task && <NoSessions task={task} />}
-    </Tabs.Root>
+    <Panes
+      arrangement={arrangement}
+      renderStrip={(pane, first) => <TabBar place={place} pane={pane} titled={first} />}
+      renderTab={renderTab}
+    />
   );
 }
 
-function moreActions(task: Task | undefined, session: Session | undefined): MenuItem[] {
-  const forSession = session ? sessionMenu(session) : [];
-  const [first, ...rest] = task ? taskMenu(task) : [];
-  if (!first) return forSession;
-  return [...forSession, { ...first, startsGroup: forSession.length > 0 }, ...rest];
+interface SessionPaneProps {
+  session: Session;
+  focused: boolean;
+  /** Its task is closing. */
+  closing: boolean;
 }
+
+const SessionPane = memo(function SessionPane({ session, focused, closing }: SessionPaneProps) {
+  return (
+    <div
+      className="session-pane"
+      role="tabpanel"
+      aria-label={session.name}
+      data-session={session.id}
+      data-task={session.task}
+      data-status={session.status}
+    >
+      {focused && <LaunchFailure owner={session.task ?? session.id} />}
+      <TerminalPane session={session} focused={focused} />
+      {session.status !== "running" && !closing && <OutcomeBar session={session} />}
+    </div>
+  );
+});
 
 function LaunchFailure({ owner }: { owner: string | undefined }) {
   const failure = useLaunchFailure();
@@ -86,7 +85,7 @@ function NoSessions({ task }: { task: Task }) {
       lead="The task and its files are still here. Open a shell, or start an agent with + above."
     >
       <div className="actions">
-        <Button variant="primary" data-default onClick={() => void startSession(task, SHELL)}>
+        <Button variant="primary" data-default onClick={() => void startShell(task)}>
           New shell
           <Shortcut command="session.new_shell" />
         </Button>

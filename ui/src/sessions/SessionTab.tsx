@@ -1,33 +1,50 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import type { Session } from "../api/generated";
 import { IconButton } from "../design/Button";
-import { WithContextMenu } from "../design/Menu";
+import { type MenuItem, WithContextMenu } from "../design/Menu";
 import { StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
-import { showSession } from "../workspace/navigation";
-import { askToClose, sessionMenu } from "./actions";
+import { goToTab } from "../panes/actions";
+import { tabGesture, useTabDrag } from "../panes/tabDrag";
+import { useGesture } from "../panes/useGesture";
+import { askToClose } from "./actions";
 import { useSessionStatus } from "./transitions";
 
 const MIDDLE_BUTTON = 1;
 
-export const SessionTab = memo(function SessionTab(props: { session: Session; active: boolean }) {
-  const { session, active } = props;
+interface Props {
+  tab: string;
+  session: Session;
+  active: boolean;
+  menu: MenuItem[];
+}
+
+export function SessionTab({ tab, session, active, menu }: Props) {
   const status = useSessionStatus(session);
-  const tab = useRef<HTMLDivElement>(null);
+  const dragged = useTabDrag((drag) => drag?.tab === tab);
+  const startDrag = useGesture();
+  const element = useRef<HTMLDivElement>(null);
   // A status word widens the tab.
   useEffect(() => {
-    if (active) tab.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (active) element.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [active, status.word]);
   return (
-    <WithContextMenu items={sessionMenu(session)}>
-      <div className="tab" role="presentation" ref={tab}>
+    <WithContextMenu items={menu}>
+      <div
+        className="tab"
+        role="presentation"
+        data-tab={tab}
+        data-dragged={dragged || undefined}
+        ref={element}
+      >
         <Tabs.Tab
-          value={session.id}
+          value={tab}
           data-session={session.id}
           aria-description={status.word}
-          onClick={() => showSession(session)}
+          onPointerDown={(press) => startDrag(press, tabGesture(tab, session.name))}
+          onClick={() => goToTab(tab)}
           onDoubleClick={() => openDialog({ kind: "rename-session", session })}
           onAuxClick={(event) => event.button === MIDDLE_BUTTON && askToClose(session)}
         >
@@ -45,4 +62,4 @@ export const SessionTab = memo(function SessionTab(props: { session: Session; ac
       </div>
     </WithContextMenu>
   );
-});
+}

@@ -1,14 +1,25 @@
-import { SHELL } from "../agents/availability";
 import { appKey, defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
-import { askToClose, askToRestart, startSession } from "./actions";
+import { askToClose, askToRestart, startShell } from "./actions";
 
 export const SESSION_COMMANDS = defineCommands({
   "session.new_shell": {
     name: "New shell",
     group: "Sessions",
     keys: appKey("T"),
-    action: ({ task }) => task?.state === "open" && (() => startSession(task, SHELL)),
+    action: ({ task }) => task?.state === "open" && (() => startShell(task)),
+  },
+  "pane.split_right": {
+    name: "Split right",
+    group: "Panes",
+    keys: appKey("D"),
+    action: ({ task }) => task?.state === "open" && (() => startShell(task, "right")),
+  },
+  "pane.split_down": {
+    name: "Split down",
+    group: "Panes",
+    keys: { mac: ["Cmd+Shift+D"], other: ["Ctrl+Shift+E"] },
+    action: ({ task }) => task?.state === "open" && (() => startShell(task, "down")),
   },
   "session.rename": {
     name: "Rename session",

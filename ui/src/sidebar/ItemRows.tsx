@@ -4,7 +4,8 @@ import type { Project, Session, Task } from "../api/generated";
 import { IconButton } from "../design/Button";
 import { type Status, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
-import { setProjectCollapsed } from "../layout/store";
+import type { Selection } from "../layout/layout";
+import { setProjectCollapsed, useLayout } from "../layout/store";
 import { openNewTask } from "../new-task/drafts";
 import { projectMenu } from "../projects/actions";
 import { askToClose, sessionMenu } from "../sessions/actions";
@@ -20,15 +21,26 @@ const only = (run: () => void) => (event: MouseEvent) => {
   run();
 };
 
+/** Each row watches for itself, so that a switch redraws two rows and not the sidebar. */
+function useSelected(matches: (selection: Selection | null) => boolean): boolean {
+  return useLayout(({ selection, gridOpen }) => !gridOpen && matches(selection));
+}
+
 interface ProjectRowProps {
   project: Project;
-  selected: boolean;
+  /** It is shown while nothing is selected. */
+  first: boolean;
   collapsed: boolean;
   openTasks: number;
 }
 
 export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
-  const { project, selected, collapsed, openTasks } = props;
+  const { project, first, collapsed, openTasks } = props;
+  const selected = useSelected((selection) =>
+    selection?.kind === "task"
+      ? collapsed && selection.project === project.id
+      : (selection?.id ?? (first && project.id)) === project.id,
+  );
   const collapse = (hide: boolean) => () => setProjectCollapsed(project.id, hide);
   return (
     <Row
@@ -68,8 +80,9 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
   );
 });
 
-export const TaskRow = memo(function TaskRow(props: { task: Task; selected: boolean } & Status) {
-  const { task, selected, ...status } = props;
+export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
+  const { task, ...status } = props;
+  const selected = useSelected((selection) => selection?.id === task.id);
   const whileOpen = (kind: "rename-task" | "close-task") => () => {
     if (task.state === "open") openDialog({ kind, task });
   };
@@ -91,8 +104,8 @@ export const TaskRow = memo(function TaskRow(props: { task: Task; selected: bool
   );
 });
 
-export const SessionRow = memo(function SessionRow(props: { session: Session; selected: boolean }) {
-  const { session, selected } = props;
+export const SessionRow = memo(function SessionRow({ session }: { session: Session }) {
+  const selected = useSelected((selection) => selection?.id === session.id);
   const status = useSessionStatus(session);
   const rename = () => openDialog({ kind: "rename-session", session });
   return (

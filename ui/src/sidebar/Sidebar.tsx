@@ -1,22 +1,19 @@
 import "./sidebar.css";
-import { FolderPlus, SquarePen } from "lucide-react";
+import { FolderPlus, LayoutGrid, SquarePen } from "lucide-react";
+import { memo } from "react";
 import type { Project } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
 import { IconButton } from "../design/Button";
 import { useLayout } from "../layout/store";
 import { taskStatus } from "../tasks/status";
-import { type Facts, type Place, sessionsOf } from "../workspace/place";
+import { toggleGrid } from "../workspace/navigation";
+import { type Facts, sessionsOf } from "../workspace/place";
 import { moveFocusInTree } from "./focus";
 import { ProjectRow, SessionRow, TaskRow } from "./ItemRows";
 import { ResizableNav } from "./ResizableNav";
 
-interface Props {
-  facts: Facts;
-  place: Place;
-}
-
-export function Sidebar({ facts, place }: Props) {
+export const Sidebar = memo(function Sidebar({ facts }: { facts: Facts }) {
   const loose = sessionsOf(facts.sessions, null);
   return (
     <ResizableNav>
@@ -27,6 +24,7 @@ export function Sidebar({ facts, place }: Props) {
           <Shortcut command="task.new" />
         </button>
       </header>
+      <GridEntry />
       <div className="sidebar-heading">
         <h2>Projects</h2>
         <IconButton
@@ -44,7 +42,7 @@ export function Sidebar({ facts, place }: Props) {
         onKeyDown={moveFocusInTree}
       >
         {facts.projects.map((project) => (
-          <ProjectGroup key={project.id} {...{ project, facts, place }} />
+          <ProjectGroup key={project.id} {...{ project, facts }} />
         ))}
         {loose.length > 0 && (
           <div role="group" aria-label="Sessions without a task">
@@ -52,16 +50,27 @@ export function Sidebar({ facts, place }: Props) {
               <h2>Sessions without a task</h2>
             </div>
             {loose.map((session) => (
-              <SessionRow key={session.id} session={session} selected={session === place.session} />
+              <SessionRow key={session.id} session={session} />
             ))}
           </div>
         )}
       </div>
     </ResizableNav>
   );
+});
+
+function GridEntry() {
+  const open = useLayout((layout) => layout.gridOpen);
+  return (
+    <button type="button" className="row grid-entry" aria-pressed={open} onClick={toggleGrid}>
+      <LayoutGrid />
+      <span className="grow truncate">All agents</span>
+      <Shortcut command="grid.toggle" />
+    </button>
+  );
 }
 
-function ProjectGroup({ project, facts, place }: Props & { project: Project }) {
+function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
   const collapsed = useLayout((layout) => layout.collapsedProjects.includes(project.id));
   const tasks = facts.tasks.filter((task) => task.project === project.id);
   const open = tasks.filter(({ state }) => state !== "closed");
@@ -72,16 +81,11 @@ function ProjectGroup({ project, facts, place }: Props & { project: Project }) {
         project={project}
         collapsed={collapsed}
         openTasks={open.length}
-        selected={project === place.project && (collapsed || !place.task)}
+        first={project === facts.projects[0]}
       />
       {!collapsed &&
         [...open, ...kept].map((task) => (
-          <TaskRow
-            key={task.id}
-            task={task}
-            selected={task === place.task}
-            {...taskStatus(task, facts.sessions)}
-          />
+          <TaskRow key={task.id} task={task} {...taskStatus(task, facts.sessions)} />
         ))}
     </div>
   );

@@ -1,5 +1,6 @@
 import type { KeyboardEvent } from "react";
 import { focusPane } from "../workspace/focus";
+import { consumeKey } from "../workspace/keys";
 
 const ROW = '[role="treeitem"]';
 
@@ -23,7 +24,10 @@ export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
   const rows = [...event.currentTarget.querySelectorAll<HTMLElement>(ROW)];
   const index = rows.findIndex((row) => row === event.target);
   if (index < 0) return;
-  if (event.key === "Escape") return focusPane();
+  if (event.key === "Escape") {
+    consumeKey(event.nativeEvent);
+    return focusPane();
+  }
   const targets: Record<string, HTMLElement | undefined> = {
     ArrowDown: rows[index + 1],
     ArrowUp: rows[index - 1],

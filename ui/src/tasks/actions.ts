@@ -1,11 +1,10 @@
 import { Copy, Pencil, SquareTerminal, X } from "lucide-react";
-import { SHELL } from "../agents/availability";
 import { call } from "../api/call";
 import type { Task } from "../api/generated";
 import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
-import { startSession } from "../sessions/actions";
+import { startShell } from "../sessions/actions";
 import { showFailure, showToast } from "../toasts/show";
 import { showTask } from "../workspace/navigation";
 import { describeClosing } from "./closing";
@@ -38,7 +37,7 @@ export function taskMenu(task: Task): MenuItem[] {
   if (task.state !== "open") return [copyPath];
   const newShell = () => {
     showTask(task);
-    return startSession(task, SHELL);
+    return startShell(task);
   };
   return [
     { label: "New shell", icon: SquareTerminal, command: "session.new_shell", run: newShell },

@@ -1,5 +1,7 @@
 import "./workspace.css";
 import { type ReactNode, useEffect } from "react";
+import { Grid } from "../grid/Grid";
+import { measureArea } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
 import { SessionArea } from "../sessions/SessionArea";
 import { Sidebar } from "../sidebar/Sidebar";
@@ -17,10 +19,12 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
   const firstRun = facts.projects.length === 0 && facts.sessions.length === 0;
   return (
     <div className="workspace">
-      {!firstRun && <Sidebar facts={facts} place={place} />}
+      {!firstRun && <Sidebar facts={facts} />}
       <main>
         {banners}
-        <Content key={(place.task ?? place.session ?? place.project)?.id} {...{ facts, place }} />
+        <div className="stage" ref={measureArea}>
+          <Content key={(place.task ?? place.session ?? place.project)?.id} {...{ facts, place }} />
+        </div>
       </main>
       <StatusBar facts={facts} place={place} />
     </div>
@@ -28,7 +32,8 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
 }
 
 function Content({ facts, place }: { facts: Facts; place: Place }) {
-  const { project, task, session } = place;
+  const { project, task, session, grid } = place;
+  if (grid) return <Grid facts={facts} />;
   if (task?.state === "creating") return <CreatingPage task={task} />;
   if (task?.state === "closed") return <KeptPage task={task} />;
   if (task ?? session) return <SessionArea place={place} />;

@@ -4,8 +4,9 @@ import type { ApiError } from "../api/generated";
 import { projectsQuery, queryClient, sessionsQuery, tasksQuery } from "../api/queries";
 import { pruneLayout } from "../layout/layout";
 import { changeLayout, useLayout } from "../layout/store";
+import { sessionTabs } from "../sessions/tabs";
 import { useTransitions, withTransitions } from "../sessions/transitions";
-import { type Facts, findPlace, type Place } from "./place";
+import { arranged, type Facts, findPlace, type Place, sessionsOf } from "./place";
 
 /** `facts` is undefined until all three lists have arrived, and outlasts a later failure. */
 export function useFacts(): { facts: Facts | undefined; error: ApiError | null } {
@@ -29,8 +30,13 @@ export function useFacts(): { facts: Facts | undefined; error: ApiError | null }
 
 export function usePlace(facts: Facts): Place {
   const selection = useLayout((layout) => layout.selection);
-  const activeTabs = useLayout((layout) => layout.activeTabs);
-  return useMemo(() => findPlace({ selection, activeTabs }, facts), [selection, activeTabs, facts]);
+  const arrangements = useLayout((layout) => layout.arrangements);
+  const gridOpen = useLayout((layout) => layout.gridOpen);
+  return useMemo(
+    // `facts` lags the cache by a tick, in which the layout may already point at a new session.
+    () => findPlace({ selection, arrangements, gridOpen }, currentFacts() ?? facts),
+    [selection, arrangements, gridOpen, facts],
+  );
 }
 
 export function currentFacts(): Facts | undefined {
@@ -46,10 +52,17 @@ export function currentPlace(): Place | undefined {
   return facts && findPlace(useLayout.getState(), facts);
 }
 
+/** A task's tabs and panes, whether or not it is in front. */
+export function placeOf(task: string): Place {
+  const sessions = sessionsOf(currentFacts()?.sessions ?? [], task);
+  return arranged(sessions, useLayout.getState().arrangements[task]);
+}
+
 /** Keeps the saved layout no larger than what exists. */
 export function forgetWhatHasGone(): void {
   const facts = currentFacts();
   if (!facts) return;
   const ids = new Set([...facts.projects, ...facts.tasks, ...facts.sessions].map(({ id }) => id));
-  changeLayout(pruneLayout(useLayout.getState(), (id) => ids.has(id)));
+  const tabsOf = (task: string) => [...sessionTabs(sessionsOf(facts.sessions, task)).keys()];
+  changeLayout(pruneLayout(useLayout.getState(), (id) => ids.has(id), tabsOf));
 }

@@ -1,51 +1,59 @@
 import type { Project, Session, Task } from "../api/generated";
-import { changeLayout, setActiveTab, setProjectCollapsed } from "../layout/store";
-import { currentFacts, currentPlace } from "./current";
+import type { Selection } from "../layout/layout";
+import { changeLayout, setProjectCollapsed, useLayout } from "../layout/store";
+import { goToTab, rearrange } from "../panes/actions";
+import { focusTab } from "../panes/arrangement";
+import { tabsOf } from "../panes/tree";
+import { tabOf } from "../sessions/tabs";
+import { currentFacts, currentPlace, placeOf } from "./current";
 import { focusPane } from "./focus";
-import { sessionsOf, stepFrom } from "./place";
+import { stepFrom, stopsOf } from "./place";
+
+function select(selection: Selection): void {
+  changeLayout({ selection, gridOpen: false });
+  focusPane();
+}
 
 export function showProject({ id }: Project): void {
-  changeLayout({ selection: { kind: "project", id } });
-  focusPane();
+  select({ kind: "project", id });
 }
 
 export function showTask({ id, project }: Task): void {
   setProjectCollapsed(project, false);
-  changeLayout({ selection: { kind: "task", id, project } });
-  focusPane();
+  select({ kind: "task", id, project });
 }
 
-/** Makes a session its task's front tab, or selects one that has no task. Moves no focus. */
-export function bringForward({ id, task }: Session): void {
-  if (task) setActiveTab(task, id);
-  else changeLayout({ selection: { kind: "session", id } });
-}
-
-/** Goes to an open session, in whichever task, and gives it the keyboard. */
+/** Goes to an open session, in whichever task and pane, and gives it the keyboard. */
 export function showSession(session: Session): void {
   const task = currentFacts()?.tasks.find(({ id }) => id === session.task);
-  if (task) showTask(task);
-  bringForward(session);
+  if (!task) return select({ kind: "session", id: session.id });
+  const tab = tabOf(placeOf(task.id).tabs, session);
+  if (tab) rearrange((arrangement) => focusTab(arrangement, tab), task.id);
+  showTask(task);
+}
+
+export function showStop(stop: Task | Session): void {
+  if ("worktree" in stop) showTask(stop);
+  else showSession(stop);
+}
+
+/** Opens the grid of agents, or goes back to what it covers. */
+export function toggleGrid(): void {
+  changeLayout({ gridOpen: !useLayout.getState().gridOpen });
   focusPane();
 }
 
-/** Walks the sidebar's open tasks in order, then its sessions without a task. */
 export function stepTask(step: 1 | -1): void {
   const facts = currentFacts();
-  const place = currentPlace();
-  if (!facts || !place) return;
-  const tasks = facts.projects.flatMap(({ id }) =>
-    facts.tasks.filter((task) => task.project === id && task.state !== "closed"),
-  );
-  const stops = [...tasks, ...sessionsOf(facts.sessions, null)];
-  const next = stepFrom(stops, (place.task ?? place.session)?.id, step);
-  if (!next) return;
-  if ("worktree" in next) showTask(next);
-  else showSession(next);
+  const next = facts && stepFrom(stopsOf(facts), useLayout.getState().selection?.id, step);
+  if (next) showStop(next);
 }
 
+/** Walks every tab of the task, from pane to pane. */
 export function stepTab(step: 1 | -1): void {
-  const place = currentPlace();
-  const next = place && stepFrom(place.tabs, place.session?.id, step);
-  if (next) showSession(next);
+  const arrangement = currentPlace()?.arrangement;
+  if (!arrangement) return;
+  const tabs = tabsOf(arrangement.tree).map((id) => ({ id }));
+  const next = stepFrom(tabs, arrangement.focused, step);
+  if (next) goToTab(next.id);
 }

@@ -11,15 +11,33 @@ const facts = {
   ],
 };
 
-function shown(selection, activeTabs = {}) {
-  const { project, task, session, tabs } = findPlace({ selection, activeTabs }, facts);
-  return [project?.id, task?.id, session?.id, tabs.map(({ id }) => id).join()];
+const inTask = { kind: "task", id: "t1", project: "p2" };
+
+const fronting = (tab) => ({
+  arrangements: { t1: { tree: { kind: "pane", share: 1, tabs: [tab], front: tab }, focused: tab } },
+});
+
+function shown(selection, layout = {}, sessions = facts.sessions) {
+  const place = findPlace({ selection, arrangements: {}, ...layout }, { ...facts, sessions });
+  const tabs = [...place.tabs.values()].map(({ id }) => id);
+  return [place.project?.id, place.task?.id, place.session?.id, tabs.join()];
 }
 
 test("a task shows its remembered tab, or else its first", () => {
-  const task = { kind: "task", id: "t1", project: "p2" };
-  expect(shown(task, { t1: "second" })).toEqual(["p2", "t1", "second", "first,second"]);
-  expect(shown(task, { t1: "gone" })).toEqual(["p2", "t1", "first", "first,second"]);
+  expect(shown(inTask, fronting("session:2"))).toEqual(["p2", "t1", "second", "first,second"]);
+  expect(shown(inTask, fronting("session:9"))).toEqual(["p2", "t1", "first", "first,second"]);
+});
+
+test("a restarted session has a tab while the old one is listed, and then takes its place", () => {
+  const [second, first] = facts.sessions;
+  const again = { ...second, id: "again" };
+  const layout = fronting("session:2");
+  expect(shown(inTask, layout, [first, second, again])[3]).toBe("first,second,again");
+  expect(shown(inTask, layout, [first, again])[2]).toBe("again");
+});
+
+test("under the grid there is no task or session for a command to act on", () => {
+  expect(shown(inTask, { gridOpen: true })).toEqual(["p2", undefined, undefined, ""]);
 });
 
 test("a task that has gone gives way to its project, not to another task", () => {

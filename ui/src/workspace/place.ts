@@ -1,5 +1,7 @@
 import type { Project, Session, Task } from "../api/generated";
 import type { Layout } from "../layout/layout";
+import { type Arrangement, reconcile } from "../panes/arrangement";
+import { sessionTabs } from "../sessions/tabs";
 
 /** What the core has reported. */
 export interface Facts {
@@ -12,9 +14,14 @@ export interface Facts {
 export interface Place {
   project?: Project;
   task?: Task;
-  /** The tab in front, or a session that belongs to no task. */
+  /** The session in front of the focused pane. */
   session?: Session;
-  tabs: Session[];
+  /** What each tab shows, by the id that it has in `arrangement`. */
+  tabs: Map<string, Session>;
+  /** Absent when there is no tab. */
+  arrangement?: Arrangement;
+  /** The grid of agents covers the rest, so that no command reaches a task out of sight. */
+  grid?: true;
 }
 
 export function sessionsOf(sessions: Session[], task: string | null): Session[] {
@@ -23,26 +30,41 @@ export function sessionsOf(sessions: Session[], task: string | null): Session[] 
     .toSorted((a, b) => a.position - b.position);
 }
 
+/** What the sidebar lists, in its order: open tasks, then the sessions without one. */
+export function stopsOf({ projects, tasks, sessions }: Facts): (Task | Session)[] {
+  const open = projects.flatMap(({ id }) =>
+    tasks.filter((task) => task.project === id && task.state !== "closed"),
+  );
+  return [...open, ...sessionsOf(sessions, null)];
+}
+
+type Pointers = Pick<Layout, "selection" | "arrangements" | "gridOpen">;
+
 /**
  * Finds what the layout points at. A task that has gone gives way to its project and never to
  * another task, whose agent would receive keys that were meant for the first.
  */
 export function findPlace(
-  { selection, activeTabs }: Pick<Layout, "selection" | "activeTabs">,
+  { selection, arrangements, gridOpen }: Pointers,
   { projects, tasks, sessions }: Facts,
 ): Place {
-  const selected = ({ id }: { id: string }) => id === selection?.id;
-  const session = sessions.find(selected);
-  if (session) return { session, tabs: [session] };
-
   const projectId = selection?.kind === "task" ? selection.project : selection?.id;
   const project = projects.find(({ id }) => id === projectId) ?? projects[0];
-  const task = tasks.find(selected);
-  if (!task) return { project, tabs: [] };
+  if (gridOpen) return { project, grid: true, tabs: new Map() };
 
-  const tabs = sessionsOf(sessions, task.id);
-  const inFront = tabs.find(({ id }) => id === activeTabs[task.id]) ?? tabs[0];
-  return { project, task, tabs, session: inFront };
+  const selected = ({ id }: { id: string }) => id === selection?.id;
+  const session = sessions.find(selected);
+  if (session) return arranged([session]);
+
+  const task = tasks.find(selected);
+  if (!task) return { project, tabs: new Map() };
+  return { project, task, ...arranged(sessionsOf(sessions, task.id), arrangements[task.id]) };
+}
+
+export function arranged(sessions: Session[], saved?: Arrangement): Place {
+  const tabs = sessionTabs(sessions);
+  const arrangement = reconcile(saved, [...tabs.keys()]);
+  return { tabs, arrangement, session: arrangement && tabs.get(arrangement.focused) };
 }
 
 /** The item `step` away from the one with `id`, wrapping round; an end of the list without one. */
