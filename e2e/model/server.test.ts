@@ -30,6 +30,11 @@ async function start(t, script = SCRIPT) {
   return { server, post, ask };
 }
 
+async function eventsIn(response) {
+  const body = await response.text();
+  return [...body.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
+}
+
 function fromWire(usage) {
   return {
     input: usage.input_tokens,
@@ -49,8 +54,7 @@ test("the reply follows from the conversation", async (t) => {
 
 test("a stream carries the text, the tool call and the ledger's usage", async (t) => {
   const { server, post } = await start(t);
-  const body = await (await post([user("first")], { stream: true })).text();
-  const events = [...body.matchAll(/^data: (.*)$/gm)].map((match) => JSON.parse(match[1]));
+  const events = await eventsIn(await post([user("first")], { stream: true }));
   const joined = (field) => events.map(({ delta }) => delta?.[field] ?? "").join("");
 
   assert.equal(joined("text"), "Writing.\nNow.");
@@ -94,3 +98,37 @@ test("a held reply is recorded only once it is sent", async (t) => {
   assert.equal((await answer).content[0].text, "Late.");
   assert.equal(server.ledger.entries.length, 1);
 });
+
+const TEXT_FORMATS = {
+  OpenAI: {
+    path: "/v1/responses",
+    request: (text) => ({ model: "large", stream: true, input: [user([{ text }])] }),
+    textOf: (event) => event.delta ?? "",
+    tokensOf: (event) => event.response.usage.total_tokens,
+  },
+  Gemini: {
+    path: "/v1beta/models/large:streamGenerateContent?alt=sse",
+    request: (text) => ({ contents: [{ role: "user", parts: [{ text }] }] }),
+    textOf: (event) => event.candidates[0].content.parts[0].text,
+    tokensOf: (event) => event.usageMetadata.totalTokenCount,
+  },
+};
+
+for (const [name, { path, request, textOf, tokensOf }] of Object.entries(TEXT_FORMATS)) {
+  test(`${name}'s format streams text, and refuses a script that calls a tool`, async (t) => {
+    const text = "A reply in several pieces, 日本語 🎉\nand two lines.";
+    const { server } = await start(t, [...SCRIPT, { prompt: "third", replies: [{ text }] }]);
+    const post = (prompt) =>
+      fetch(server.url + path, {
+        method: "POST",
+        body: JSON.stringify({ ...request(prompt), tools: [{}] }),
+      });
+
+    const events = await eventsIn(await post("third"));
+    const { input, cacheRead, cacheWrite, output } = server.ledger.byModel().large;
+    assert.equal(events.map(textOf).join(""), text);
+    assert.equal(tokensOf(events.at(-1)), input + cacheRead + cacheWrite + output);
+    assert.equal((await post("first")).status, 400);
+    assert.match(server.refusals[0], /calls Write/);
+  });
+}
