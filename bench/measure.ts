@@ -1,3 +1,5 @@
+import { setTimeout as pause } from "node:timers/promises";
+
 export interface Contender<Sample = number> {
   name: string;
   /** Does its own set-up and clean-up, and returns what counts. */
@@ -44,6 +46,14 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** A pause of uneven length, so that what follows keeps step with no timer or cycle. */
+export function pauseBetween([least, most]: readonly [
+  leastMs: number,
+  mostMs: number,
+]): Promise<void> {
+  return pause(least + Math.random() * (most - least));
 }
 
 export async function inSequence<T>(count: number, work: () => Promise<T>): Promise<T[]> {

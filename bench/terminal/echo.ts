@@ -3,7 +3,7 @@ import { setTimeout as pause } from "node:timers/promises";
 
 import type { Sandbox } from "../../e2e/harness/sandbox.ts";
 import { logOfMegabytes } from "../build-log.ts";
-import { compare, ratio, type Result } from "../measure.ts";
+import { compare, pauseBetween, ratio, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
 import { FIRST_LINE, Job, watch } from "./job.ts";
 import { barePty, berth, tmux, type Multiplexer, type Peer } from "./peers.ts";
@@ -12,6 +12,7 @@ import { Pty } from "./pty.ts";
 const TARGETS_OF_TMUX = { quiet: 1.2, "beside a flood": 0.5 };
 const AIM_OF_BARE = 1.5;
 const KEYS_PER_ROUND = 100;
+const KEY_INTERVAL_MS = [5, 15] as const;
 const FLOOD_LEAD_MS = 500;
 /** No escape sequence holds one of these, so only the echo can be taken for the echo. */
 const LETTERS = "αβγδεζηθικλμνξοπρστυφχψω";
@@ -22,8 +23,7 @@ async function typeInto(terminal: Pty): Promise<number[]> {
   for (let key = 0; key < KEYS_PER_ROUND; key += 1) {
     const letter = LETTERS.charAt(key % LETTERS.length);
     times.push(await terminal.roundTrip(letter, letter));
-    // Uneven, so that the keys keep step with no timer.
-    await pause(5 + Math.random() * 10);
+    await pauseBetween(KEY_INTERVAL_MS);
   }
   return times;
 }

@@ -2,14 +2,14 @@
 import { setTimeout as pause } from "node:timers/promises";
 
 import { findProgram, type Sandbox } from "../../e2e/harness/sandbox.ts";
-import { compare, type Result } from "../measure.ts";
+import { compare, pauseBetween, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
 import { untilDrawn } from "./stopwatch.ts";
 import { addTasks, launchOn, taskNames } from "./tasks.ts";
 
 const TARGET_MS = 200;
 /** For every buffer on the way to fill. */
-const FLOOD_MS = 1500;
+const FLOOD_MS = [1500, 3000] as const;
 const REST_MS = 1000;
 
 export async function interrupt(sandbox: Sandbox, plan: Plan): Promise<Result> {
@@ -22,9 +22,8 @@ export async function interrupt(sandbox: Sandbox, plan: Plan): Promise<Result> {
     await pause(REST_MS);
     await app.page.runInShell("yes");
     await app.page.shows("terminal", /^y$/);
-    // Uneven, so that the key keeps step with no cycle of falling behind and catching up.
-    await pause(FLOOD_MS * (1 + Math.random()));
-    return untilDrawn(sandbox, app, "ctrl+c", "$");
+    await pauseBetween(FLOOD_MS);
+    return untilDrawn(sandbox, app, { modifiers: "ctrl", key: "c" }, "$");
   };
   const [stopped] = await compare(plan.interrupts, [{ name: "Berth", sample }]);
   const what = "Ctrl+C until `yes` has stopped on screen";

@@ -5,7 +5,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { App } from "../../e2e/harness/app.ts";
 import { withDescendants } from "../../e2e/harness/processes.ts";
 import type { Sandbox } from "../../e2e/harness/sandbox.ts";
-import { summarise, type Figure, type Result } from "../measure.ts";
+import { pauseBetween, summarise, type Figure, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
 import { cpuMs, pssMiB } from "../usage.ts";
 import { untilDrawn } from "./stopwatch.ts";
@@ -14,16 +14,16 @@ import { addTasks, lastLineOf, launchOn, taskNames } from "./tasks.ts";
 const TARGET_SWITCH_MS = 50;
 const TARGET_OF_ONE_SESSION = 1.25;
 const TARGET_IDLE_PERCENT = 1;
-const NEXT_TASK = "ctrl+shift+j";
-/** A glance at each task, in which the window may do what it had put off. */
-const STAY_MS = 700;
+const NEXT_TASK = { modifiers: "ctrl+shift", key: "j" };
+/** Some switches meet the work that the window put off at the last one, and some come after it. */
+const STAY_MS = [500, 2000] as const;
 const SETTLE_MS = 5000;
 
 /** Goes once round the tasks, from the first back to the first, and times each switch. */
 async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...string[]]) {
   const times: number[] = [];
   for (const task of [...others, first]) {
-    await pause(STAY_MS);
+    await pauseBetween(STAY_MS);
     times.push(await untilDrawn(sandbox, app, NEXT_TASK, lastLineOf(task)));
   }
   return times;
