@@ -43,7 +43,10 @@ function nodeTests(...folders: string[]): string[] {
   return ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files];
 }
 
-const TOOL_TESTS = nodeTests("scripts/lib", "bench", "e2e/model");
+function passInNode(...folders: string[]): boolean {
+  return succeeds([process.execPath, "--import", "tsx", ...nodeTests(...folders)]);
+}
+
 const E2E = script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
 const CHECKS: Check[] = [
   cargo("rustfmt", ["fmt", "--all", "--check"]),
@@ -52,12 +55,16 @@ const CHECKS: Check[] = [
   script("format", ["format:check"]),
   script("types", ["typecheck"]),
   cargo("rust", ["test", "--locked", "--no-fail-fast"], TO_TEST_RUST),
-  script("ui", ["test", "-w", "ui"]),
   {
-    name: "tools",
-    needs: [],
-    passes: () => succeeds([process.execPath, "--import", "tsx", ...TOOL_TESTS]),
+    name: "conformance",
+    needs: TO_BUILD,
+    passes: () => {
+      prepareToCompile();
+      return passInNode("conformance");
+    },
   },
+  script("ui", ["test", "-w", "ui"]),
+  { name: "tools", needs: [], passes: () => passInNode("scripts/lib", "bench", "e2e/model") },
   script("build", ["build"], TO_BUILD),
   ...(process.platform === "linux" ? [E2E] : []),
 ];

@@ -68,7 +68,10 @@ async fn control(
 async fn answer(request: Control, session: &Session) -> Result<Option<String>> {
     match request {
         Control::Resize { size } => session.resize(size)?,
-        Control::SetPalette { palette } => session.terminal.borrow_mut().set_palette(palette),
+        Control::SetPalette { palette } => {
+            let effects = session.terminal.borrow_mut().set_palette(palette);
+            session.spread(effects);
+        }
         Control::Capture { scrollback } => {
             return Ok(Some(session.terminal.borrow().text(scrollback)));
         }

@@ -1,7 +1,7 @@
 //! A session from its launch to the host's exit.
 //!
 //! The host stays for as long as any process of the session runs, since only it can still find
-//! them all. When none does, it saves the output and exits, so an ended session costs no memory.
+//! them all. When none does, it exits, so an ended session costs no memory.
 
 use std::cell::RefCell;
 use std::future::pending;
@@ -212,7 +212,8 @@ impl Host {
 
 /// These end with the process.
 fn start_background_tasks(session: &Rc<Session>) {
-    let (writing, quitting) = (session.clone(), session.clone());
+    let (writing, saving, quitting) = (session.clone(), session.clone(), session.clone());
+    spawn_local(async move { saving.saver.keep_saving(&saving.terminal).await });
     spawn_local(async move { writing.input.write_to(&writing.pty).await });
     spawn_local(async move {
         log::failure(asked_to_quit().await.map(|()| quitting.request_stop(None)));

@@ -1,8 +1,8 @@
 //! The detached process that keeps one session alive: its PTY, its terminal model, its journal
 //! and its process tree.
 //!
-//! One thread owns everything, so there are no locks, and an idle host never wakes. (On Windows,
-//! ConPTY's blocking pipes add helper threads that only carry bytes.)
+//! One thread owns everything, so there are no locks, and an idle host never wakes. Other threads
+//! only carry bytes: to the disk, and on Windows through ConPTY's blocking pipes.
 
 mod backlog;
 mod connections;
@@ -10,6 +10,7 @@ mod input;
 mod journal;
 mod life;
 mod log;
+mod memory;
 mod pty;
 mod saver;
 mod session;
@@ -17,6 +18,7 @@ mod viewers;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use berth_protocol::host::{Launch, Started};
 use berth_protocol::{Error, RELEASE, Result};
@@ -31,7 +33,10 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|panic| log::line(panic)));
-    match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+    memory::keep_small();
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    // A save's thread ends with the save, so that it does not wake later to do so.
+    match runtime.enable_all().thread_keep_alive(Duration::ZERO).build() {
         Ok(runtime) => tokio::task::LocalSet::new().block_on(&runtime, run()),
         Err(cause) => {
             log::line(cause);

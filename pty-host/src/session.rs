@@ -66,7 +66,10 @@ impl Session {
 
     pub fn spread(&self, effects: Effects) {
         self.input.reply(effects.replies.as_bytes());
-        self.viewers.show(&effects.shown);
+        if !effects.shown.is_empty() {
+            self.viewers.show(&effects.shown);
+            self.saver.note_change();
+        }
         if effects.diverged {
             self.viewers.resync_soon();
         }
@@ -77,6 +80,7 @@ impl Session {
         if size.checked()? != self.terminal.borrow().size() {
             self.pty.resize(size)?;
             self.terminal.borrow_mut().resize(size);
+            self.saver.note_change();
             self.viewers.tell(&View::Resized { size });
             self.viewers.resync_soon();
         }

@@ -34,7 +34,7 @@ pub struct Viewers {
 
 impl Viewers {
     pub fn show(&self, output: &str) {
-        if !output.is_empty() && !self.ended.get() {
+        if !self.ended.get() {
             self.each(|backlog| backlog.add_output(output, Instant::now()));
         }
     }

@@ -69,6 +69,11 @@ impl Colours {
         self.changed.keys().for_each(|&slot| self.write(slot, "\x1b\\", out));
     }
 
+    pub fn is_dark(&self) -> bool {
+        let brightness = |slot| self.get(slot).to_be_bytes().map(u32::from).iter().sum::<u32>();
+        brightness(Slot::Background) < brightness(Slot::Foreground)
+    }
+
     fn get(&self, slot: Slot) -> u32 {
         let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
         self.changed.get(&slot).copied().unwrap_or_else(|| match slot {

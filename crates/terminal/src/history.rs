@@ -1,84 +1,148 @@
-//! Rows that have scrolled off the screen, kept as ANSI text in compressed blocks.
+//! Rows that have scrolled off the screen, kept as ANSI text in blocks.
 //!
-//! A wrapped line is stored unbroken, so it needs no reflow when the width changes.
+//! Blocks are compressed only on request, since a flood drops most of them before anyone looks.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::mem;
+
+use crate::lines::LineWriter;
+use crate::row::Row;
 
 /// At least this many rows are kept, unless they outgrow [`MAX_BYTES`].
 pub const SCROLLBACK_ROWS: usize = 10_000;
+/// Rows are dropped a block at a time, so there are never more than this.
+pub const MAX_SCROLLBACK_ROWS: usize = SCROLLBACK_ROWS + 4 * BLOCK_ROWS;
 /// Before compression. Ordinary output fills about 1 MiB.
 const MAX_BYTES: usize = 16 << 20;
-/// Rows are dropped a block at a time, so a block is small in both ways.
+/// A block ends with the first line that takes it past either, and within a line at twice that.
 const BLOCK_BYTES: usize = 32 << 10;
-const BLOCK_ROWS: usize = 500;
+const BLOCK_ROWS: usize = 250;
 
-pub const NEWLINE: &str = "\r\n";
-
-struct Block {
-    compressed: Box<[u8]>,
-    bytes: usize,
-    rows: usize,
+enum Text {
+    Plain(String),
+    Packed { lz4: Box<[u8]>, bytes: usize },
 }
 
+impl Text {
+    fn len(&self) -> usize {
+        match self {
+            Self::Plain(text) => text.len(),
+            Self::Packed { bytes, .. } => *bytes,
+        }
+    }
+
+    fn unpacked(&self) -> Cow<'_, str> {
+        match self {
+            Self::Plain(text) => text.into(),
+            // We compressed it from text ourselves, so neither step fails.
+            Self::Packed { lz4, bytes } => {
+                let bytes = lz4_flex::decompress(lz4, *bytes).unwrap_or_default();
+                String::from_utf8(bytes).unwrap_or_default().into()
+            }
+        }
+    }
+}
+
+struct Block {
+    text: Text,
+    rows: usize,
+    /// Its last line goes on in the next block.
+    ends_within_line: bool,
+}
+
+/// Offsets count bytes from the first that was ever kept.
 #[derive(Default)]
 pub struct History {
     sealed: VecDeque<Block>,
     sealed_rows: usize,
     sealed_bytes: usize,
-    /// The newest rows. Each ends in a newline, unless it wrapped.
     open: String,
     open_rows: usize,
+    /// Knows how the last row ends.
+    pub writer: LineWriter,
+    /// How many rows have ever scrolled off.
+    pub pushed: usize,
+    pub start: usize,
+    /// The text before this offset is as it was when this was last set.
+    pub unchanged_until: usize,
 }
 
 impl History {
-    /// Adds the row that `encode` writes. It is told whether the row continues a wrapped one, and
-    /// says whether the row wraps in turn.
-    pub fn push(&mut self, encode: impl FnOnce(&mut String, bool) -> bool) {
-        let continues = self.ends_wrapped();
-        if self.open.len() >= BLOCK_BYTES || self.open_rows >= BLOCK_ROWS {
-            self.seal();
+    pub fn push(&mut self, row: &Row, cols: usize) {
+        self.writer.lead_to(row, &mut self.open);
+        let factor = if row.continues { 2 } else { 1 };
+        if self.open.len() >= factor * BLOCK_BYTES || self.open_rows >= factor * BLOCK_ROWS {
+            self.seal(row.continues);
         }
-        if !encode(&mut self.open, continues) {
-            self.open.push_str(NEWLINE);
-        }
+        self.writer.write_bare(row, cols, &mut self.open);
         self.open_rows += 1;
+        self.pushed += 1;
     }
 
-    /// Whether the screen's first row continues the last row here.
-    pub fn ends_wrapped(&self) -> bool {
-        self.open_rows > 0 && !self.open.ends_with(NEWLINE)
+    pub fn end(&self) -> usize {
+        self.start + self.sealed_bytes + self.open.len()
     }
 
-    pub fn end_line(&mut self) {
-        if self.ends_wrapped() {
-            self.open.push_str(NEWLINE);
-        }
+    pub fn clear(&mut self) {
+        let Self { pushed, unchanged_until, .. } = *self;
+        *self = Self { start: self.end(), pushed, unchanged_until, ..Self::default() };
     }
 
-    pub fn write(&self, out: &mut String) {
-        out.reserve(self.sealed_bytes + self.open.len());
-        for block in &self.sealed {
-            // We compressed it from text ourselves, so neither step fails.
-            let bytes = lz4_flex::decompress(&block.compressed, block.bytes).unwrap_or_default();
-            out.push_str(str::from_utf8(&bytes).unwrap_or_default());
-        }
-        out.push_str(&self.open);
-    }
-
-    fn seal(&mut self) {
-        let (bytes, rows) = (self.open.len(), self.open_rows);
-        let compressed = Box::from(lz4_flex::compress(self.open.as_bytes()).as_slice());
-        self.sealed.push_back(Block { compressed, bytes, rows });
-        self.sealed_rows += rows;
-        self.sealed_bytes += bytes;
-        self.open.clear();
-        self.open_rows = 0;
-        while let Some(oldest) = self.sealed.front()
-            && (self.sealed_rows - oldest.rows >= SCROLLBACK_ROWS || self.sealed_bytes > MAX_BYTES)
+    /// Takes out at least this many of the newest rows, from the start of a line.
+    pub fn take_tail(&mut self, wanted: usize) -> (String, LineWriter) {
+        let mut rows = mem::take(&mut self.open_rows);
+        let mut blocks = vec![mem::take(&mut self.open)];
+        while let Some(block) =
+            self.sealed.pop_back_if(|last| rows < wanted || last.ends_within_line)
         {
+            rows += block.rows;
+            self.sealed_rows -= block.rows;
+            self.sealed_bytes -= block.text.len();
+            blocks.push(block.text.unpacked().into_owned());
+        }
+        self.unchanged_until = self.unchanged_until.min(self.end());
+        blocks.reverse();
+        (blocks.concat(), mem::take(&mut self.writer))
+    }
+
+    /// Writes the text from this offset on.
+    pub fn write_from(&self, offset: usize, out: &mut String) {
+        let mut skip = offset.saturating_sub(self.start);
+        out.reserve(self.sealed_bytes + self.open.len() - skip);
+        for Block { text, .. } in &self.sealed {
+            if skip < text.len() {
+                out.push_str(&text.unpacked()[skip..]);
+            }
+            skip = skip.saturating_sub(text.len());
+        }
+        out.push_str(&self.open[skip..]);
+    }
+
+    /// Returns whether that freed anything.
+    pub fn compress(&mut self) -> bool {
+        let mut freed = false;
+        for Block { text, .. } in &mut self.sealed {
+            if let Text::Plain(plain) = text {
+                let lz4 = Box::from(lz4_flex::compress(plain.as_bytes()).as_slice());
+                (*text, freed) = (Text::Packed { lz4, bytes: plain.len() }, true);
+            }
+        }
+        freed
+    }
+
+    fn seal(&mut self, ends_within_line: bool) {
+        let (text, rows) = (Text::Plain(self.open.as_str().into()), mem::take(&mut self.open_rows));
+        self.open.clear();
+        self.sealed_rows += rows;
+        self.sealed_bytes += text.len();
+        self.sealed.push_back(Block { text, rows, ends_within_line });
+        while let Some(oldest) = self.sealed.pop_front_if(|oldest| {
+            self.sealed_rows - oldest.rows >= SCROLLBACK_ROWS || self.sealed_bytes > MAX_BYTES
+        }) {
             self.sealed_rows -= oldest.rows;
-            self.sealed_bytes -= oldest.bytes;
-            self.sealed.pop_front();
+            self.sealed_bytes -= oldest.text.len();
+            self.start += oldest.text.len();
         }
     }
 }

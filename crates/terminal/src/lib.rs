@@ -9,11 +9,15 @@ mod ansi;
 mod colours;
 mod emulator;
 mod history;
+mod lines;
 mod modes;
 mod page;
 mod pen;
+mod row;
 mod saved;
 mod scan;
+mod style;
+mod width;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -21,9 +25,10 @@ use berth_protocol::host::Event;
 use berth_protocol::{Palette, Size};
 
 use self::emulator::Emulator;
-pub use self::history::SCROLLBACK_ROWS;
-pub use self::saved::SavedOutput;
+pub use self::history::{MAX_SCROLLBACK_ROWS, SCROLLBACK_ROWS};
+pub use self::saved::{Change, OutputFile, SavedOutput};
 use self::scan::Scanner;
+pub use self::width::width;
 
 /// What a piece of output causes outside the model.
 #[derive(Debug, Default)]
@@ -52,7 +57,7 @@ impl Terminal {
         self.survive(|Self { scanner, emulator }| {
             scanner.scan(bytes, |token| emulator.apply(token))
         });
-        std::mem::take(&mut self.emulator.effects)
+        self.emulator.take_effects()
     }
 
     /// Viewers wrap lines again in their own way, so they need a snapshot afterwards.
@@ -63,15 +68,16 @@ impl Terminal {
     /// Switches off the input modes, for when no program is left to read what they send.
     pub fn release_modes(&mut self) -> Effects {
         self.emulator.release_modes();
-        std::mem::take(&mut self.emulator.effects)
+        self.emulator.take_effects()
     }
 
     pub fn size(&self) -> Size {
         self.emulator.size()
     }
 
-    pub fn set_palette(&mut self, palette: Palette) {
+    pub fn set_palette(&mut self, palette: Palette) -> Effects {
         self.emulator.set_palette(palette);
+        self.emulator.take_effects()
     }
 
     /// What turns a freshly reset terminal of this size into this one.
@@ -84,9 +90,14 @@ impl Terminal {
         ansi::plain_text(&self.emulator.picture(scrollback))
     }
 
-    /// The screen and scrollback alone: showing it switches on no mode.
-    pub fn saved(&self) -> SavedOutput {
-        SavedOutput { size: self.size(), picture: self.emulator.picture(true) }
+    /// What there is to save: all of the picture if `whole`, or else what is new since the last call.
+    pub fn take_change(&mut self, whole: bool) -> Change {
+        self.emulator.take_change(whole)
+    }
+
+    /// Compresses the scrollback. Returns whether that freed any memory.
+    pub fn compress(&mut self) -> bool {
+        self.emulator.history.compress()
     }
 
     /// A fault in the model costs the screen's contents, never the program that is writing to it.

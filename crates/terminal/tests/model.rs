@@ -2,7 +2,7 @@
 
 use berth_protocol::host::Event;
 use berth_protocol::{Palette, Size};
-use berth_terminal::{SCROLLBACK_ROWS, SavedOutput, Terminal};
+use berth_terminal::{MAX_SCROLLBACK_ROWS, SCROLLBACK_ROWS, Terminal};
 
 fn terminal(cols: u16, rows: u16) -> Terminal {
     Terminal::new(Size { cols, rows }, Palette::default())
@@ -43,16 +43,52 @@ fn scrollback_holds_ten_thousand_rows_and_little_more() {
         terminal.feed(format!("\x1b[31m{line}\x1b[m\r\n").as_bytes());
     }
     let lines: Vec<usize> = terminal.text(true).lines().map(|line| line.parse().unwrap()).collect();
-    assert!((SCROLLBACK_ROWS..SCROLLBACK_ROWS + 1100).contains(&lines.len()));
+    assert!((SCROLLBACK_ROWS..MAX_SCROLLBACK_ROWS).contains(&lines.len()));
     assert_eq!(lines, (30_000 - lines.len()..30_000).collect::<Vec<_>>());
 }
 
 #[test]
-fn shrinking_moves_text_into_the_scrollback() {
-    let mut terminal = after("0123456789ab\r\ncd");
-    terminal.resize(Size { cols: 4, rows: 2 });
-    assert_eq!(terminal.text(true), "0123456789ab\ncd\n");
-    assert_eq!(terminal.text(false), "89ab\ncd\n");
+fn a_resize_keeps_every_line_and_the_cursor_on_its_character() {
+    for (output, (cols, rows), all, screen) in [
+        // Shrinking moves text into the scrollback, and growing brings it down again.
+        ("0123456789ab\r\ncd", (4, 2), "0123456789ab\ncd_\n", "89ab\ncd_\n"),
+        ("1\r\n2\r\n3\r\n4\r\n5", (10, 4), "1\n2\n3\n4\n5_\n", "2\n3\n4\n5_\n"),
+        // Unless the screen had been cleared.
+        ("1\r\n2\r\n3\r\n4\x1b[H\x1b[J$", (10, 9), "1\n$_\n", "$_\n"),
+        ("0123456789ab\x1b[1;5H", (4, 3), "0123_56789ab\n", "0123_56789ab\n"),
+        ("012345678日本", (20, 3), "012345678日本_\n", "012345678日本_\n"),
+        ("0123456789", (20, 3), "0123456789_\n", "0123456789_\n"),
+        ("0123456789ab\x1b[?1049hfull", (4, 3), "0123456789ab_\n", "456789ab_\n"),
+    ] {
+        let mut terminal = after(output);
+        terminal.resize(Size { cols, rows });
+        terminal.feed(if output.contains("1049") { b"\x1b[?1049l_" } else { b"_" });
+        assert_eq!((&*terminal.text(true), &*terminal.text(false)), (all, screen), "{output:?}");
+    }
+}
+
+#[test]
+fn many_resizes_change_no_text() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut terminal = terminal(80, 24);
+    for line in 0..1500 {
+        let words = "\x1b[44m日本\x1b[m word e\u{301} ".repeat(random.usize(..12));
+        terminal.feed(format!("{line} {words}\r\n").as_bytes());
+    }
+    let before = terminal.text(true);
+    for _ in 0..300 {
+        terminal.resize(Size { cols: random.u16(30..200), rows: random.u16(1..60) });
+        terminal.compress();
+    }
+    assert_eq!(terminal.text(true), before);
+}
+
+#[test]
+fn a_program_that_asks_is_told_when_the_theme_changes() {
+    let light = Palette { foreground: 0, background: 0xffffff, ..Palette::default() };
+    assert_eq!(after("").set_palette(light).replies, "");
+    assert_eq!(after("\x1b[?2031h").set_palette(Palette::default()).replies, "");
+    assert_eq!(after("\x1b[?2031h").set_palette(light).replies, "\x1b[?997;2n");
 }
 
 #[test]
@@ -66,6 +102,7 @@ fn queries_are_answered_and_never_shown() {
         ("\x1b[?2004$p", "\x1b[?2004;1$y"),
         ("\x1b[?2026$p", "\x1b[?2026;2$y"),
         ("\x1b[?2027$p", "\x1b[?2027;0$y"),
+        ("\x1b[?996n", "\x1b[?997;1n"),
         ("\x1b[?u", "\x1b[?5u"),
         ("\x1b[18t", "\x1b[8;3;10t"),
         ("\x1b[>q", &version),
@@ -103,101 +140,4 @@ fn endless_strings_and_marks_are_cut_off() {
     assert_eq!(terminal.feed(b"\x07e").events, []);
     terminal.feed("\u{301}".repeat(20_000).as_bytes());
     assert_eq!(terminal.text(false), format!("e{}\n", "\u{301}".repeat(16)));
-}
-
-#[test]
-fn saved_output_keeps_the_text_and_switches_on_no_mode() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("output");
-    assert_eq!(SavedOutput::read(&path).unwrap(), None);
-    after("1\r\n2\r\n3\r\n4\x1b[?1049;1000h\x1b[Hfull").saved().write(&path).unwrap();
-
-    let saved = SavedOutput::read(&path).unwrap().unwrap();
-    assert_eq!(saved.text(false), "full\n");
-    assert_eq!(saved.text(true), "1\n2\n3\n4\nfull\n");
-    assert!(!saved.picture.contains("\x1b[?"));
-
-    std::fs::write(&path, b"berth-output 1\n\0\x0a\0\x03\xff\xff\xff\xffjunk").unwrap();
-    assert!(SavedOutput::read(&path).unwrap_err().message.contains("damaged"));
-}
-
-fn random_output(random: &mut fastrand::Rng) -> String {
-    const PIECES: &[&str] = &[
-        "text ",
-        "0123456789",
-        "日本",
-        "é",
-        "e\u{301}",
-        "\r\n",
-        "\n",
-        "\r",
-        "\t",
-        "\x08",
-        "\x1bM",
-        "\x1b7",
-        "\x1b8",
-        "\x1b[1;31m",
-        "\x1b[44m",
-        "\x1b[38;2;1;2;3m",
-        "\x1b[4:3m",
-        "\x1b[m",
-        "\x1b[?1049h",
-        "\x1b[?1049l",
-        "\x1b[?1002;1006h",
-        "\x1b[?25l",
-        "\x1b[?7l",
-        "\x1b[?7h",
-        "\x1b[4h",
-        "\x1b[4l",
-        "\x1b[?6h",
-        "\x1b[?6l",
-        "\x1b[>1u",
-        "\x1b[<u",
-        "\x1b[2;4r",
-        "\x1b[r",
-        "\x1b]8;;http://a\x07",
-        "\x1b]8;;\x07",
-        "\x1b]2;title\x07",
-        "\x1b(0",
-        "\x1b(B",
-        "\x1b[!p",
-    ];
-    let piece = |random: &mut fastrand::Rng| match random.u8(..4) {
-        0 => {
-            let action = random.choice("@ABCDEFGHJKLMPSTXZbd".chars().collect::<Vec<_>>()).unwrap();
-            format!("\x1b[{}{action}", random.u8(..7))
-        }
-        _ => PIECES[random.usize(..PIECES.len())].to_owned(),
-    };
-    (0..random.usize(1..40)).map(|_| piece(random)).collect()
-}
-
-#[test]
-fn a_viewer_that_joins_late_sees_the_same_text() {
-    for seed in 0..3000 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let output = random_output(&mut random) + &random_output(&mut random);
-        let (early, late) = output.as_bytes().split_at(random.usize(..output.len()));
-        let (mut host, mut viewer) = (terminal(12, 5), terminal(12, 5));
-        assert!(!host.feed(early).diverged);
-        viewer.feed(host.snapshot(true).as_bytes());
-        viewer.feed(host.feed(late).shown.as_bytes());
-        assert_eq!(viewer.text(true), host.text(true), "seed {seed}: {output:?}");
-    }
-}
-
-#[test]
-fn noise_and_resizes_never_break_the_model() {
-    for seed in 0..500 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut terminal = terminal(12, 5);
-        for _ in 0..10 {
-            let mut output = random_output(&mut random).into_bytes();
-            let damaged = random.usize(..output.len());
-            output[damaged] = random.u8(..);
-            assert!(!terminal.feed(&output).diverged, "seed {seed}");
-            terminal.resize(Size { cols: random.u16(..30), rows: random.u16(..10) });
-            assert!(!terminal.snapshot(true).is_empty());
-        }
-    }
 }

@@ -1,14 +1,10 @@
 //! Control sequences: the ones that start with `ESC [`.
 
-use rio_vt::crosswords::pos::Column;
-use rio_vt::crosswords::style::Style;
-use rio_vt::performer::handler::Handler;
-
 use super::Emulator;
 use crate::ansi::push_csi;
 use crate::modes::Keyboard;
-use crate::pen::{apply_sgr, push_style};
 use crate::scan::Csi;
+use crate::style::{Colour, Style};
 
 impl Emulator {
     pub(super) fn csi(&mut self, csi: &Csi) {
@@ -28,6 +24,9 @@ impl Emulator {
             (0 | b'?', 0, b'h' | b'l') => self.set_modes(csi),
             (0, 0, b'r') => self.set_margins(count - 1, csi.value(1).into()),
             (0, 0, b's') => self.save_cursor(),
+            (0, 0, b't') if matches!((first, csi.value(1)), (22 | 23, 0 | 2)) => {
+                self.stack_title(first == 22)
+            }
             (0, 0, b'u') => self.restore_cursor(),
             (0, b' ', b'q') if first <= 6 => self.change_modes(|modes| modes.cursor_shape = first),
             (0, b'!', b'p') => self.soft_reset(),
@@ -39,17 +38,16 @@ impl Emulator {
     }
 
     fn select_style(&mut self, csi: &Csi) {
-        let mut style = self.style;
-        apply_sgr(&mut style, csi);
-        if style != self.style {
-            self.set_style(style);
-        }
+        let (mut style, mut underline_colour) = (self.pen.style, self.pen.extras.underline_colour);
+        style.apply(&mut underline_colour, csi);
+        self.set_style(style, underline_colour);
     }
 
-    pub(super) fn set_style(&mut self, style: Style) {
-        self.style = style;
-        self.screen.page.cells.grid.set_template_style(style);
-        push_style(&mut self.effects.shown, &style);
+    pub(super) fn set_style(&mut self, style: Style, underline_colour: Colour) {
+        if (style, underline_colour) != (self.pen.style, self.pen.extras.underline_colour) {
+            (self.pen.style, self.pen.extras.underline_colour) = (style, underline_colour);
+            self.pen.write_style(&mut self.effects.shown);
+        }
     }
 
     fn move_cursor(&mut self, csi: &Csi) {
@@ -67,47 +65,6 @@ impl Emulator {
             b'd' => self.address(count - 1, col),
             _ => self.address(count - 1, csi.amount(1) - 1),
         }
-    }
-
-    fn edit_characters(&mut self, action: u8, count: usize) {
-        let page = &mut self.screen.page;
-        page.place_cursor(page.row(), page.col());
-        let count = count.min(page.cols() - page.col());
-        match action {
-            b'@' => page.cells.insert_blank(count),
-            b'P' => page.cells.delete_chars(count),
-            _ => page.cells.erase_chars(Column(count)),
-        }
-        self.show_counted(action, count);
-    }
-
-    fn edit_lines(&mut self, action: u8, count: usize) {
-        let row = self.screen.page.row();
-        if self.margins.contains(&row) {
-            self.shift_rows(row, action == b'M', count);
-            self.show_counted(action, count.min(self.margins.end - row));
-            self.carriage_return();
-        }
-    }
-
-    fn scroll(&mut self, action: u8, count: usize) {
-        self.shift_rows(self.margins.start, action == b'S', count);
-        self.show_counted(action, count.min(self.margins.len()));
-    }
-
-    /// Moves the rows from `top` to the bottom margin. What leaves them is lost.
-    fn shift_rows(&mut self, top: usize, up: bool, count: usize) {
-        if up {
-            self.screen.page.scroll_up(top..self.margins.end, count);
-        } else {
-            self.screen.page.scroll_down(top..self.margins.end, count);
-        }
-        self.detach_from_row_above(top);
-    }
-
-    fn show_counted(&mut self, action: u8, count: usize) {
-        push_csi(&mut self.effects.shown, "", &[count], "");
-        self.effects.shown.push(action.into());
     }
 
     fn set_margins(&mut self, top: usize, bottom: usize) {

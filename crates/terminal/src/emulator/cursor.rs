@@ -3,21 +3,34 @@
 use std::collections::BTreeSet;
 
 use berth_protocol::Size;
-use rio_vt::crosswords::style::Style;
 
-use super::Emulator;
 use super::text::Charsets;
+use super::{Emulator, Screen};
 use crate::ansi::push_csi;
+use crate::page::Page;
+use crate::style::{Colour, Style};
 
 const TAB_WIDTH: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub struct SavedCursor {
-    pub row: usize,
-    pub col: usize,
+    row: usize,
+    col: usize,
+    wrap_pending: bool,
     style: Style,
+    underline_colour: Colour,
     charsets: Charsets,
     origin_mode: bool,
+}
+
+impl SavedCursor {
+    pub fn take_place_from(&mut self, page: &Page) {
+        (self.row, self.col, self.wrap_pending) = (page.row(), page.col(), page.wrap_pending());
+    }
+
+    pub fn place_on(&self, page: &mut Page) {
+        page.place_next(self.row, self.col.min(page.cols() - 1) + usize::from(self.wrap_pending));
+    }
 }
 
 /// `None` while they stand at every eighth column.
@@ -118,15 +131,17 @@ impl Emulator {
     }
 
     pub(super) fn save_cursor(&mut self) {
-        let Self { style, charsets, origin_mode, .. } = *self;
-        let (row, col) = (self.screen.page.row(), self.screen.page.col());
-        self.screen.saved_cursor = SavedCursor { row, col, style, charsets, origin_mode };
+        let Screen { page, saved_cursor: saved, .. } = &mut self.screen;
+        (saved.charsets, saved.origin_mode) = (self.charsets, self.origin_mode);
+        (saved.style, saved.underline_colour) = (self.pen.style, self.pen.extras.underline_colour);
+        saved.take_place_from(page);
     }
 
     pub(super) fn restore_cursor(&mut self) {
         let saved = self.screen.saved_cursor;
         (self.charsets, self.origin_mode) = (saved.charsets, saved.origin_mode);
-        self.set_style(saved.style);
-        self.move_to(saved.row, saved.col);
+        self.set_style(saved.style, saved.underline_colour);
+        saved.place_on(&mut self.screen.page);
+        self.restate(Self::write_cursor);
     }
 }

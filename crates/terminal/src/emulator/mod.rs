@@ -5,18 +5,19 @@
 
 mod csi;
 mod cursor;
+mod editing;
 mod osc;
 mod queries;
+mod resize;
 mod screens;
 mod snapshot;
 mod text;
 
+use std::mem;
 use std::ops::Range;
 
 use berth_protocol::host::Event;
 use berth_protocol::{Palette, Size};
-use rio_vt::crosswords::square::Hyperlink;
-use rio_vt::crosswords::style::Style;
 
 use self::cursor::{SavedCursor, TabStops};
 use self::text::Charsets;
@@ -25,6 +26,7 @@ use crate::colours::Colours;
 use crate::history::History;
 use crate::modes::{Keyboard, Modes};
 use crate::page::Page;
+use crate::pen::{LinkBudget, Pen};
 use crate::scan::Token;
 
 /// A page, with the state that each screen keeps for itself.
@@ -46,21 +48,26 @@ pub struct Emulator {
     screen: Screen,
     /// The primary screen, while the alternate one is showing.
     covered: Option<Screen>,
-    history: History,
+    pub history: History,
     /// The rows that scroll.
     margins: Range<usize>,
     tabs: TabStops,
     charsets: Charsets,
-    style: Style,
-    link: Option<Hyperlink>,
+    pen: Pen,
+    links: LinkBudget,
     /// What `REP` repeats.
     last_printed: Option<char>,
+    /// The length of what is shown, if that ends in a character. Only then does xterm.js join a mark.
+    joins_at: Option<usize>,
     modes: Modes,
     origin_mode: bool,
     newline_mode: bool,
     synchronized: bool,
     colours: Colours,
     title: String,
+    /// Titles that the program has put aside.
+    titles: Vec<String>,
+    reports_scheme: bool,
 }
 
 impl Emulator {
@@ -68,21 +75,24 @@ impl Emulator {
         Self {
             effects: Effects::default(),
             size,
-            screen: Page::primary(size).into(),
+            screen: Page::new(size).into(),
             covered: None,
             history: History::default(),
             margins: 0..size.rows.into(),
             tabs: TabStops::default(),
             charsets: Charsets::default(),
-            style: Style::default(),
-            link: None,
+            pen: Pen::default(),
+            links: LinkBudget::default(),
             last_printed: None,
+            joins_at: None,
             modes: Modes::default(),
             origin_mode: false,
             newline_mode: false,
             synchronized: false,
             colours: Colours::new(palette),
             title: String::new(),
+            titles: Vec::new(),
+            reports_scheme: false,
         }
     }
 
@@ -91,7 +101,15 @@ impl Emulator {
     }
 
     pub fn set_palette(&mut self, palette: Palette) {
-        self.colours.palette = palette;
+        if mem::replace(&mut self.colours.palette, palette) != palette && self.reports_scheme {
+            self.answer_scheme();
+        }
+    }
+
+    /// A viewer may start from a snapshot between two of these, so each stands on its own.
+    pub fn take_effects(&mut self) -> Effects {
+        self.joins_at = None;
+        mem::take(&mut self.effects)
     }
 
     pub fn apply(&mut self, token: Token) {
@@ -111,7 +129,7 @@ impl Emulator {
             0x07 => self.ring(),
             0x08 => self.backspace(),
             b'\t' => self.tab_forward(1),
-            b'\n' | 0x0b | 0x0c => self.line_feed(self.newline_mode),
+            b'\n' | 0x0b | 0x0c => self.line_feed(),
             b'\r' => self.carriage_return(),
             0x0e => self.charsets.active = 1,
             0x0f => self.charsets.active = 0,
@@ -125,10 +143,13 @@ impl Emulator {
             [b'8'] => self.restore_cursor(),
             [b'='] => self.change_modes(|modes| modes.keypad = true),
             [b'>'] => self.change_modes(|modes| modes.keypad = false),
-            [b'D'] => self.line_feed(false),
-            [b'E'] => self.line_feed(true),
+            [b'D'] => self.index(),
+            [b'E'] => {
+                self.carriage_return();
+                self.index();
+            }
             [b'H'] => self.tabs.set(self.screen.page.col(), true),
-            [b'M'] => self.reverse_line_feed(),
+            [b'M'] => self.reverse_index(),
             [b'Z'] => self.answer_primary_attributes(),
             [b'c'] => self.full_reset(),
             [slot @ (b'(' | b')'), set] => self.charsets.designate(slot - b'(', set),
@@ -146,5 +167,12 @@ impl Emulator {
 
     fn show(&mut self, text: &str) {
         self.effects.shown.push_str(text);
+    }
+
+    /// Shows some part of the model as it is now.
+    fn restate(&mut self, write: impl FnOnce(&Self, &mut String)) {
+        let mut shown = mem::take(&mut self.effects.shown);
+        write(self, &mut shown);
+        self.effects.shown = shown;
     }
 }

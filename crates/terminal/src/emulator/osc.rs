@@ -1,15 +1,14 @@
 //! Operating system commands: titles, links, colours, the clipboard and reports.
 
 use berth_protocol::host::Event;
-use rio_vt::crosswords::square::Hyperlink;
-use rio_vt::performer::handler::Handler;
 
 use super::Emulator;
 use crate::ansi::push_osc;
 use crate::colours::Slot;
-use crate::pen::push_link;
 
 const MAX_TITLE: usize = 1024;
+/// As many as xterm keeps.
+const MAX_TITLES: usize = 10;
 const MAX_LINK: usize = 4096;
 const MAX_REPORT: usize = 16 << 10;
 /// Agents report their state with this number, once the terminal has answered their probe.
@@ -43,19 +42,35 @@ impl Emulator {
             return;
         }
         self.title = title.to_owned();
-        push_osc(&mut self.effects.shown, 2, title);
+        self.restate(Self::write_title);
         // Of several titles in a row, only the last was ever seen.
         self.effects.events.pop_if(|event| matches!(event, Event::Title { .. }));
         self.effects.events.push(Event::Title { text: title.to_owned() });
     }
 
+    pub(super) fn write_title(&self, out: &mut String) {
+        out.extend(["\x1b]2;", &self.title, "\x1b\\"]);
+    }
+
+    pub(super) fn stack_title(&mut self, push: bool) {
+        if push {
+            self.titles.drain(..self.titles.len().saturating_sub(MAX_TITLES - 1));
+            self.titles.push(self.title.clone());
+        } else if let Some(title) = self.titles.pop() {
+            self.set_title(&title);
+        }
+    }
+
     fn set_link(&mut self, text: &str) {
         let (options, uri) = text.split_once(';').unwrap_or_default();
-        let id = options.split(':').find_map(|option| option.strip_prefix("id=")).unwrap_or("");
+        // xterm.js keeps each link that has no id until its row scrolls away, so one that is
+        // redrawn in place would pile up for as long as the pane is shown.
+        let stretch = (self.history.pushed / 256).to_string();
+        let id =
+            options.split(':').find_map(|option| option.strip_prefix("id=")).unwrap_or(&stretch);
         let is_link = !uri.is_empty() && text.len() <= MAX_LINK;
-        self.link = is_link.then(|| Hyperlink::new(Some(id), uri));
-        self.screen.page.cells.set_hyperlink(self.link.clone());
-        push_link(&mut self.effects.shown, self.link.as_ref());
+        self.pen.extras.link = is_link.then(|| self.links.link(id, uri)).flatten();
+        self.pen.write_link(&mut self.effects.shown);
     }
 
     fn indexed_colours(&mut self, text: &str, terminator: &str) {

@@ -3,9 +3,8 @@
 use berth_protocol::RELEASE;
 
 use super::Emulator;
-use super::screens::{ALTERNATE, INSERT, NEWLINE, ORIGIN, SYNCHRONIZED};
+use super::screens::{ALTERNATE, INSERT, NEWLINE, ORIGIN, SCHEME_REPORTS, SYNCHRONIZED};
 use crate::ansi::push_csi;
-use crate::pen::push_style;
 use crate::scan::Csi;
 
 impl Emulator {
@@ -17,6 +16,7 @@ impl Emulator {
             (0, 0, b'n', 5) => self.answer("", &[0], "n"),
             (0, 0, b'n', 6) => self.answer_position(""),
             (b'?', 0, b'n', 6) => self.answer_position("?"),
+            (b'?', 0, b'n', 996) => self.answer_scheme(),
             (0, b'$', b'p', mode) => self.answer_mode("", mode, self.standard_mode(mode)),
             (b'?', b'$', b'p', mode) => self.answer_mode("?", mode, self.private_mode(mode)),
             (b'>', 0, b'q', 0) => self.answer_string(&format!(">|Berth {RELEASE}")),
@@ -31,11 +31,15 @@ impl Emulator {
         self.answer("?", &[1, 2], "c");
     }
 
+    pub(super) fn answer_scheme(&mut self) {
+        self.answer("?", &[997, if self.colours.is_dark() { 1 } else { 2 }], "n");
+    }
+
     pub(super) fn answer_dcs(&mut self, body: &[u8]) {
         let answer = match body {
             b"$qm" => {
                 let mut sequence = String::new();
-                push_style(&mut sequence, &self.style);
+                self.pen.write_style(&mut sequence);
                 sequence.replace("\x1b[", "1$r")
             }
             b"$qr" => format!("1$r{};{}r", self.margins.start + 1, self.margins.end),
@@ -67,6 +71,7 @@ impl Emulator {
             ORIGIN => Some(self.origin_mode),
             47 | 1047 | ALTERNATE => Some(self.covered.is_some()),
             SYNCHRONIZED => Some(self.synchronized),
+            SCHEME_REPORTS => Some(self.reports_scheme),
             _ => self.modes.private(mode),
         }
     }

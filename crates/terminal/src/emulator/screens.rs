@@ -1,21 +1,19 @@
-//! Modes, the two screens, resizing and resetting.
+//! Modes, the two screens, and resetting.
 
 use std::mem;
-
-use berth_protocol::Size;
-use rio_vt::ansi::mode::PrivateMode;
-use rio_vt::crosswords::style::Style;
-use rio_vt::performer::handler::Handler;
 
 use super::{Emulator, Screen};
 use crate::modes::{AUTOWRAP, Keyboard, Modes, push_private_mode};
 use crate::page::Page;
+use crate::pen::Pen;
 use crate::scan::Csi;
 
 pub const INSERT: u16 = 4;
 pub const NEWLINE: u16 = 20;
 pub const ORIGIN: u16 = 6;
 pub const SYNCHRONIZED: u16 = 2026;
+/// The program is told when the theme changes.
+pub const SCHEME_REPORTS: u16 = 2031;
 /// The alternate screen, with the cursor saved and restored around it.
 pub const ALTERNATE: u16 = 1049;
 
@@ -54,6 +52,7 @@ impl Emulator {
                 self.synchronized = on;
                 push_private_mode(&mut self.effects.shown, mode, on);
             }
+            (SCHEME_REPORTS, _) => self.reports_scheme = on,
             _ => self.change_modes(|modes| modes.set_private(mode, on)),
         }
     }
@@ -62,22 +61,13 @@ impl Emulator {
         let old = self.modes.clone();
         change(&mut self.modes);
         self.modes.write_changes(&old, &mut self.effects.shown);
-        self.tell_page_whether_to_wrap();
-    }
-
-    fn tell_page_whether_to_wrap(&mut self) {
-        let cells = &mut self.screen.page.cells;
-        match self.modes.private(AUTOWRAP) {
-            Some(true) => cells.set_private_mode(PrivateMode::new(AUTOWRAP)),
-            _ => cells.unset_private_mode(PrivateMode::new(AUTOWRAP)),
-        }
     }
 
     fn enter_alternate_screen(&mut self) {
         if self.covered.is_none() {
             // Terminals differ in which background the new screen gets, so leave them no choice.
             self.show("\x1b[0m\x1b[?1049h");
-            self.covered = Some(self.switch_to(Page::alternate(self.size).into()));
+            self.covered = Some(self.switch_to(Page::new(self.size).into()));
         }
     }
 
@@ -85,6 +75,9 @@ impl Emulator {
         if let Some(primary) = self.covered.take() {
             Keyboard::default().write(&mut self.effects.shown);
             self.show("\x1b[?1049l");
+            // xterm.js has just restored this too, to what it was when that viewer entered.
+            let autowrap = self.autowrap();
+            push_private_mode(&mut self.effects.shown, AUTOWRAP, autowrap);
             self.switch_to(primary);
         }
     }
@@ -93,49 +86,19 @@ impl Emulator {
     fn switch_to(&mut self, screen: Screen) -> Screen {
         let old = mem::replace(&mut self.screen, screen);
         self.screen.page.place_cursor(old.page.row(), old.page.col());
-        self.tell_page_the_pen();
-        self.tell_page_whether_to_wrap();
         self.screen.keyboard.write(&mut self.effects.shown);
-        self.show_cursor_state();
+        self.restate(Self::write_cursor_state);
         old
-    }
-
-    fn tell_page_the_pen(&mut self) {
-        self.screen.page.cells.grid.set_template_style(self.style);
-        self.screen.page.cells.set_hyperlink(self.link.clone());
-    }
-
-    fn show_cursor_state(&mut self) {
-        let mut shown = mem::take(&mut self.effects.shown);
-        self.write_cursor_state(&mut shown);
-        self.effects.shown = shown;
-    }
-
-    pub fn resize(&mut self, size: Size) {
-        self.size = size;
-        self.margins = 0..size.rows.into();
-        match &mut self.covered {
-            None => self.screen.page.resize(size, Some(&mut self.history)),
-            Some(primary) => {
-                self.screen.page.resize(size, None);
-                // The cursor that leaving the alternate screen restores moves with its text.
-                let Screen { page, saved_cursor, .. } = primary;
-                page.place_cursor(saved_cursor.row, saved_cursor.col);
-                page.resize(size, Some(&mut self.history));
-                (saved_cursor.row, saved_cursor.col) = (page.row(), page.col());
-            }
-        }
     }
 
     pub(super) fn soft_reset(&mut self) {
         self.change_modes(Modes::soft_reset);
         self.margins = 0..self.size.rows.into();
-        (self.style, self.link, self.origin_mode) = (Style::default(), None, false);
+        (self.pen, self.origin_mode) = (Pen::default(), false);
         (self.charsets, self.screen.saved_cursor) = Default::default();
         let page = &mut self.screen.page;
         page.place_cursor(page.row(), page.col());
-        self.tell_page_the_pen();
-        self.show_cursor_state();
+        self.restate(Self::write_cursor_state);
     }
 
     pub fn release_modes(&mut self) {
@@ -153,17 +116,20 @@ impl Emulator {
         self.release_modes();
         self.colours.reset(|_| true, &mut self.effects.shown);
         self.show("\x1bc");
-        let old = mem::replace(self, Self::new(self.size, self.colours.palette));
-        (self.effects, self.title) = (old.effects, old.title);
+        self.start_afresh();
+        self.history.clear();
     }
 
     /// Starts again with a blank screen after a panic, keeping what does not depend on the cells.
     pub fn recover(&mut self) {
+        (self.modes, self.screen.keyboard) = self.start_afresh();
+        self.effects.diverged = true;
+    }
+
+    /// Keeps the title and the scrollback, and returns the modes that it had.
+    fn start_afresh(&mut self) -> (Modes, Keyboard) {
         let old = mem::replace(self, Self::new(self.size, self.colours.palette));
         (self.effects, self.title, self.history) = (old.effects, old.title, old.history);
-        (self.modes, self.screen.keyboard) = (old.modes, old.screen.keyboard);
-        self.history.end_line();
-        self.tell_page_whether_to_wrap();
-        self.effects.diverged = true;
+        (old.modes, old.screen.keyboard)
     }
 }

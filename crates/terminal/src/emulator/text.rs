@@ -1,15 +1,14 @@
-//! Printing, wrapping, scrolling and erasing.
-
-use rio_vt::ansi::LineClearMode;
-use rio_vt::codepoint_width::codepoint_width;
-use rio_vt::performer::handler::Handler;
+//! Printing and wrapping.
 
 use super::Emulator;
 use crate::ansi::push_csi;
-use crate::history::History;
+use crate::lines::write_cells;
 use crate::modes::AUTOWRAP;
+use crate::pen::Pen;
+use crate::row::WIDE_TAIL;
+use crate::width::width;
 
-/// Marks on one cell. The crate's cost grows with the square of their number.
+/// On one cell. The longest that Unicode recommends, the flags of regions, have six.
 const MAX_MARKS: usize = 16;
 
 /// What the DEC line-drawing set shows for the characters from `` ` `` to `~`.
@@ -37,53 +36,98 @@ fn line_drawing(character: char) -> char {
 }
 
 impl Emulator {
-    pub(super) fn print_ascii(&mut self, mut text: &str) {
+    pub(super) fn print_ascii(&mut self, text: &str) {
         if self.charsets.translates() {
             return text.chars().for_each(|character| self.print(line_drawing(character)));
         }
-        if self.modes.insert {
+        if self.modes.insert || !self.autowrap() {
             return text.chars().for_each(|character| self.print(character));
         }
-        self.show(text);
-        self.last_printed = text.chars().next_back();
-        while !text.is_empty() {
-            if self.screen.page.wrap_pending() && self.autowrap() {
+        let mut rest = text.as_bytes();
+        while !rest.is_empty() {
+            if self.screen.page.wrap_pending() {
                 self.wrap();
             }
             let page = &mut self.screen.page;
-            let (fitting, rest) = text.split_at(text.len().min(page.cols() - page.col()));
-            page.cells.input_ascii_str(fitting);
-            text = rest;
+            let fitting;
+            (fitting, rest) = rest.split_at(rest.len().min(page.cols() - page.next_col()));
+            page.put(fitting.iter().map(|&byte| byte.into()), &self.pen);
         }
+        self.show(text);
+        self.note_printed(text.as_bytes().last().map(|&byte| byte.into()));
     }
 
     pub(super) fn print(&mut self, character: char) {
-        let page = &self.screen.page;
-        let last_col = page.col() + 1 == page.cols();
-        match codepoint_width(character.into()) {
-            None => return,
-            Some(0) if page.previous_col().is_none_or(|col| page.marks_at(col) >= MAX_MARKS) => {
-                return;
-            }
-            Some(0) => {}
-            Some(width) => {
-                if page.wrap_pending() && self.autowrap() {
-                    self.wrap();
-                } else if width == 2 && last_col && self.autowrap() {
-                    self.screen.page.pad_before_wide();
-                    self.wrap();
-                } else if width == 2 && last_col {
-                    return;
+        match width(character) {
+            None => {}
+            Some(0) => self.add_mark(character),
+            Some(width) if self.make_room(width) => {
+                let page = &mut self.screen.page;
+                if self.modes.insert {
+                    let (col, cols) = (page.next_col(), page.cols());
+                    page.line_mut().insert(col..col + width, cols, &self.pen);
                 }
-                if self.modes.insert && !self.screen.page.wrap_pending() {
-                    // The crate's own insert mode splits wide characters.
-                    self.screen.page.cells.insert_blank(width.into());
-                }
-                self.last_printed = Some(character);
+                page.put([character, WIDE_TAIL].into_iter().take(width), &self.pen);
+                self.effects.shown.push(character);
+                self.note_printed(Some(character));
             }
+            Some(_) => {}
         }
-        self.screen.page.cells.input(character);
-        self.effects.shown.push(character);
+    }
+
+    /// False for a wide character that neither fits nor may wrap.
+    fn make_room(&mut self, width: usize) -> bool {
+        let (col, cols) = (self.screen.page.next_col(), self.screen.page.cols());
+        match (col + width <= cols, self.autowrap()) {
+            (true, _) => {}
+            (false, true) => {
+                self.screen.page.line_mut().erase(col..cols, &self.pen);
+                self.wrap();
+                if self.covered.is_some() && self.size.rows == 1 {
+                    // xterm.js pads the row only now, when it has already reused it.
+                    self.screen.page.line_mut().erase(col..cols, &self.pen);
+                }
+            }
+            (false, false) if width == 1 => self.move_to_col(cols - 1),
+            (false, false) => return false,
+        }
+        true
+    }
+
+    fn note_printed(&mut self, character: Option<char>) {
+        (self.last_printed, self.joins_at) = (character, Some(self.effects.shown.len()));
+    }
+
+    fn add_mark(&mut self, mark: char) {
+        let page = &mut self.screen.page;
+        let has_room = |col: &usize| page.line().marks_at(*col).chars().count() < MAX_MARKS;
+        let Some(col) = page.previous_col().filter(has_room) else { return };
+        page.line_mut().add_mark(col, mark);
+        if self.joins_at == Some(self.effects.shown.len()) {
+            self.effects.shown.push(mark);
+            self.joins_at = Some(self.effects.shown.len());
+        } else {
+            self.restate(Self::write_previous_cell);
+        }
+    }
+
+    /// Writes the character before the cursor again, which brings the cursor back to its place.
+    /// Nothing else can add a mark to it, or leave a wrap pending.
+    pub(super) fn write_previous_cell(&self, out: &mut String) {
+        let page = &self.screen.page;
+        let Some(col) = page.previous_col() else { return };
+        let [leave_insert, enter_insert] =
+            if self.modes.insert { ["\x1b[4l", "\x1b[4h"] } else { ["", ""] };
+        out.push_str(leave_insert);
+        Pen::default().write_changes(&self.pen, out);
+        push_csi(out, "", &[col + 1], "G");
+        let end = col + 1 + usize::from(page.line().is_wide_tail(col + 1));
+        write_cells(page.line(), col..end, out);
+        if end > page.next_col() {
+            push_csi(out, "", &[page.next_col() + 1], "G");
+        }
+        self.pen.write_changes(&Pen::default(), out);
+        out.push_str(enter_insert);
     }
 
     /// At most one row's worth, so that a few bytes cannot stand for megabytes.
@@ -93,104 +137,12 @@ impl Emulator {
         }
     }
 
-    fn autowrap(&self) -> bool {
+    pub(super) fn autowrap(&self) -> bool {
         self.modes.private(AUTOWRAP) == Some(true)
     }
 
     fn wrap(&mut self) {
-        let row = self.screen.page.row();
-        self.screen.page.set_wraps(row, true);
         self.advance_row(0);
-    }
-
-    pub(super) fn line_feed(&mut self, to_start: bool) {
-        self.show(if to_start { "\r\n" } else { "\n" });
-        let page = &mut self.screen.page;
-        let (row, col) = (page.row(), page.col());
-        page.set_wraps(row, false);
-        self.advance_row(if to_start { 0 } else { col });
-    }
-
-    /// Moves down, scrolling at the bottom margin. Only this feeds the scrollback.
-    fn advance_row(&mut self, col: usize) {
-        let page = &mut self.screen.page;
-        let row = page.row();
-        if row + 1 != self.margins.end {
-            return page.place_cursor(row + 1, col);
-        }
-        if self.margins.start == 0 && self.covered.is_none() {
-            page.save_top_row(&mut self.history);
-        }
-        page.scroll_up(self.margins.clone(), 1);
-        page.place_cursor(row, col);
-    }
-
-    pub(super) fn reverse_line_feed(&mut self) {
-        self.show("\x1bM");
-        let page = &mut self.screen.page;
-        let (row, col) = (page.row(), page.col());
-        if row == self.margins.start {
-            page.scroll_down(self.margins.clone(), 1);
-            page.place_cursor(row, col);
-            self.detach_from_row_above(row);
-        } else {
-            page.place_cursor(row.saturating_sub(1), col);
-        }
-    }
-
-    pub(super) fn erase_in_line(&mut self, part: u16) {
-        if part <= 2 {
-            self.erase_line_part(part);
-            push_csi(&mut self.effects.shown, "", &[part.into()], "K");
-        }
-    }
-
-    fn erase_line_part(&mut self, part: u16) {
-        let page = &mut self.screen.page;
-        let (row, col) = (page.row(), page.col());
-        page.cells.clear_line(match part {
-            0 => LineClearMode::Right,
-            1 => LineClearMode::Left,
-            _ => LineClearMode::All,
-        });
-        if part == 2 || (part == 0 && col == 0) {
-            self.detach_from_row_above(row);
-        }
-    }
-
-    pub(super) fn erase_in_display(&mut self, mut part: u16) {
-        let page = &self.screen.page;
-        let (row, rows) = (page.row(), page.rows());
-        if part == 1 && row + 1 == rows && page.col() + 1 == page.cols() {
-            // The same thing, in a form that xterm.js does not throw on.
-            part = 2;
-        }
-        match part {
-            0 => {
-                self.erase_line_part(0);
-                self.screen.page.erase_rows(row + 1..rows);
-            }
-            1 => {
-                self.erase_line_part(1);
-                self.screen.page.erase_rows(0..row);
-                self.detach_from_row_above(0);
-            }
-            2 => {
-                self.screen.page.erase_rows(0..rows);
-                self.detach_from_row_above(0);
-            }
-            3 if self.covered.is_none() => self.history = History::default(),
-            _ => return,
-        }
-        push_csi(&mut self.effects.shown, "", &[part.into()], "J");
-    }
-
-    /// The row no longer continues a wrapped line.
-    pub(super) fn detach_from_row_above(&mut self, row: usize) {
-        match row.checked_sub(1) {
-            Some(above) => self.screen.page.set_wraps(above, false),
-            None if self.covered.is_none() => self.history.end_line(),
-            None => {}
-        }
+        self.screen.page.line_mut().continues = true;
     }
 }
