@@ -57,6 +57,11 @@ async function browseMenu(terminal: Recorder, { menu }: Agent): Promise<void> {
   await terminal.hides(menu.shows);
 }
 
+async function interruptTwice(terminal: Recorder): Promise<void> {
+  await terminal.press(control("c"), /again to exit/);
+  await terminal.press(control("c"));
+}
+
 function take(agent: Agent): Take {
   return async (terminal, scene) => {
     const shop = await scene.sandbox.repository("shop");
@@ -83,10 +88,7 @@ export const AGENTS = {
     ready: /^❯/,
     menu: { command: "/theme", hint: /Change the theme/, shows: /Dark mode/ },
     working: /esc to interrupt/,
-    quit: async (terminal) => {
-      await terminal.press(control("c"), /again to exit/);
-      await terminal.press(control("c"));
-    },
+    quit: interruptTwice,
   }),
   codex: take({
     install: installCodex,
@@ -102,10 +104,7 @@ export const AGENTS = {
     ready: /Type your message/,
     menu: { command: "/theme", hint: /Change the theme/, shows: /Select Theme/ },
     working: /esc to cancel/,
-    quit: async (terminal) => {
-      await terminal.press(control("c"), /again to exit/);
-      await terminal.press(control("c"));
-    },
+    quit: interruptTwice,
   }),
   opencode: take({
     install: installOpencode,
