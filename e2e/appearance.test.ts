@@ -50,3 +50,24 @@ sceneTest("the theme follows the desktop until one is chosen, which is kept", as
 
   await assertTheme((await scene.launch()).page, "light");
 });
+
+sceneTest("a theme colours the window and the terminal, and programs are told", async (scene) => {
+  const { app } = await scene.launchWithTasks("work");
+  const { page } = app;
+  await page.pick("ember", "Ember");
+  await page.hasBackground("body", "rgb(28, 22, 19)");
+  await assertTheme(page, "dark");
+  await page.runInShell(
+    String.raw`read -rsd '\' -p $'\e]11;?\e\\' reply; echo "told $reply" | cat -v`,
+  );
+  await page.shows("terminal", /^told .*rgb:1c1c\/1616\/1313/);
+
+  await page.click("Theme");
+  await page.click("Themes");
+  await page.click("Fjord");
+  await page.hasBackground("body", "rgb(13, 28, 36)");
+
+  scene.sandbox.configure('[appearance]\nmode = "dark"\ndark_theme = "embre"\n');
+  await page.shows("alerts", /no theme “embre”, so Berth Dark is used.*ember, fjord/);
+  await page.hasBackground("body", "rgb(17, 21, 28)");
+});

@@ -7,6 +7,7 @@ import { eventually } from "./waiting.ts";
 
 const REGIONS = {
   main: "main",
+  body: "body",
   heading: "h1",
   dialog: '[role="dialog"]',
   alerts: '[role="alert"]',
@@ -19,6 +20,14 @@ const REGIONS = {
   tabs: '[role="tab"]',
   withheld: 'ul[aria-label="Withheld variables"] li',
   terminal: ".xterm-rows > div",
+  transcript: '[role="dialog"] .xterm-rows > div',
+  menu: '[role="menu"][data-open]',
+  choices: "[cmdk-item]",
+  chosen: '[cmdk-item][aria-selected="true"]',
+  choiceGroups: "[cmdk-group-heading]",
+  highlights: "[cmdk-item] mark",
+  searchSummary: '[role="dialog"] output',
+  sheetLines: ".sheet li",
 };
 
 export type Region = keyof typeof REGIONS;
@@ -33,10 +42,14 @@ const SHORTCUTS = {
   restartSession: Key.ENTER,
   closeSession: "w",
   nextTask: "j",
+  palette: "p",
+  search: "g",
+  sheet: Key.F1,
 };
 
 const MOST_PAGES = 50;
-const CLICKABLE = 'button, label, [role^="menuitem"], [role="option"], [role="treeitem"]';
+const CLICKABLE = `button, label, [role^="menuitem"], [role="option"], [role="treeitem"],
+  [role="radio"], [role="switch"]`;
 const SIDEBAR_EDGE = '[role="separator"][aria-label="Sidebar width"]';
 
 /** Finds a control by its label or its first line of text. An open menu or dialog comes first. */
@@ -54,7 +67,7 @@ export class Page {
 
   /** The text of each element in a region. */
   async texts(region: Region): Promise<string[]> {
-    const property = region === "terminal" ? "textContent" : "innerText";
+    const property = REGIONS[region].includes(".xterm") ? "textContent" : "innerText";
     const texts = await this.#read<string>(REGIONS[region], `node.${property}`);
     return texts.map((text) => text.replaceAll("\u00a0", " ").trimEnd());
   }
@@ -94,7 +107,7 @@ export class Page {
 
   async fill(label: string, text: string): Promise<void> {
     await eventually(async () => (await this.#control("input, textarea", label)).click());
-    await this.#chord([Key.CONTROL], "a");
+    await this.chord([Key.CONTROL], "a");
     await this.type(text);
   }
 
@@ -107,7 +120,35 @@ export class Page {
   }
 
   shortcut(command: keyof typeof SHORTCUTS): Promise<void> {
-    return this.#chord([Key.CONTROL, Key.SHIFT], SHORTCUTS[command]);
+    return this.chord([Key.CONTROL, Key.SHIFT], SHORTCUTS[command]);
+  }
+
+  /** Presses a key so that it repeats once before its release. */
+  hold(key: string): Promise<void> {
+    return this.driver.actions().keyDown(key).keyDown(key).keyUp(key).perform();
+  }
+
+  /** Runs what the palette lists first for `query`, once that is `label`. */
+  async pick(query: string, label = query): Promise<void> {
+    await this.shortcut("palette");
+    await this.type(query);
+    await this.lists("chosen", [label]);
+    await this.type(Key.ENTER);
+  }
+
+  /** Waits until a text field holds `value`. */
+  async holds(label: string, value: string): Promise<void> {
+    await eventually(async () => {
+      assert.equal(await (await this.#control("input", label)).getProperty("value"), value);
+    });
+  }
+
+  /** Waits until a region has a background of this CSS colour. */
+  async hasBackground(region: Region, colour: string): Promise<void> {
+    await eventually(async () => {
+      const colours = await this.#read(REGIONS[region], "getComputedStyle(node).backgroundColor");
+      assert.deepEqual(colours, [colour]);
+    });
   }
 
   /** Presses a shortcut that opens a dialog, types `text` there and submits it. */
@@ -141,7 +182,7 @@ export class Page {
     for (let pages = 0; !seen.has(line); pages += 1) {
       assert.ok(pages < MOST_PAGES, `Shift+PageUp never reached "${line}":\n${rows.join("\n")}`);
       const before = rows;
-      await this.#chord([Key.SHIFT], Key.PAGE_UP);
+      await this.chord([Key.SHIFT], Key.PAGE_UP);
       await eventually(async () => {
         rows = await this.texts("terminal");
         assert.notDeepEqual(rows, before, `the scrollback starts after "${line}"`);
@@ -202,7 +243,7 @@ export class Page {
     return found ?? assert.fail(`there is no usable control named "${name}"`);
   }
 
-  async #chord(modifiers: string[], key: string): Promise<void> {
+  async chord(modifiers: string[], key: string): Promise<void> {
     const actions = this.driver.actions();
     for (const modifier of modifiers) actions.keyDown(modifier);
     actions.sendKeys(key);

@@ -1,10 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
-import { statusQuery } from "../api/queries";
 import { Dialog } from "../dialogs/Dialog";
+import { useSettingsFile } from "../settings/current";
 import { AgentList } from "./AgentList";
 
 export function AgentsDialog() {
-  const settingsFile = useQuery(statusQuery).data?.settings_file;
+  const settingsFile = useSettingsFile(({ file }) => file);
   return (
     <Dialog wide title="Agents">
       <AgentList />

@@ -31,18 +31,9 @@ export const sessionsQuery = queryOptions({
   queryFn: () => call("session.list", { scope: "open" }),
 });
 
-const BROKEN_SETTINGS_POLL_MS = 2000;
-
-/** No event reports an edit to the settings, so broken ones are watched until they are mended. */
-export const statusQuery = queryOptions({
-  queryKey: ["status"],
-  queryFn: () => call("core.status", {}),
-  refetchInterval: ({ state }) => (state.data?.settings_error ? BROKEN_SETTINGS_POLL_MS : false),
-});
-
 /**
- * Waits for the login shell, so no screen may wait for it. No event reports a new profile or a
- * newly installed agent, so this is asked again whenever it is shown.
+ * Waits for the login shell, so no screen may wait for it. No event reports a newly installed
+ * agent, so this is asked again whenever it is shown.
  */
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
@@ -65,15 +56,7 @@ export const folderQuery = (project: string) =>
     staleTime: 0,
   });
 
-const SUBJECTS = [
-  "projects",
-  "tasks",
-  "sessions",
-  "status",
-  "agents",
-  "environment",
-  "folder",
-] as const;
+const SUBJECTS = ["projects", "tasks", "sessions", "agents", "environment", "folder"] as const;
 
 type Subject = (typeof SUBJECTS)[number];
 
@@ -83,7 +66,7 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   projects_changed: ["projects"],
   tasks_changed: ["tasks"],
   sessions_changed: ["sessions"],
-  settings_changed: ["status", "agents", "environment"],
+  settings_changed: ["agents", "environment"],
   lagged: SUBJECTS,
   shutting_down: [],
 };

@@ -4,10 +4,11 @@ import { toApiError } from "../api/errors";
 import type { WindowEvent } from "../api/generated";
 import { refresh, STALE_AFTER } from "../api/queries";
 import { subscribe } from "../api/window";
-import { registerCommands } from "../commands/registry";
+import { registerCommands, useKeymap } from "../commands/registry";
 import { listenForShortcuts } from "../commands/run";
 import { COMMANDS } from "../commands/table";
-import { closeDialog } from "../dialogs/store";
+import { warnOfNewTerminalKeys } from "../commands/warnings";
+import { closeDialog, useDialog } from "../dialogs/store";
 import { syncLayout } from "../layout/persistence";
 import { useLink } from "../link/store";
 import { addProject } from "../projects/actions";
@@ -15,8 +16,8 @@ import { loadSettings } from "../settings/current";
 import { onFileDrag } from "../terminal/drop";
 import { loadTerminalFont } from "../terminal/font";
 import { resyncTerminals } from "../terminal/shown";
-import { PALETTES } from "../theme/palettes";
-import { followTheme, useScheme } from "../theme/current";
+import { followTheme, useTheme } from "../theme/current";
+import { hostPalette } from "../theme/terminal";
 import { showFailure } from "../toasts/show";
 
 /** True once the layout, the settings and the terminal's font are in, for the first screen. */
@@ -27,10 +28,15 @@ const fontLoaded = loadTerminalFont();
 /** Wires up everything that lasts as long as the page. */
 export function start(): void {
   followTheme();
-  useScheme.subscribe(sendPalette);
+  useTheme.subscribe(sendPalette);
   registerCommands(COMMANDS);
+  useKeymap.subscribe((keymap, before) => {
+    // Only for an edit to the file: the settings page warns in place.
+    if (useReady.getState() && useDialog.getState()?.kind !== "settings")
+      warnOfNewTerminalKeys(keymap, before);
+  });
   listenForShortcuts();
-  window.addEventListener("focus", () => void refresh(["status", "agents"]));
+  window.addEventListener("focus", () => void refresh(["agents"]));
   window.addEventListener("contextmenu", suppressBrowserMenu);
   subscribe(onEvent).catch((error: unknown) =>
     useLink.setState({ state: "failed", error: toApiError(error) }, true),
@@ -83,7 +89,7 @@ async function openProject(path: string): Promise<void> {
 
 function sendPalette(): void {
   if (useLink.getState().state !== "connected") return;
-  call("palette.set", { palette: PALETTES[useScheme.getState()] }).catch((thrown: unknown) => {
+  call("palette.set", { palette: hostPalette(useTheme.getState()) }).catch((thrown: unknown) => {
     if (toApiError(thrown).kind === "disconnected") return;
     showFailure("Programs were not told the terminal's colours", thrown);
   });

@@ -3,7 +3,7 @@
 
 import { create } from "zustand";
 import { useSettings } from "../settings/current";
-import type { Command } from "./command";
+import { type Command, GROUPS } from "./command";
 import { buildKeymap, type Keymap } from "./keymap";
 import { type KeyPress, readPress } from "./presses";
 import { shortcutText } from "./shortcuts";
@@ -29,4 +29,11 @@ export function commandFor(press: KeyPress): string | undefined {
   return readPress(press)
     .map((shortcut) => owners.get(shortcutText(shortcut)))
     .find(Boolean);
+}
+
+export function commandsByGroup(): { group: string; members: [string, Command][] }[] {
+  return GROUPS.map((group) => ({
+    group,
+    members: [...commands].filter(([, command]) => command.group === group),
+  }));
 }

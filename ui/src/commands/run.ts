@@ -1,10 +1,13 @@
-import { useDialog } from "../dialogs/store";
+import { closeDialogNow, type OpenDialog, useDialog } from "../dialogs/store";
 import { currentPlace } from "../workspace/current";
 import type { Command } from "./command";
 import { commandFor, commands } from "./registry";
 import type { CommandId } from "./table";
 
-function actionHere(command: Command | undefined): (() => unknown) | undefined {
+/** These hold no work, so a shortcut closes them and runs. Any other dialog keeps the keys. */
+const GIVES_WAY: OpenDialog["kind"][] = ["palette", "search", "shortcuts"];
+
+export function actionHere(command: Command | undefined): (() => unknown) | undefined {
   const place = currentPlace();
   return (place && command?.action(place)) || undefined;
 }
@@ -21,15 +24,27 @@ export function listenForShortcuts(): void {
 
 function onKeyDown(event: KeyboardEvent): void {
   const command = commands.get(commandFor(event) ?? "");
-  if (!command || !listensAt(command, event.target)) return;
+  if (!command || !listensFor(command, event)) return;
   const action = actionHere(command);
   if (command.inTerminal && !action) return;
   event.preventDefault();
   event.stopPropagation();
-  if (!event.repeat || command.repeats) action?.();
+  if (!action || (event.repeat && !command.repeats)) return;
+  // An open menu has the keyboard, and would stay on top of whatever the command opened.
+  if (document.querySelector('[role="menu"][data-open]')) return;
+  if (!command.inTerminal) closeDialogNow();
+  action();
 }
 
-function listensAt({ inTerminal }: Command, target: EventTarget | null): boolean {
-  if (inTerminal) return target instanceof Element && target.closest(".xterm") !== null;
-  return !useDialog.getState();
+function listensFor({ inTerminal }: Command, event: KeyboardEvent): boolean {
+  const within = (selector: string) =>
+    event.target instanceof Element && event.target.closest(selector) !== null;
+  if (inTerminal) return within(".xterm");
+  if (within("input, textarea") && !within(".xterm") && isTyping(event)) return false;
+  const dialog = useDialog.getState();
+  return !dialog || GIVES_WAY.includes(dialog.kind);
+}
+
+function isTyping({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+  return !ctrlKey && !altKey && !metaKey && !/^F\d+$/.test(key);
 }

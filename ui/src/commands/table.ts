@@ -1,3 +1,4 @@
+import { APP_COMMANDS } from "../app/commands";
 import { GRID_COMMANDS } from "../grid/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
@@ -8,6 +9,7 @@ import { WORKSPACE_COMMANDS } from "../workspace/commands";
 
 /** Every command. Each feature declares its own. */
 export const COMMANDS = {
+  ...APP_COMMANDS,
   ...PROJECT_COMMANDS,
   ...TASK_COMMANDS,
   ...SESSION_COMMANDS,

@@ -1,6 +1,7 @@
 import "./form.css";
 import "./popup.css";
 import { Select as BaseSelect } from "@base-ui/react/select";
+import { Switch as BaseSwitch } from "@base-ui/react/switch";
 import { Check, ChevronsUpDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
@@ -46,6 +47,39 @@ export function TextField({ label, onChange, ...props }: TextFieldProps) {
   );
 }
 
+/** Narrows a list; its label is its placeholder. */
+export function FilterField({ label, onChange, ...props }: TextFieldProps) {
+  return (
+    <input
+      className="input"
+      aria-label={label}
+      placeholder={label}
+      onChange={(event) => onChange(event.target.value)}
+      {...LITERAL_TEXT}
+      {...props}
+    />
+  );
+}
+
+interface SwitchProps {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+export function Switch({ label, checked, onChange }: SwitchProps) {
+  return (
+    <BaseSwitch.Root
+      className="switch"
+      aria-label={label}
+      checked={checked}
+      onCheckedChange={onChange}
+    >
+      <BaseSwitch.Thumb />
+    </BaseSwitch.Root>
+  );
+}
+
 interface ChoiceProps extends ComponentProps<"input"> {
   type: "checkbox" | "radio";
   label: ReactNode;
@@ -72,32 +106,32 @@ export interface Option {
 
 interface SelectProps {
   label: string;
-  options: Option[];
+  options: readonly Option[];
   value: string;
   onChange: (value: string) => void;
 }
 
-export function SelectField({ label, options, value, onChange }: SelectProps) {
+export function SelectField(props: SelectProps) {
+  return <Field label={props.label}>{(id) => <Select id={id} {...props} />}</Field>;
+}
+
+export function Select({ id, label, options, value, onChange }: SelectProps & { id?: string }) {
   return (
-    <Field label={label}>
-      {(id) => (
-        <BaseSelect.Root
-          items={options}
-          value={value}
-          onValueChange={(chosen) => chosen !== null && onChange(chosen)}
-        >
-          <BaseSelect.Trigger id={id} className="input" aria-label={label}>
-            <BaseSelect.Value className="grow truncate" />
-            <ChevronsUpDown />
-          </BaseSelect.Trigger>
-          <Options options={options} />
-        </BaseSelect.Root>
-      )}
-    </Field>
+    <BaseSelect.Root
+      items={options}
+      value={value}
+      onValueChange={(chosen) => chosen !== null && onChange(chosen)}
+    >
+      <BaseSelect.Trigger id={id} className="input" aria-label={label}>
+        <BaseSelect.Value className="grow truncate" />
+        <ChevronsUpDown />
+      </BaseSelect.Trigger>
+      <Options options={options} />
+    </BaseSelect.Root>
   );
 }
 
-function Options({ options }: { options: Option[] }) {
+function Options({ options }: Pick<SelectProps, "options">) {
   return (
     <BaseSelect.Portal>
       <BaseSelect.Positioner

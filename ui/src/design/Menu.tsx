@@ -5,6 +5,7 @@ import { Check, type LucideIcon } from "lucide-react";
 import { Fragment, type ReactElement, useRef } from "react";
 import { Shortcut } from "../commands/Shortcut";
 import type { CommandId } from "../commands/table";
+import { useDialog } from "../dialogs/store";
 import { focusPane } from "../workspace/focus";
 import { IconButton } from "./Button";
 
@@ -65,7 +66,7 @@ function Popup({ items }: { items: MenuItem[] }) {
         <Menu.Popup
           className="popup raised"
           onFocus={() => (chose.current = false)}
-          finalFocus={() => !chose.current}
+          finalFocus={() => !chose.current && !useDialog.getState()}
         >
           {items.map((item) => (
             <Fragment key={item.label}>

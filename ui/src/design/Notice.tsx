@@ -6,7 +6,8 @@ import { Prose } from "./Prose";
 import { describeError } from "./wording";
 
 interface Props {
-  error: ApiError;
+  /** The first says what is wrong, and the second what to do. */
+  lines: string[];
   title?: string;
   tone?: "danger" | "warning";
   /** Spans the top of a pane. */
@@ -16,8 +17,12 @@ interface Props {
 }
 
 /** A failure's cause and remedy, where it happened. */
-export function ErrorNotice({ error, title, tone = "danger", banner, children }: Props) {
-  const [cause = "", remedy] = describeError(error);
+export function ErrorNotice({ error, ...props }: Omit<Props, "lines"> & { error: ApiError }) {
+  return <Notice lines={describeError(error)} {...props} />;
+}
+
+export function Notice({ lines, title, tone = "danger", banner, children }: Props) {
+  const [cause = "", remedy] = lines;
   return (
     <div role="alert" className={`notice ${tone} ${banner ? "banner" : ""}`}>
       {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}

@@ -1,13 +1,18 @@
 import { useLayoutEffect } from "react";
 import { AgentsDialog } from "../agents/AgentsDialog";
+import { ShortcutSheet } from "../commands/ShortcutSheet";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
 import { NewTaskDialog } from "../new-task/NewTaskDialog";
+import { Palette } from "../palette/Palette";
 import { AddProjectDialog, RemoveProjectDialog } from "../projects/ProjectDialogs";
+import { SearchDialog } from "../search/SearchDialog";
+import { TranscriptDialog } from "../search/TranscriptDialog";
 import {
   CloseSessionDialog,
   RenameSessionDialog,
   RestartSessionDialog,
 } from "../sessions/SessionDialogs";
+import { SettingsDialog } from "../settings/SettingsDialog";
 import { CloseTaskDialog, RenameTaskDialog } from "../tasks/TaskDialogs";
 import { PasteDialog } from "../terminal/input/PasteDialog";
 import type { Facts } from "../workspace/place";
@@ -42,6 +47,16 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <PasteDialog text={dialog.text} paste={dialog.paste} />;
     case "environment":
       return <EnvironmentDialog session={dialog.session} />;
+    case "palette":
+      return <Palette facts={facts} />;
+    case "search":
+      return <SearchDialog />;
+    case "transcript":
+      return <TranscriptDialog matches={dialog.matches} line={dialog.line} />;
+    case "shortcuts":
+      return <ShortcutSheet />;
+    case "settings":
+      return <SettingsDialog section={dialog.section} field={dialog.field} />;
     case "agents":
       return <AgentsDialog />;
   }

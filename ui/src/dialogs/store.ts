@@ -1,6 +1,8 @@
+import { flushSync } from "react-dom";
 import { create } from "zustand";
-import type { Project, Session, Task } from "../api/generated";
+import type { MatchedLine, Project, Session, SessionMatches, Task } from "../api/generated";
 import type { Draft } from "../new-task/draft";
+import type { Section } from "../settings/fields";
 import { blockPaneFocus } from "../workspace/focus";
 
 export type OpenDialog =
@@ -11,6 +13,9 @@ export type OpenDialog =
   | { kind: "rename-session" | "close-session" | "restart-session"; session: Session }
   | { kind: "paste"; text: string; paste: () => void }
   | { kind: "environment"; session?: Session }
+  | { kind: "settings"; section?: Section; field?: string }
+  | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }
+  | { kind: "palette" | "search" | "shortcuts" }
   | { kind: "agents" };
 
 /** One dialog at a time. */
@@ -31,6 +36,11 @@ export function closeDialog(only?: OpenDialog | null): void {
   if (!open || (only !== undefined && only !== open)) return;
   useDialog.setState(null, true);
   blockPaneFocus(false);
+}
+
+/** Returns once the focus is back where it was, for a command that acts from there. */
+export function closeDialogNow(): void {
+  flushSync(() => closeDialog());
 }
 
 /** Someone working in the sidebar by keyboard stays there. Otherwise the pane takes the focus. */

@@ -1,6 +1,7 @@
 import "./status-bar.css";
-import { Bot, EyeOff, Folder, GitBranch } from "lucide-react";
-import { Button } from "../design/Button";
+import { Bot, EyeOff, Folder, GitBranch, Search, Settings } from "lucide-react";
+import { runCommand } from "../commands/run";
+import { Button, IconButton } from "../design/Button";
 import { StatusMark } from "../design/Status";
 import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
@@ -34,7 +35,19 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
           <Bot />
           Agents
         </Button>
+        <IconButton
+          label="Command palette"
+          icon={Search}
+          command="app.palette"
+          onClick={() => runCommand("app.palette")}
+        />
         <ThemeMenu />
+        <IconButton
+          label="Settings"
+          icon={Settings}
+          command="app.settings"
+          onClick={() => runCommand("app.settings")}
+        />
       </div>
     </footer>
   );

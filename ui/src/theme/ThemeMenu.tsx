@@ -1,20 +1,24 @@
-import { Monitor, Moon, Sun } from "lucide-react";
-import { MenuButton } from "../design/Menu";
+import { SwatchBook } from "lucide-react";
+import { MenuButton, type MenuItem } from "../design/Menu";
+import { openDialog } from "../dialogs/store";
 import { changeSettingOrToast, useSettings } from "../settings/current";
+import { MODES } from "./modes";
 
-const THEMES = {
-  system: { label: "System", icon: Monitor },
-  light: { label: "Light", icon: Sun },
-  dark: { label: "Dark", icon: Moon },
+const MORE: MenuItem = {
+  label: "Themes",
+  icon: SwatchBook,
+  startsGroup: true,
+  run: () => openDialog({ kind: "settings", section: "Appearance" }),
 };
 
 export function ThemeMenu() {
-  const chosen = useSettings(({ appearance }) => appearance.mode);
-  const items = (["system", "light", "dark"] as const).map((theme) => ({
-    label: THEMES[theme].label,
-    icon: THEMES[theme].icon,
-    checked: theme === chosen,
-    run: () => changeSettingOrToast(["appearance", "mode"], theme),
+  const mode = useSettings(({ appearance }) => appearance.mode);
+  const items = MODES.map(({ value, label, icon }) => ({
+    label,
+    icon,
+    checked: value === mode,
+    run: () => changeSettingOrToast(["appearance", "mode"], value),
   }));
-  return <MenuButton label="Theme" icon={THEMES[chosen].icon} items={items} />;
+  const { icon } = items.find(({ checked }) => checked) ?? MORE;
+  return <MenuButton label="Theme" icon={icon} items={[...items, MORE]} />;
 }

@@ -1,30 +1,46 @@
 import type { ITheme } from "@xterm/xterm";
 import { create } from "zustand";
-import { useSettings } from "../settings/current";
-import { type Scheme, terminalTheme } from "./palettes";
+import { changeSettingOrToast, useSettings } from "../settings/current";
+import { chromeVariables } from "./chrome";
+import { terminalTheme } from "./terminal";
+import { DEFAULT_THEMES, type Scheme, type Theme, themeNamed } from "./themes";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
-function currentScheme(): Scheme {
+function wantedScheme(): Scheme {
   const { mode } = useSettings.getState().appearance;
   if (mode !== "system") return mode;
   return systemIsDark.matches ? "dark" : "light";
 }
 
-export const useScheme = create<Scheme>(currentScheme);
+function wantedTheme(): Theme {
+  const scheme = wantedScheme();
+  return themeNamed(useSettings.getState().appearance[`${scheme}_theme`]) ?? DEFAULT_THEMES[scheme];
+}
+
+export const useTheme = create<Theme>(wantedTheme);
 
 /** The colours for xterm. */
-export const useTerminalTheme = create<ITheme>(() => terminalTheme(currentScheme()));
+export const useTerminalTheme = create<ITheme>(() => terminalTheme(wantedTheme()));
 
 export function followTheme(): void {
-  const apply = () => {
-    document.documentElement.dataset.scheme = currentScheme();
-    useScheme.setState(currentScheme(), true);
-    useTerminalTheme.setState(terminalTheme(currentScheme()), true);
-  };
-  apply();
-  systemIsDark.addEventListener("change", apply);
-  useSettings.subscribe(({ appearance }, before) => {
-    if (appearance !== before.appearance) apply();
-  });
+  const update = () => useTheme.setState(wantedTheme(), true);
+  systemIsDark.addEventListener("change", update);
+  useSettings.subscribe(update);
+  useTheme.subscribe(paint);
+  paint(useTheme.getState());
+}
+
+function paint(theme: Theme): void {
+  const { dataset, style } = document.documentElement;
+  dataset.scheme = theme.scheme;
+  for (const [name, value] of Object.entries(chromeVariables(theme)))
+    style.setProperty(name, value);
+  useTerminalTheme.setState(terminalTheme(theme), true);
+}
+
+/** Shows a theme now. The mode changes only if it would otherwise hide the theme. */
+export async function switchToTheme({ name, scheme }: Theme): Promise<void> {
+  await changeSettingOrToast(["appearance", `${scheme}_theme`], name);
+  if (wantedScheme() !== scheme) await changeSettingOrToast(["appearance", "mode"], scheme);
 }

@@ -1,0 +1,24 @@
+/** Keys that are not commands, and so cannot be changed. Each is written as in config.toml. */
+export const FIXED_KEYS: { group: string; name: string; keys: string[] }[] = [
+  { group: "In a terminal", name: "New line in an agent's prompt", keys: ["Shift+Enter"] },
+  { group: "In the find bar", name: "Step through the matches", keys: ["Enter", "Shift+Enter"] },
+  { group: "In the find bar", name: "Close the bar", keys: ["Escape"] },
+  { group: "In the sidebar", name: "Move between rows", keys: ["Up", "Down", "Home", "End"] },
+  { group: "In the sidebar", name: "Collapse or expand a project", keys: ["Left", "Right"] },
+  { group: "In the sidebar", name: "Open the row", keys: ["Enter", "Space"] },
+  { group: "In the sidebar", name: "Rename", keys: ["F2"] },
+  { group: "In the sidebar", name: "Close or remove", keys: ["Delete"] },
+  { group: "In the sidebar", name: "Back to the terminal", keys: ["Escape"] },
+  { group: "Among all agents", name: "Move between them", keys: ["Up", "Down", "Left", "Right"] },
+  { group: "Among all agents", name: "First or last", keys: ["Home", "End"] },
+  { group: "Among all agents", name: "Go to the agent", keys: ["Enter"] },
+  { group: "Among all agents", name: "Go back", keys: ["Escape"] },
+  { group: "In the search", name: "Match case", keys: ["Alt+C"] },
+  { group: "In the search", name: "Regular expression", keys: ["Alt+R"] },
+];
+
+/** What a modifier does to the mouse in a terminal. */
+export const GESTURES = [
+  { name: "Open a link", mac: "⌘ click", other: "Ctrl+click" },
+  { name: "Select while a program has the mouse", mac: "⌥ drag", other: "Shift+drag" },
+];

@@ -1,0 +1,57 @@
+// Edits one command's list in `[keys]`, and leaves the rest of that list as the user wrote it.
+
+import { changeSetting, useSettings } from "../settings/current";
+import { defaultKeys, replacesDefaults } from "./keymap";
+import { commands, useKeymap } from "./registry";
+import { parseShortcut, type Shortcut, shortcutText } from "./shortcuts";
+
+function defaultsOf(id: string): string[] {
+  const command = commands.get(id);
+  return command ? defaultKeys(command) : [];
+}
+
+function textsOf(id: string): string[] {
+  const chosen = useSettings.getState().keys[id];
+  return chosen && replacesDefaults(chosen) ? chosen : defaultsOf(id);
+}
+
+function normalised(text: string): string {
+  const shortcut = parseShortcut(text);
+  return "error" in shortcut ? text : shortcutText(shortcut);
+}
+
+function save(id: string, texts: string[]): Promise<void> {
+  const asDefault = texts.map(normalised).join(" ") === defaultsOf(id).map(normalised).join(" ");
+  if (asDefault) return resetShortcuts(id);
+  return changeSetting(["keys", id], texts.length > 1 ? texts : (texts[0] ?? ""));
+}
+
+function without(texts: string[], shortcut: Shortcut): string[] {
+  return texts.filter((text) => normalised(text) !== shortcutText(shortcut));
+}
+
+export function ownerOf(shortcut: Shortcut): string | undefined {
+  return useKeymap.getState().owners.get(shortcutText(shortcut));
+}
+
+/** Takes the shortcut from any command that has it. */
+export async function addShortcut(
+  id: string,
+  shortcut: Shortcut,
+  replaces?: Shortcut,
+): Promise<void> {
+  const owner = ownerOf(shortcut);
+  if (owner && owner !== id) await removeShortcut(owner, shortcut);
+  const others = without(textsOf(id), shortcut);
+  const place = others.findIndex((text) => replaces && normalised(text) === shortcutText(replaces));
+  const text = shortcutText(shortcut);
+  await save(id, place < 0 ? [...others, text] : others.with(place, text));
+}
+
+export function removeShortcut(id: string, shortcut: Shortcut): Promise<void> {
+  return save(id, without(textsOf(id), shortcut));
+}
+
+export function resetShortcuts(id: string): Promise<void> {
+  return changeSetting(["keys", id], null);
+}

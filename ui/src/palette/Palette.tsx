@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { Command } from "cmdk";
+import { useMemo, useState } from "react";
+import { agentsQuery } from "../api/queries";
+import { useKeymap } from "../commands/registry";
+import { shortcutLabel } from "../commands/shortcuts";
+import { StatusWord } from "../design/Status";
+import { closeDialogNow } from "../dialogs/store";
+import { changeLayout, useLayout } from "../layout/store";
+import { usePlace } from "../workspace/current";
+import type { Facts } from "../workspace/place";
+import { allEntries, type Entry, searchEntry } from "./entries";
+import { Picker } from "./Picker";
+import { rank, recentFirst } from "./rank";
+
+const MOST_REMEMBERED = 30;
+
+function choose({ id, run }: Entry): void {
+  const others = useLayout.getState().recentPicks.filter((other) => other !== id);
+  changeLayout({ recentPicks: [id, ...others].slice(0, MOST_REMEMBERED) });
+  closeDialogNow();
+  run();
+}
+
+export function Palette({ facts }: { facts: Facts }) {
+  const place = usePlace(facts);
+  const keymap = useKeymap();
+  const agents = useQuery(agentsQuery).data?.agents;
+  const recent = useLayout((layout) => layout.recentPicks);
+  const [query, setQuery] = useState("");
+  const [selected, setSelected] = useState("");
+  const entries = useMemo(
+    () => allEntries(facts, place, agents ?? [], keymap),
+    [facts, place, agents, keymap],
+  );
+  const wanted = query.trim();
+  const shown = useMemo(
+    () =>
+      wanted
+        ? [...rank(entries, wanted, recent), searchEntry(wanted)]
+        : recentFirst(entries, recent),
+    [entries, wanted, recent],
+  );
+  const onQuery = (text: string) => {
+    setQuery(text);
+    setSelected("");
+  };
+  return (
+    <Picker
+      label="Command palette"
+      placeholder="Type a command, a task or text to search for"
+      query={query}
+      onQuery={onQuery}
+      selected={(shown.find(({ id }) => id === selected) ?? shown[0])?.id ?? ""}
+      onSelected={setSelected}
+    >
+      <Command.List label="Matches">{wanted ? shown.map(item) : sections(shown)}</Command.List>
+    </Picker>
+  );
+}
+
+function sections(entries: Entry[]) {
+  return [...new Set(entries.map(({ section }) => section))].map((name) => (
+    <Command.Group key={name} value={name} heading={<div className="picker-heading">{name}</div>}>
+      {entries.filter(({ section }) => section === name).map(item)}
+    </Command.Group>
+  ));
+}
+
+function item(entry: Entry) {
+  const { id, label, detail, icon: Icon, status, shortcut } = entry;
+  return (
+    <Command.Item key={id} className="picker-item" value={id} onSelect={() => choose(entry)}>
+      <Icon />
+      <span className="truncate">{label}</span>
+      <small className="grow truncate">{detail}</small>
+      {status && <StatusWord {...status} />}
+      {shortcut && <kbd>{shortcutLabel(shortcut)}</kbd>}
+    </Command.Item>
+  );
+}

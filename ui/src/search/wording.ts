@@ -1,0 +1,19 @@
+import type { SearchResults, Session, SessionMatches } from "../api/generated";
+import type { Status } from "../design/Status";
+import { count } from "../design/wording";
+import { sessionStatus } from "../sessions/status";
+
+export function sessionTitle({ session, task_name }: SessionMatches): string {
+  return task_name === null ? session.name : `${task_name} › ${session.name}`;
+}
+
+export function stateOf(session: Session): Status {
+  return session.closed_at === null ? sessionStatus(session) : { tone: "kept", word: "Closed" };
+}
+
+export function summarise({ sessions, truncated }: SearchResults): string {
+  if (sessions.length === 0) return "No matches";
+  const total = sessions.reduce((sum, matches) => sum + matches.total, 0);
+  const found = `${count(total, "line")} in ${count(sessions.length, "session")}`;
+  return truncated ? `${found}. The list stops at its limit: type more to narrow it.` : found;
+}

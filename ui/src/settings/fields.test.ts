@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { DEFAULT_SETTINGS } from "../api/generated";
+import { THEMES } from "../theme/themes";
+
+vi.stubGlobal("navigator", { userAgent: "Macintosh" });
+const { allFields } = await import("./fields");
+
+const SETTINGS = Object.entries(DEFAULT_SETTINGS).flatMap(([table, values]) =>
+  values === null
+    ? [{ key: [table], value: null }]
+    : Object.entries(values).map(([name, value]) => ({ key: [table, name], value })),
+);
+
+test("the page has a field for every setting", () => {
+  const paths = (settings) => settings.map(({ key }) => key.join(".")).toSorted();
+  expect(paths(allFields([]))).toEqual(paths(SETTINGS));
+});
+
+test("docs/configuration.md has every default and every theme", () => {
+  const page = readFileSync(`${import.meta.dirname}/../../../docs/configuration.md`, "utf8");
+  const lines = SETTINGS.map(({ key, value }) =>
+    value === null ? `\n# ${key.at(-1)} = ` : `\n${key.at(-1)} = ${JSON.stringify(value)}`,
+  );
+  const themes = THEMES.map(({ name }) => `\`${name}\``);
+  expect([...lines, ...themes].filter((text) => !page.includes(text))).toEqual([]);
+});
