@@ -57,14 +57,17 @@ sceneTest("the grid shows every agent live, holds still, and leads to each", asy
   await untilTiles(panes, "session", [tasks[0].session, one, two, three]);
   await page.type(Key.ARROW_DOWN);
   await untilSelected(panes, two);
-  await page.type(Key.ARROW_RIGHT, Key.ENTER);
+  await page.type(Key.ARROW_RIGHT);
+  await page.hold(Key.ENTER);
   assert.equal(await page.focusedSession(), three);
   await page.lists("selectedTask", ["three"]);
 
   await panes.press("grid");
   await untilSelected(panes, three);
-  await page.type(Key.ARROW_UP, Key.ESCAPE);
+  await page.type(Key.ARROW_UP);
+  await page.hold(Key.ESCAPE);
   assert.equal(await page.focusedSession(), three);
+  // No part of those held keys has reached the agent.
   await page.type("you", Key.ENTER);
   await panes.shows(three, /^ready\nyou\nheard you$/);
 

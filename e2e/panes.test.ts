@@ -215,6 +215,9 @@ sceneTest("tabs and dividers are dragged, and tabs move by key and menu too", as
   await page.click("Move tab left");
   await panes.hold("c b", "a");
   await panes.focusIsOn("b");
+  await panes.clickAt(at(await panes.tabBox("c"), 0.2), Button.RIGHT);
+  await page.click("Move tab right");
+  await panes.hold("b", "c", "a");
 });
 
 const RULER = `<${"-".repeat(209)}>`;

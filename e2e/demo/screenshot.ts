@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { ROOT } from "../../scripts/lib/folders.ts";
+import { Panes } from "../harness/panes.ts";
 import { Sandbox } from "../harness/sandbox.ts";
 import { Scene } from "../harness/scene.ts";
 import { LAST_WORDS, PROMPT, SCRIPT, SHOP_FILES } from "./story.ts";
@@ -27,12 +28,17 @@ async function startTasks(scene: Scene): Promise<void> {
 async function photograph(scene: Scene): Promise<void> {
   scene.sandbox.env.GTK_THEME = "Adwaita:dark";
   const app = await scene.launch();
-  await app.resize(1280, 800);
+  await app.resize(1440, 860);
   await app.page.click("rate-limit-login");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
-  await app.page.shortcut("newShell");
-  await app.page.shows("terminal", /^\$$/);
-  await app.page.click("Claude Code");
+  const panes = new Panes(app.driver);
+  await panes.press("splitRight");
+  await panes.focusIsOn("Shell");
+  for (let step = 0; step < 3; step += 1) await panes.press("narrower");
+  await app.page.runInShell("git status --short; git --no-pager diff");
+  await app.page.shows("terminal", /^ router.post/);
+  await panes.press("focusLeft");
+  await panes.focusIsOn("Claude Code");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
   await app.page.rest();
   await app.screenshot(FILE);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 
 import { Button, Key, type WebDriver } from "selenium-webdriver";
 
+import { Page } from "./page.ts";
 import { eventually } from "./waiting.ts";
 
 const APP = [Key.CONTROL, Key.SHIFT];
@@ -18,6 +19,7 @@ const CHORDS = {
   focusUp: [PANE, "k"],
   focusRight: [PANE, "l"],
   wider: [PANE, "w"],
+  narrower: [PANE, "n"],
   shorter: [PANE, "s"],
   evenOut: [PANE, "e"],
   moveLeft: [PANE, "y"],
@@ -46,13 +48,9 @@ const SCREEN = `[...node.querySelectorAll(".xterm-rows > div")].map((row) => row
 export class Panes {
   constructor(private readonly driver: WebDriver) {}
 
-  async press(name: keyof typeof CHORDS): Promise<void> {
+  press(name: keyof typeof CHORDS): Promise<void> {
     const [modifiers, key] = CHORDS[name];
-    const actions = this.driver.actions();
-    for (const modifier of modifiers) actions.keyDown(modifier);
-    actions.sendKeys(key);
-    for (const modifier of modifiers.toReversed()) actions.keyUp(modifier);
-    await actions.perform();
+    return new Page(this.driver).chord(modifiers, key);
   }
 
   /** Waits until the panes in view hold these tabs, in reading order: "a b" is a pane with two. */
@@ -76,7 +74,7 @@ export class Panes {
   }
 
   tabBox(name: string): Promise<Box> {
-    return this.#one(`.tab:has([aria-label="Close ${name}"]) [role="tab"]`, BOX);
+    return this.#one(`[role="tab"][title="${name}"]`, BOX);
   }
 
   /** Waits until the pane or tile of a session shows `pattern`. */

@@ -24,7 +24,7 @@ export function Grid({ facts }: { facts: Facts }) {
     <section className="grid" aria-label="All agents" onKeyDown={leaveOnEscape}>
       <header className="tab-bar">
         <h1>All agents</h1>
-        <span className="grow hint">{running.length} running</span>
+        <span className="grow hint">{running.length || "None"} running</span>
         <Button variant="quiet" aria-pressed={shells} onClick={toggleShells}>
           <SquareTerminal />
           Shells

@@ -1,7 +1,10 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Ellipsis } from "lucide-react";
-import { MenuButton } from "../design/Menu";
+import { useState, type WheelEvent } from "react";
+import type { Session } from "../api/generated";
+import { MenuButton, WithContextMenu } from "../design/Menu";
 import { useArea } from "../panes/area";
+import type { Arrangement } from "../panes/arrangement";
 import { inGroups, moveMenu, paneMenu } from "../panes/menu";
 import type { Pane } from "../panes/tree";
 import { ZoomSign } from "../panes/ZoomSign";
@@ -20,19 +23,12 @@ interface Props {
 }
 
 export function TabBar({ place: { task, tabs, arrangement }, pane, titled }: Props) {
-  const area = useArea();
   const inFront = pane && tabs.get(pane.front);
   const moreActions = inGroups(
     inFront ? sessionMenu(inFront) : [],
     arrangement ? paneMenu(arrangement) : [],
     task ? taskMenu(task) : [],
   );
-  const renderTab = (tab: string) => {
-    const session = tabs.get(tab);
-    if (!session || !arrangement) return null;
-    const menu = inGroups(sessionMenu(session), moveMenu(arrangement, area, tab));
-    return <SessionTab key={tab} active={tab === pane?.front} {...{ tab, session, menu }} />;
-  };
   return (
     <Tabs.Root className="tab-bar" value={pane?.front ?? null}>
       {task && titled && (
@@ -40,13 +36,41 @@ export function TabBar({ place: { task, tabs, arrangement }, pane, titled }: Pro
           {task.name}
         </h1>
       )}
-      <Tabs.List className="tabs" aria-label="Sessions">
-        {pane?.tabs.map(renderTab)}
-      </Tabs.List>
+      {pane && arrangement && <TabList {...{ pane, tabs, arrangement }} />}
       {task?.state === "open" && <NewSessionMenu task={task} />}
       <span className="grow" />
       {arrangement?.zoomed && <ZoomSign tree={arrangement.tree} />}
       <MenuButton label="More actions" icon={Ellipsis} items={moreActions} />
     </Tabs.Root>
   );
+}
+
+interface TabListProps {
+  pane: Pane;
+  tabs: Map<string, Session>;
+  arrangement: Arrangement;
+}
+
+function TabList({ pane, tabs, arrangement }: TabListProps) {
+  const area = useArea();
+  const [clicked, setClicked] = useState("");
+  const menuTab = pane.tabs.includes(clicked) ? clicked : pane.front;
+  const subject = tabs.get(menuTab);
+  const menu = subject ? inGroups(sessionMenu(subject), moveMenu(arrangement, area, menuTab)) : [];
+  const renderTab = (tab: string) => {
+    const session = tabs.get(tab);
+    const inFront = tab === pane.front;
+    return session && <SessionTab key={tab} onMenu={setClicked} {...{ tab, session, inFront }} />;
+  };
+  return (
+    <WithContextMenu items={menu}>
+      <Tabs.List className="tabs" aria-label="Sessions" onWheel={scrollSideways}>
+        {pane.tabs.map(renderTab)}
+      </Tabs.List>
+    </WithContextMenu>
+  );
+}
+
+function scrollSideways({ currentTarget, deltaY }: WheelEvent): void {
+  currentTarget.scrollLeft += deltaY;
 }

@@ -1,5 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { type MenuItem, WithContextMenu } from "../design/Menu";
+import { consumeKey } from "../workspace/keys";
 import { passFocusOn } from "./focus";
 
 interface Props extends ComponentProps<"div"> {
@@ -23,6 +24,7 @@ export function Row({ level, selected, menu, onOpen, keys, ...props }: Props) {
   const onKeyDown = (event: KeyboardEvent) => {
     const action = { Enter: onOpen, " ": onOpen, ...keys }[event.key];
     if (!action || event.target !== event.currentTarget) return;
+    if (action === onOpen) consumeKey(event.nativeEvent);
     event.preventDefault();
     action();
   };

@@ -23,7 +23,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
       <main>
         {banners}
         <div className="stage" ref={measureArea}>
-          <Content key={(place.task ?? place.session ?? place.project)?.id} {...{ facts, place }} />
+          <Content facts={facts} place={place} />
         </div>
       </main>
       <StatusBar facts={facts} place={place} />
@@ -34,8 +34,9 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
 function Content({ facts, place }: { facts: Facts; place: Place }) {
   const { project, task, session, grid } = place;
   if (grid) return <Grid facts={facts} />;
-  if (task?.state === "creating") return <CreatingPage task={task} />;
-  if (task?.state === "closed") return <KeptPage task={task} />;
+  if (task?.state === "creating") return <CreatingPage key={task.id} task={task} />;
+  if (task?.state === "closed") return <KeptPage key={task.id} task={task} />;
+  // Not keyed: keeping the tab strips and their menus makes a switch of task cheaper.
   if (task ?? session) return <SessionArea place={place} />;
-  return project ? <ProjectPage project={project} facts={facts} /> : <Welcome />;
+  return project ? <ProjectPage key={project.id} project={project} facts={facts} /> : <Welcome />;
 }
