@@ -28,7 +28,7 @@ test.each([
     { status: "interrupted", outcome: null },
     "interrupted",
     "Interrupted",
-    "Interrupted, and its output was lost",
+    "Interrupted; its last moments of output may be missing",
   ],
 ])("%j is %s", (session, tone, word, ending) => {
   expect(sessionStatus(session)).toEqual({ tone, word });

@@ -30,7 +30,7 @@ export function sessionStatus({ status, outcome, stopped }: Ending): Status {
 
 /** How a session that is no longer running came to its end. */
 export function describeEnding({ status, outcome, stopped }: Ending): string {
-  if (status === "interrupted") return "Interrupted, and its output was lost";
+  if (status === "interrupted") return "Interrupted; its last moments of output may be missing";
   const how = outcome && describeOutcome(outcome);
   const why = (stopped && "Stopped by Berth") || (outcome?.timed_out && "Timed out");
   if (why) return how ? `${why}. ${how}` : why;
