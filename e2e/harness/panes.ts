@@ -92,12 +92,15 @@ export class Panes {
 
   /** Marks the terminals in the page, so that `marked` can tell them from rebuilt ones. */
   async mark(): Promise<void> {
-    await this.#read(".xterm", 'node.dataset.marked = "yes"');
+    await this.#read("[role=tabpanel], .xterm", 'node.dataset.marked = "yes"');
   }
 
   async marked(): Promise<string[]> {
     return (
-      await this.#read<string>(":has(.xterm[data-marked])[role=tabpanel]", "node.ariaLabel")
+      await this.#read<string>(
+        "[role=tabpanel][data-marked]:has(.xterm[data-marked])",
+        "node.ariaLabel",
+      )
     ).toSorted();
   }
 
