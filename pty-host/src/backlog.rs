@@ -142,3 +142,43 @@ impl Backlog {
         !self.behind
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCREEN: Step = Step::Snapshot { scrollback: false };
+    const WHOLE: Step = Step::Snapshot { scrollback: true };
+
+    #[test]
+    fn a_pane_in_a_flood_gets_screens_and_then_its_scrollback() {
+        let mut now = Instant::now();
+        let mut backlog = Backlog::new(Viewer::Pane, now);
+        assert_eq!(backlog.next(now, false), SCREEN);
+        backlog.ask_for_scrollback(now);
+        assert_eq!(backlog.next(now, false), WHOLE);
+        for _ in 0..20 {
+            (0..3).for_each(|_| backlog.add_output(&"y".repeat(CHUNK), now));
+            assert_eq!(backlog.next(now, false), Step::Wait(Some(now + FLOOD_FRAME)));
+            now += FLOOD_FRAME;
+            assert_eq!(backlog.next(now, false), SCREEN);
+        }
+        backlog.add_output("$", now);
+        assert_eq!(backlog.next(now, false), Step::Output("$".into()));
+        assert_eq!(backlog.next(now + CALM, false), WHOLE);
+        assert_eq!(backlog.next(now + CALM, false), Step::Wait(None));
+    }
+
+    #[test]
+    fn a_pane_gets_more_only_as_it_parses_and_has_it_all_before_the_end() {
+        let now = Instant::now();
+        let mut backlog = Backlog::new(Viewer::Pane, now);
+        assert_eq!(backlog.next(now, false), SCREEN);
+        backlog.count_sent(MAX_UNPARSED);
+        backlog.add_output("more", now);
+        assert_eq!(backlog.next(now, false), Step::Wait(None));
+        backlog.count_parsed(100);
+        let rest = [(); 3].map(|()| backlog.next(now, true));
+        assert_eq!(rest, [Step::Output("more".into()), WHOLE, Step::End]);
+    }
+}

@@ -6,7 +6,9 @@
 use std::process::Stdio;
 
 use berth_protocol::frame::{Connection, Frame};
-use berth_protocol::host::{self, Acknowledge, Channel, Entry, Event, Exit, Launch, View, Viewer};
+use berth_protocol::host::{
+    self, Acknowledge, Channel, Entry, Event, Exit, Launch, MAX_UNPARSED, View, ViewRequest, Viewer,
+};
 use berth_protocol::{Outcome, SessionFolder, local};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -92,25 +94,45 @@ async fn the_journal_replays_what_a_subscriber_missed() {
     assert_eq!(next_event(&mut events).await, (4, Event::Closed { report: Default::default() }));
 }
 
+/// Reads and acknowledges until `is_enough` for what has come since the last snapshot began.
+async fn watch(viewer: &mut Connection, is_enough: impl Fn(bool, &str) -> bool) -> (usize, usize) {
+    let (mut snapshots, mut received) = (0, 0);
+    let (mut has_scrollback, mut shown) = (false, String::new());
+    while !is_enough(has_scrollback, &shown) {
+        match viewer.reader.next().await.unwrap().unwrap() {
+            Frame::Message(View::Snapshot { scrollback, .. }) => {
+                (snapshots, has_scrollback, shown) = (snapshots + 1, scrollback, String::new())
+            }
+            Frame::Bytes(bytes) => {
+                received += bytes.len();
+                shown += str::from_utf8(&bytes).unwrap();
+                viewer.writer.message(&ViewRequest::Parsed { bytes: bytes.len() }).await.unwrap();
+            }
+            Frame::Message(_) => {}
+        }
+    }
+    (snapshots, received)
+}
+
 #[tokio::test]
-async fn a_viewer_that_stops_reading_holds_nothing_up_and_gets_a_new_snapshot() {
-    let host = Host::start(r"read -r _; yes $(seq 30) | head -n 40000; seq 590001 600000; printf 'done\007'; read -r _").await;
-    let mut viewer = host.open(Channel::Output { viewer: Viewer::Relay }).await;
+async fn a_stalled_viewer_never_pauses_the_agent() {
+    let flood = r"yes $(seq 30) | head -n 100000; seq 590001 600000; printf 'done\007'";
+    let host = Host::start(&format!("echo ready; read -r _; {flood}; read -r _")).await;
+    let mut pane = host.open(Channel::Output { viewer: Viewer::Pane }).await;
+    let mut relay = host.open(Channel::Output { viewer: Viewer::Relay }).await;
+    pane.writer.message(&ViewRequest::Scrollback).await.unwrap();
+    watch(&mut pane, |scrollback, shown| scrollback && shown.contains("ready")).await;
+    watch(&mut relay, |_, shown| shown.contains("ready")).await;
+
     let mut events = host.open(Channel::Events { after: 0 }).await;
     host.press_enter().await;
     assert_eq!(next_event(&mut events).await.1, Event::Bell);
 
-    let (mut snapshots, mut shown) = (0, Vec::new());
-    while memchr::memmem::find(&shown, b"600000\r\ndone").is_none() {
-        match viewer.reader.next().await.unwrap().unwrap() {
-            Frame::Message(View::Snapshot { .. }) => {
-                (snapshots, shown) = (snapshots + 1, Vec::new())
-            }
-            Frame::Bytes(bytes) => shown.extend(bytes),
-            Frame::Message(_) => {}
-        }
-    }
-    assert_eq!(snapshots, 2);
+    let last_lines: String = (590001..=600000).map(|line| format!("{line}\r\n")).collect();
+    let (snapshots, received) = watch(&mut pane, |_, shown| shown.contains(&last_lines)).await;
+    assert!(snapshots > 0 && received < 4 * MAX_UNPARSED, "{snapshots} and {received}");
+    let (snapshots, received) = watch(&mut relay, |_, shown| shown.contains("0\r\ndone")).await;
+    assert!(snapshots == 1 && received < 4 << 20, "{snapshots} and {received}");
 }
 
 #[tokio::test]

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use berth_client::Local;
+use berth_client::{Client, Local};
 use berth_process::tree;
 use berth_protocol::Home;
 use berth_protocol::frame::Frame;
@@ -110,10 +110,20 @@ impl Berth {
         self.ok(&["capture", session, "--scrollback"])
     }
 
-    /// Watches the session's host until it has shown this text. A live session needs no core.
-    pub fn see(&self, session: &str, wanted: &str) {
+    fn transport(&self) -> Local {
         let transport = Local::new(Home::at(self.home.clone()));
         berth_client::Transport::allow_starting_core(&transport, false);
+        transport
+    }
+
+    /// For a core that is running, within one `block_on`.
+    pub fn client(&self) -> Client {
+        Client::new(Arc::new(self.transport()))
+    }
+
+    /// Watches the session's host until it has shown this text. A live session needs no core.
+    pub fn see(&self, session: &str, wanted: &str) {
+        let transport = self.transport();
         let mut shown = Vec::new();
         let watch = async {
             let mut output = berth_client::Output::follow(&transport, session, Viewer::Relay).await;
@@ -249,7 +259,7 @@ pub fn pids_in(path: PathBuf) -> Vec<u32> {
 }
 
 pub fn type_without_core(berth: &Berth, session: &str, keys: &'static str) {
-    let transport = Local::new(Home::at(berth.home.clone()));
+    let transport = berth.transport();
     let (_, mut nothing_more) = tokio::sync::mpsc::channel(1);
     block_on(berth_client::send_input(&transport, session, keys.into(), &mut nothing_more))
         .unwrap();

@@ -112,3 +112,23 @@ async fn launch_windowed(command: Vec<String>, folder: &Path, env: Variables) ->
     .await
     .map_err(Error::from)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_editor_is_given_the_line_as_it_expects() {
+        let at = OpenFile { session: "s".into(), name: "a".into(), line: Some(7), column: None };
+        for (named, expected, in_terminal) in [
+            ("/opt/code --wait", "/opt/code --goto /a:7:1", false),
+            ("subl -n -w", "subl -n /a:7:1", false),
+            ("hx", "hx /a:7:1", true),
+            ("emacs -nw", "emacs -nw +7 /a", true),
+        ] {
+            let editor = with_arguments(named.split(' ').map(str::to_owned).collect());
+            let command = filled_in(&editor.command, "/a", &at).join(" ");
+            assert_eq!((&*command, editor.in_terminal), (expected, in_terminal));
+        }
+    }
+}

@@ -24,7 +24,7 @@ pub async fn capture(core: &Core, wanted: &str, scrollback: bool) -> Result<Stri
         }
     }
     let saved = saved(core, &id).await?.ok_or_else(|| {
-        let message = format!("session {id} was interrupted before its output was saved");
+        let message = format!("session {id} was interrupted before it had saved any output");
         Error::new(ErrorKind::NotFound, message, "`berth restart` runs its program again.")
     })?;
     Ok(blocking(move || saved.text(scrollback)).await)

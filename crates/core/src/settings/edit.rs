@@ -73,7 +73,10 @@ fn update_list(list: &mut Array, wanted: &Array) {
         entry.decor_mut().set_prefix(std::mem::take(&mut comments) + &prefix);
         list.push_formatted(entry);
     }
-    wanted.for_each(|entry| list.push(entry.clone().decorated("", "")));
+    wanted.cloned().for_each(|mut entry| {
+entry.decor_mut().clear();
+list.push_formatted(entry);
+});
     list.set_trailing(comments + list.trailing().as_str().unwrap_or(""));
 }
 
