@@ -47,3 +47,56 @@ export async function close({ id }: DesktopWindow): Promise<void> {
 export async function capture(id: string, file: string): Promise<void> {
   await x11("import", "-silent", "-window", id, "-strip", file);
 }
+
+/** Presses real keys, named as xdotool names them: "ctrl+shift+v", "dead_tilde". */
+export async function press(...keys: string[]): Promise<void> {
+  await x11("xdotool", "key", ...keys);
+}
+
+export async function whileHolding(key: string, act: () => Promise<unknown>): Promise<void> {
+  await x11("xdotool", "keydown", key);
+  await act().finally(() => x11("xdotool", "keyup", key));
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export async function movePointer({ id }: DesktopWindow, { x, y }: Point): Promise<void> {
+  await x11("xdotool", "mousemove", "--window", id, `${Math.round(x)}`, `${Math.round(y)}`);
+}
+
+const BUTTONS = { left: "1", middle: "2", right: "3", wheelUp: "4" };
+
+export async function pointer(
+  action: "click" | "mousedown" | "mouseup",
+  button: keyof typeof BUTTONS = "left",
+): Promise<void> {
+  await x11("xdotool", action, BUTTONS[button]);
+}
+
+export async function minimise({ id }: DesktopWindow): Promise<void> {
+  await x11("xdotool", "windowminimize", id);
+}
+
+export async function activate({ id }: DesktopWindow): Promise<void> {
+  await x11("xdotool", "windowactivate", "--sync", id);
+}
+
+export async function withKeyboardLayout(layout: string, act: () => Promise<void>): Promise<void> {
+  await x11("setxkbmap", layout);
+  await act().finally(() => x11("setxkbmap", "us"));
+}
+
+export function clipboardText(): Promise<string> {
+  return x11("xclip", "-out", "-selection", "clipboard");
+}
+
+/** The distinct colours in a part of the window, as "#RRGGBB". */
+export async function coloursBetween({ id }: DesktopWindow, from: Point, to: Point) {
+  const [x, y, width, height] = [from.x, from.y, to.x - from.x, to.y - from.y].map(Math.round);
+  const crop = ["-crop", `${width}x${height}+${x}+${y}`, "-depth", "8"];
+  const pixels = await x11("import", "-silent", "-window", id, ...crop, "txt:-");
+  return [...new Set(pixels.match(/#[\dA-F]{6}/g))];
+}

@@ -30,6 +30,11 @@ function font(pattern: string, name: string, why: string): SystemPackage {
   return { name, why, isPresent: () => Boolean(outputOf(["fc-list", pattern])) };
 }
 
+/** For one that has no program on PATH. */
+function installed(name: string, why: string): SystemPackage {
+  return { name, why, isPresent: () => existsSync(`/usr/share/doc/${name}`) };
+}
+
 function onLinux(packages: SystemPackage[]): SystemPackage[] {
   return process.platform === "linux" ? packages : [];
 }
@@ -53,6 +58,10 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("xauth", "xauth", "keeps that display private"),
   program("openbox", "openbox", "its window manager"),
   program("xdotool", "xdotool", "presses real keys"),
+  program("xclip", "xclip", "owns and reads the clipboard"),
+  program("setxkbmap", "x11-xkb-utils", "a keyboard layout with dead keys"),
+  installed("ibus-hangul", "an input method"),
+  installed("ibus-gtk3", "connects it to the window"),
   program("wmctrl", "wmctrl", "resizes and closes windows"),
   program("import", "imagemagick", "takes screenshots"),
   program("dbus-run-session", "dbus", "a private session bus"),

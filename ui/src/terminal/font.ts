@@ -3,7 +3,7 @@ import { useSettings } from "../settings/current";
 
 /** Ahead of the bundled symbols, since theirs are drawn to fit one cell. */
 const SYSTEM_FONTS = 'ui-monospace, Menlo, Consolas, "DejaVu Sans Mono"';
-const FALLBACKS = `"JetBrains Mono", ${SYSTEM_FONTS}, "Terminal Symbols", "Terminal Symbols 2", monospace`;
+const FALLBACKS = `"Terminal Blocks", "JetBrains Mono", ${SYSTEM_FONTS}, "Terminal Symbols", "Terminal Symbols 2", monospace`;
 
 export function terminalFont(settings: TerminalSettings = useSettings.getState().terminal) {
   const chosen = settings.font_family?.trim();
@@ -17,7 +17,7 @@ export function terminalFont(settings: TerminalSettings = useSettings.getState()
 export async function loadTerminalFont(): Promise<void> {
   await Promise.allSettled(
     ["normal", "bold", "italic", "italic bold"].map((face) =>
-      document.fonts.load(`${face} 1em ${FALLBACKS}`),
+      document.fonts.load(`${face} 1em ${FALLBACKS}`, "W█"),
     ),
   );
 }

@@ -1,19 +1,20 @@
 import "@xterm/xterm/css/xterm.css";
-import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { type ITerminalOptions, Terminal } from "@xterm/xterm";
 import type { TerminalSettings } from "../api/generated";
 import { useSettings } from "../settings/current";
 import { useTerminalTheme } from "../theme/current";
 import { terminalFont } from "./font";
 import type { Lifetime } from "./lifetime";
+import { MAX_SCROLLBACK_ROWS } from "./model.generated";
+import { applyHostWidths } from "./unicode";
 
 export type Purpose = "pane" | "preview" | "transcript";
 
 const OPTIONS_FOR: Record<Purpose, ITerminalOptions> = {
-  pane: { scrollback: 10_000 },
+  pane: { scrollback: MAX_SCROLLBACK_ROWS },
   preview: { scrollback: 0, disableStdin: true, cursorInactiveStyle: "none" },
   // It may be narrower than the session was, and must not lose the lines that a search found.
-  transcript: { scrollback: 50_000, disableStdin: true },
+  transcript: { scrollback: 5 * MAX_SCROLLBACK_ROWS, disableStdin: true },
 };
 
 /** By `DECSCUSR`'s number. */
@@ -32,8 +33,7 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
     allowProposedApi: true,
   });
   lifetime.defer(() => xterm.dispose());
-  xterm.loadAddon(new Unicode11Addon());
-  xterm.unicode.activeVersion = "11";
+  applyHostWidths(xterm);
   keepCursorSteady(xterm);
   xterm.open(parent);
   lifetime.defer(useTerminalTheme.subscribe((theme) => (xterm.options.theme = theme)));

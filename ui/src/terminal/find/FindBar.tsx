@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, CaseSensitive, Regex, X } from "lucide-react";
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { IconButton } from "../../design/Button";
+import { consumeKey } from "../../workspace/keys";
 import type { TerminalControls } from "../controls";
 import { Finder, isValid, type Matches, MOST_MATCHES, type Query } from "./finder";
 
@@ -38,8 +39,8 @@ export function FindBar({ terminal }: { terminal: TerminalControls }) {
   };
   const closeOnEscape = (event: KeyboardEvent) => {
     if (event.key !== "Escape") return;
-    // A dialog around a transcript would close too.
     event.stopPropagation();
+    consumeKey(event.nativeEvent);
     terminal.closeFind();
   };
 

@@ -16,10 +16,9 @@ export interface Matches {
   current: number;
 }
 
-/** Borders alone, which terminal.css turns into tints that suit any theme. */
+/** terminal.css tints each match. The addon's own tints cannot be colours of the theme. */
 const DECORATIONS: ISearchOptions["decorations"] = {
-  matchBorder: "transparent",
-  activeMatchBorder: "transparent",
+  activeMatchBorder: "var(--warning)",
   matchOverviewRuler: "transparent",
   activeMatchColorOverviewRuler: "transparent",
 };

@@ -1,6 +1,7 @@
 import type { IBuffer, Terminal } from "@xterm/xterm";
 import type { MatchedLine } from "../../api/generated";
 import { cellsOf, type Line, lineAt } from "../lines";
+import { scrollToRow } from "../stream/bookmark";
 
 /** Scrolls to a line that a search over all sessions found, and selects the match in it. */
 export function reveal(xterm: Terminal, { before, matched, after, later_copies }: MatchedLine) {
@@ -10,7 +11,7 @@ export function reveal(xterm: Terminal, { before, matched, after, later_copies }
   if (!line) return false;
   const index = line.text.indexOf(text) + before.length;
   const { start, end } = cellsOf(buffer, line, index, matched.length);
-  xterm.scrollToLine(Math.max(0, start.y - Math.floor(xterm.rows / 2)));
+  scrollToRow(xterm, Math.max(0, start.y - Math.floor(xterm.rows / 2)));
   xterm.select(start.x, start.y, (end.y - start.y) * xterm.cols + end.x - start.x);
   flashRow(xterm, start.y);
   return true;

@@ -1,7 +1,7 @@
-import type { Terminal } from "@xterm/xterm";
 import { ON_MAC } from "../../commands/shortcuts";
 import { binaryBytes, utf8Bytes } from "../stream/bytes";
 import type { TerminalView } from "../view";
+import { takeTypedText } from "./text";
 import type { Turns } from "./turns";
 
 /** What Alt+Enter sends. Agents, zsh and fish take it as a new line, and bash runs nothing. */
@@ -12,7 +12,7 @@ const FOCUS_IN = "\x1b[I";
 export function forwardInput(view: TerminalView, turns: Turns): void {
   const { xterm } = view;
   const send = (bytes: Uint8Array) => {
-    if (!view.replaying) turns.take(() => view.send(bytes));
+    if (bytes.length > 0 && !view.replaying) turns.take(() => view.send(bytes));
   };
   let shiftEnter = false;
   xterm.onKey(({ key, domEvent }) => {
@@ -23,17 +23,19 @@ export function forwardInput(view: TerminalView, turns: Turns): void {
     shiftEnter = false;
   });
   xterm.onBinary((text) => send(binaryBytes(text)));
-  filterKeys(xterm, turns);
+  filterKeys(view, turns);
   waitForModes(view, turns);
   reportFocusOnArrival(view);
 }
 
-function filterKeys(xterm: Terminal, turns: Turns): void {
+function filterKeys(view: TerminalView, turns: Turns): void {
+  const { xterm } = view;
+  const belongsToText = takeTypedText(view);
   // The kitty protocol reports releases, but not those of a shortcut that brought the user here.
   const pressed = new Set<string>();
   xterm.attachCustomKeyEventHandler((event) => {
     if (event.type === "keyup") return pressed.delete(event.code);
-    if (event.type !== "keydown") return true;
+    if (event.type === "keypress" || belongsToText(event)) return false;
     if (turns.blocked && dependsOnModes(event)) {
       event.preventDefault();
       turns.take(() => xterm.textarea?.dispatchEvent(event));
@@ -46,7 +48,7 @@ function filterKeys(xterm: Terminal, turns: Turns): void {
 
 /** Text is the same in every mode. It could not be held anyway, since it takes several events. */
 function dependsOnModes(event: KeyboardEvent): boolean {
-  if (event.key === "Dead" || event.getModifierState("AltGraph")) return false;
+  if (event.getModifierState("AltGraph")) return false;
   return event.key.length > 1 || event.ctrlKey || (event.altKey && !ON_MAC);
 }
 

@@ -15,8 +15,7 @@ export class Paster {
   constructor(view: TerminalView, turns: Turns) {
     this.#view = view;
     this.#turns = turns;
-    const options = { capture: true, signal: view.lifetime.signal };
-    view.container.addEventListener("paste", (event) => this.#takeOver(event), options);
+    takeOverNativePastes(view, (text) => this.paste(text));
   }
 
   get possible(): boolean {
@@ -38,15 +37,6 @@ export class Paster {
     }
   }
 
-  /** The web view's own pastes: a middle click, or the Edit menu on macOS. */
-  #takeOver(event: ClipboardEvent): void {
-    event.preventDefault();
-    event.stopPropagation();
-    const text = event.clipboardData?.getData("text/plain");
-    if (text) this.paste(text);
-    else void this.pasteClipboard();
-  }
-
   #guard(unsafe: string): void {
     const { xterm, lifetime } = this.#view;
     if (!unsafe || !this.possible) return;
@@ -59,6 +49,31 @@ export class Paster {
       openDialog({ kind: "paste", text, paste });
     } else paste();
   }
+}
+
+/**
+ * A middle click, or the Edit menu on macOS. After a middle click the `paste` event holds the
+ * clipboard and not the selection, so the text is taken from the event that follows it.
+ */
+function takeOverNativePastes(view: TerminalView, paste: (text: string) => void): void {
+  let pasting = false;
+  const listen = (type: string, listener: (event: Event) => void) =>
+    view.container.addEventListener(type, listener, {
+      capture: true,
+      signal: view.lifetime.signal,
+    });
+  listen("paste", (event) => {
+    event.stopPropagation();
+    pasting = true;
+  });
+  listen("textInput", (event) => {
+    if (!pasting || !("data" in event)) return;
+    pasting = false;
+    event.preventDefault();
+    paste(String(event.data));
+  });
+  // Nothing follows a paste that has no text.
+  listen("keydown", () => (pasting = false));
 }
 
 async function clipboardAsText(): Promise<string> {

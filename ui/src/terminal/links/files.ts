@@ -1,6 +1,6 @@
 import type { ILink, ILinkProvider } from "@xterm/xterm";
 import { call } from "../../api/call";
-import { cellsOf, lineAt } from "../lines";
+import { cellsOf, type Line, lineAt } from "../lines";
 import type { TerminalView } from "../view";
 import { fileMentions } from "./mentions";
 import type { Target } from "./target";
@@ -9,8 +9,6 @@ import type { Target } from "./target";
 const REACH = 4;
 /** The most that `file.locate` takes. */
 const MOST_NAMES = 256;
-/** xterm asks again at every redraw of the row under the pointer. */
-const FRESH_MS = 2000;
 
 type Handlers = (target: Target) => Pick<ILink, "activate" | "hover" | "leave">;
 
@@ -18,7 +16,8 @@ type Handlers = (target: Target) => Pick<ILink, "activate" | "hover" | "leave">;
 export class FileLinks implements ILinkProvider {
   readonly #view: TerminalView;
   readonly #handlers: Handlers;
-  #known: { text: string; links: ILink[]; row: number; at: number } | undefined;
+  /** xterm asks again at every redraw of the row under the pointer. */
+  #known: { key: string; links: ILink[] } | undefined;
   #lastRequest = 0;
 
   constructor(view: TerminalView, handlers: Handlers) {
@@ -28,23 +27,20 @@ export class FileLinks implements ILinkProvider {
 
   provideLinks(row: number, answer: (links: ILink[]) => void): void {
     const request = ++this.#lastRequest;
-    const { text } = lineAt(this.#view.xterm.buffer.active, row - 1, REACH);
-    const known = this.#known;
-    if (known?.row === row && known.text === text && performance.now() - known.at < FRESH_MS) {
-      return answer([...known.links]);
-    }
-    void this.#linksAt(row).then((links) => {
+    const line = lineAt(this.#view.xterm.buffer.active, row - 1, REACH);
+    const key = JSON.stringify(line);
+    if (this.#known?.key === key) return answer([...this.#known.links]);
+    void this.#linksIn(line).then((links) => {
       // xterm would take a late answer for that to its latest question.
       if (request !== this.#lastRequest || this.#view.lifetime.ended) return;
-      this.#known = { text, links, row, at: performance.now() };
+      this.#known = { key, links };
       answer([...links]);
     });
   }
 
-  async #linksAt(row: number): Promise<ILink[]> {
+  async #linksIn(text: Line): Promise<ILink[]> {
     const { xterm, session } = this.#view;
     const buffer = xterm.buffer.active;
-    const text = lineAt(buffer, row - 1, REACH);
     const mentions = fileMentions(text.text).slice(0, MOST_NAMES);
     if (mentions.length === 0) return [];
     const names = mentions.map(({ name }) => name);

@@ -26,4 +26,21 @@ export function watchLinks(view: TerminalView, onHover: (target?: Target) => voi
     void openTarget(view.session, hovered);
   };
   container.addEventListener("mousedown", open, { capture: true, signal: lifetime.signal });
+  hoverAgainAfterSnapshots(view);
+}
+
+/** xterm looks for links on the emptied screen, and not again until the pointer changes rows. */
+function hoverAgainAfterSnapshots({ xterm, container, state, lifetime }: TerminalView): void {
+  let pointer: MouseEvent | undefined;
+  const { signal } = lifetime;
+  container.addEventListener("mousemove", (event) => (pointer = event), { signal });
+  container.addEventListener("mouseleave", () => (pointer = undefined), { signal });
+  state.subscribe(({ hostSize }, before) => {
+    if (!pointer || hostSize === before.hostSize) return;
+    const { clientX } = pointer;
+    // These do not bubble, so the program is not told of them.
+    for (const clientY of [0, innerHeight, pointer.clientY]) {
+      xterm.screenElement?.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY }));
+    }
+  });
 }

@@ -20,6 +20,14 @@ export function isScrolledBack({ buffer: { active } }: Terminal): boolean {
   return active.viewportY < active.baseY;
 }
 
+/** xterm scrolls from where its scrollbar is, which a resize leaves behind until it hits an end. */
+export function scrollToRow(xterm: Terminal, row: number): void {
+  const { length } = xterm.buffer.active;
+  xterm.scrollLines(length);
+  xterm.scrollLines(-length);
+  xterm.scrollToLine(row);
+}
+
 export function placeBookmark(xterm: Terminal): Bookmark {
   const buffer = xterm.buffer.active;
   const range = xterm.getSelectionPosition();
@@ -36,7 +44,7 @@ export function placeBookmark(xterm: Terminal): Bookmark {
 
 export function returnTo(xterm: Terminal, { top, selection }: Bookmark): void {
   const buffer = xterm.buffer.active;
-  if (top) xterm.scrollToLine(findRow(buffer, top));
+  if (top) scrollToRow(xterm, findRow(buffer, top));
   if (!selection) return;
   xterm.select(selection.column, findRow(buffer, selection.start), selection.cells);
   if (xterm.getSelection() !== selection.text) xterm.clearSelection();

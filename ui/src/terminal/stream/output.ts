@@ -2,8 +2,11 @@ import type { Size, View } from "../../api/generated";
 import { serially } from "../../api/serially";
 import { joinBytes } from "./bytes";
 
-/** A quarter of what the host lets go unacknowledged. */
-const ACKNOWLEDGE_EVERY = 32 * 1024;
+/**
+ * This much is parsed at a time and then acknowledged. It is little, so that in a flood a key is
+ * handled soon, and the host has room to send the snapshot that makes the rest needless.
+ */
+const SLICE = 16 * 1024;
 
 export interface Snapshot {
   size: Size;
@@ -38,6 +41,7 @@ export class OutputQueue {
 
   add(item: Uint8Array | View): void {
     if (this.#stopped) return;
+    if (!(item instanceof Uint8Array) && item.type === "snapshot") this.#dropWaiting();
     this.#waiting.push(item);
     this.#play();
   }
@@ -47,6 +51,12 @@ export class OutputQueue {
     this.#waiting.length = 0;
   }
 
+  #dropWaiting(): void {
+    for (const item of this.#waiting.splice(0)) {
+      if (item instanceof Uint8Array) this.#count(item.length);
+    }
+  }
+
   readonly #play = serially(async () => {
     for (let item; (item = this.#waiting.shift());) {
       await (item instanceof Uint8Array ? this.#takeBytes(item) : this.#takeView(item));
@@ -54,14 +64,29 @@ export class OutputQueue {
   });
 
   async #takeBytes(first: Uint8Array): Promise<void> {
+    const bytes = this.#arriving ? first : this.#sliceFrom(first);
+    if (this.#arriving) this.#arriving.chunks.push(bytes);
+    else await this.#display.write(bytes);
+    this.#count(bytes.length);
+  }
+
+  /** Joins short messages, and cuts a long one. */
+  #sliceFrom(first: Uint8Array): Uint8Array {
     const chunks = [first];
-    for (let next; (next = this.#waiting[0]) instanceof Uint8Array; this.#waiting.shift()) {
+    let length = first.length;
+    for (let next; length < SLICE && (next = this.#waiting[0]) instanceof Uint8Array;) {
+      this.#waiting.shift();
       chunks.push(next);
+      length += next.length;
     }
-    if (this.#arriving) this.#arriving.chunks.push(...chunks);
-    else await this.#display.write(joinBytes(chunks));
-    for (const chunk of chunks) this.#unacknowledged += chunk.length;
-    if (this.#unacknowledged < ACKNOWLEDGE_EVERY) return;
+    const joined = joinBytes(chunks);
+    if (length > SLICE) this.#waiting.unshift(joined.subarray(SLICE));
+    return joined.subarray(0, SLICE);
+  }
+
+  #count(bytes: number): void {
+    this.#unacknowledged += bytes;
+    if (this.#unacknowledged < SLICE) return;
     this.#acknowledge(this.#unacknowledged);
     this.#unacknowledged = 0;
   }

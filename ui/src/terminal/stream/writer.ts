@@ -2,11 +2,8 @@ import type { Terminal } from "@xterm/xterm";
 import { type Bookmark, placeBookmark, returnTo } from "./bookmark";
 import { joinBytes, utf8Bytes } from "./bytes";
 import type { Snapshot } from "./output";
+import { RESET, RESET_COLOURS } from "./reset";
 
-/** Abandons a half-received sequence, resets, and shows the cursor, which a reset does not. */
-const RESET = utf8Bytes("\x18\x1bc\x1b[?25h");
-/** A reset does not do this either. It makes xterm restyle, so it is sent only when needed. */
-const RESET_COLOURS = utf8Bytes("\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07");
 const COLOUR_COMMANDS = [4, 10, 11, 12];
 
 /** xterm parses in a timer that was set before this one, so a busy machine cannot trip it. */
@@ -58,10 +55,10 @@ export class Writer {
    */
   async replay({ size, chunks }: Snapshot): Promise<void> {
     this.#xterm.resize(size.cols, size.rows);
-    const resets = this.#recoloured ? [RESET, RESET_COLOURS] : [RESET];
+    const reset = utf8Bytes(this.#recoloured ? RESET + RESET_COLOURS : RESET);
     this.#recoloured = false;
     this.#replay = { stage: "queued" };
-    await this.write(joinBytes([...resets, ...chunks]));
+    await this.write(joinBytes([reset, ...chunks]));
     this.#finishReplay();
   }
 
