@@ -61,7 +61,7 @@ export function screenOrigin({ driver }: App): Promise<{ x: number; y: number }>
 
 /** Shows that a snapshot has been parsed, even one that changes nothing in view. */
 export function untilPaletteHas({ driver }: App, colour: string): Promise<void> {
-  const styles = 'return document.querySelector(".xterm").textContent';
+  const styles = "return document.documentElement.textContent";
   return eventually(async () =>
     assert.ok((await driver.executeScript<string>(styles)).includes(colour)),
   );

@@ -8,7 +8,6 @@ import { Paster } from "./input/paste";
 import { Turns } from "./input/turns";
 import { watchLinks } from "./links/hover";
 import type { Target } from "./links/target";
-import { followRendererSetting } from "./renderer";
 import { Scrollback } from "./scrollback";
 import type { TerminalView } from "./view";
 
@@ -36,7 +35,6 @@ export class TerminalControls {
     this.paster = new Paster(view, turns);
     this.scrollback = new Scrollback(view);
     this.restateSize = fitToContainer(view);
-    followRendererSetting(view);
     watchLinks(view, (link) => this.overlays.setState({ link }));
     watchSelecting(view);
     allowClipboardWrites(view);
@@ -58,7 +56,8 @@ export class TerminalControls {
 
   async reveal(line: MatchedLine): Promise<boolean> {
     if (!(await this.view.loadScrollback())) return false;
-    // xterm learns how far it can scroll when it draws.
+    // A terminal is fitted to its box in one frame, and learns how far it can scroll in the next.
+    await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
     return !this.view.lifetime.ended && reveal(this.view.xterm, line);
   }

@@ -33,12 +33,13 @@ export function watchSelecting(view: TerminalView): void {
 }
 
 /** OSC 52. The host passes writes on and keeps them out of snapshots; it drops reads. */
-export function allowClipboardWrites({ xterm }: TerminalView): void {
-  xterm.parser.registerOscHandler(52, (request) => {
+export function allowClipboardWrites({ xterm, lifetime }: TerminalView): void {
+  const write = (request: string) => {
     const text = decodeBase64(request.slice(request.indexOf(";") + 1));
     if (text && useSettings.getState().terminal.clipboard_writes) void copyText(text);
     return true;
-  });
+  };
+  lifetime.own(xterm.parser.registerOscHandler(52, write));
 }
 
 function decodeBase64(encoded: string): string | undefined {

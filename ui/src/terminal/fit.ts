@@ -1,9 +1,10 @@
+import type { Terminal } from "@xterm/xterm";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import type { Size } from "../api/generated";
 import { serially } from "../api/serially";
 import { showFailure } from "../toasts/show";
-import { sameSize, sizeThatFits } from "./size";
+import { type Box, sameSize, sizeThatFits } from "./size";
 import type { TerminalView } from "./view";
 
 /** Dragging an edge resizes the program once it pauses, since each resize makes it redraw. */
@@ -18,23 +19,27 @@ export function fitToContainer(view: TerminalView): () => void {
   /** A live terminal only asks for a size; it changes when the host says that it has. */
   const fit = serially(async () => {
     const { phase } = state.getState();
-    const size = (phase === "live" || phase === "ended") && fittingSize(view);
+    const size = (phase === "live" || phase === "ended") && fittingSize(xterm, box());
     if (!size) return;
     if (phase === "ended") return xterm.resize(size.cols, size.rows);
     if (!sameSize(size, agreed) && (await resizeSession(view.session, size))) agreed = size;
   });
   const fitSoon = lifetime.debounce(SETTLE_MS, fit);
 
-  const observer = new ResizeObserver(fitSoon);
-  observer.observe(view.container);
-  lifetime.defer(() => observer.disconnect());
+  let laidOut = false;
+  const box = watchBox(view, () => {
+    if (laidOut) fitSoon();
+    else fit();
+    laidOut = true;
+  });
   // Another viewer may have resized the session while the user was there.
   window.addEventListener("focus", fit, { signal: lifetime.signal });
   let cell = xterm.dimensions?.device.cell;
-  xterm.onDimensionsChange(({ device }) => {
+  const onCellChange = xterm.onDimensionsChange(({ device }) => {
     if (device.cell.width !== cell?.width || device.cell.height !== cell.height) fitSoon();
     cell = device.cell;
   });
+  lifetime.own(onCellChange);
   state.subscribe(({ phase, hostSize }, before) => {
     if (hostSize !== before.hostSize) agreed = hostSize;
     if (phase !== before.phase || phase === "ended") fit();
@@ -45,12 +50,24 @@ export function fitToContainer(view: TerminalView): () => void {
   };
 }
 
-function fittingSize({ xterm, container }: TerminalView): Size | undefined {
-  const { clientWidth: width, clientHeight: height } = container;
-  const cell = xterm.dimensions?.css.cell;
+/** The container's size as last laid out. Measuring it on demand would restyle the whole page. */
+function watchBox(
+  { container, lifetime }: TerminalView,
+  onChange: () => void,
+): () => Box | undefined {
+  let box: Box | undefined;
+  const observer = new ResizeObserver((entries) => {
+    box = entries.at(-1)?.contentRect;
+    onChange();
+  });
+  observer.observe(container);
+  lifetime.defer(() => observer.disconnect());
   // A box that is not laid out says nothing about the size that the user wants.
-  if (!width || !height || !cell?.width) return undefined;
-  return sizeThatFits({ width, height }, cell);
+  return () => (box?.width && box.height ? box : undefined);
+}
+
+function fittingSize({ dimensions }: Terminal, box: Box | undefined): Size | undefined {
+  return box && dimensions?.css.cell.width ? sizeThatFits(box, dimensions.css.cell) : undefined;
 }
 
 async function resizeSession(session: string, size: Size): Promise<boolean> {
@@ -66,16 +83,14 @@ async function resizeSession(session: string, size: Size): Promise<boolean> {
 }
 
 /** Shrinks a preview until its session's whole screen fits, and leaves the session's size alone. */
-export function scaleToContainer({ xterm, container, lifetime }: TerminalView): void {
+export function scaleToContainer(view: TerminalView): void {
+  const { xterm, container, lifetime } = view;
   const scale = () => {
-    const screen = xterm.dimensions?.css.canvas;
-    if (!screen) return;
-    const { clientWidth, clientHeight } = container;
-    const factor = Math.min(1, clientWidth / screen.width, clientHeight / screen.height);
+    const [room, screen] = [box(), xterm.dimensions?.css.canvas];
+    if (!room || !screen) return;
+    const factor = Math.min(1, room.width / screen.width, room.height / screen.height);
     container.style.setProperty("--preview-scale", String(factor));
   };
-  const observer = new ResizeObserver(scale);
-  observer.observe(container);
-  lifetime.defer(() => observer.disconnect());
-  xterm.onDimensionsChange(scale);
+  const box = watchBox(view, scale);
+  lifetime.own(xterm.onDimensionsChange(scale));
 }

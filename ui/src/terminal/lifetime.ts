@@ -16,6 +16,10 @@ export class Lifetime {
     this.#cleanups.push(cleanup);
   }
 
+  own(...disposables: { dispose(): void }[]): void {
+    for (const disposable of disposables) this.defer(() => disposable.dispose());
+  }
+
   /** Makes a function that runs `work` once it has not been called for `ms`. */
   debounce(ms: number, work: () => void): () => void {
     let timer: number | undefined;

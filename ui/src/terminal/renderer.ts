@@ -1,8 +1,9 @@
 import type { WebglAddon } from "@xterm/addon-webgl";
+import type { Terminal } from "@xterm/xterm";
 import { serially } from "../api/serially";
 import { useSettings } from "../settings/current";
+import type { Lifetime } from "./lifetime";
 import { ON_LINUX } from "./platform";
-import type { TerminalView } from "./view";
 
 /** After this many lost contexts a terminal stays with the DOM. */
 const MOST_LOSSES = 3;
@@ -14,7 +15,7 @@ function wantsWebgl(): boolean {
 }
 
 /** Draws with WebGL while the settings ask for it. The DOM takes over whenever that fails. */
-export function followRendererSetting({ xterm, container, lifetime }: TerminalView): void {
+export function followRendererSetting(xterm: Terminal, lifetime: Lifetime): void {
   let webgl: WebglAddon | undefined;
   let losses = 0;
 
@@ -45,7 +46,7 @@ export function followRendererSetting({ xterm, container, lifetime }: TerminalVi
   };
 
   const { signal } = lifetime;
-  container.addEventListener("webglcontextlost", replaceContext, { capture: true, signal });
+  xterm.element?.addEventListener("webglcontextlost", replaceContext, { capture: true, signal });
   lifetime.defer(useSettings.subscribe(update));
   update();
 }

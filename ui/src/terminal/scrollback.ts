@@ -18,10 +18,11 @@ export class Scrollback {
       if (!state.getState().whole) loadAfterPause();
     };
     state.subscribe(({ phase }, before) => phase !== before.phase && postpone());
-    xterm.onKey(() => {
+    const onKey = xterm.onKey(() => {
       this.#owedRows = 0;
       postpone();
     });
+    lifetime.own(onKey);
     const options = { capture: true, passive: true, signal: lifetime.signal };
     container.addEventListener("wheel", (event) => this.#onWheel(event), options);
   }

@@ -1,7 +1,7 @@
 import type { Size } from "../api/generated";
 import { terminalFont } from "./font";
 
-interface Box {
+export interface Box {
   width: number;
   height: number;
 }

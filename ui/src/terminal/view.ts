@@ -5,12 +5,13 @@ import { createStore } from "zustand";
 import { toApiError } from "../api/errors";
 import type { ApiError, Size } from "../api/generated";
 import { Lifetime } from "./lifetime";
+import { leaseXterm } from "./spares";
 import { isScrolledBack } from "./stream/bookmark";
 import { utf8Bytes } from "./stream/bytes";
 import { Connection } from "./stream/connection";
 import type { Display, Snapshot } from "./stream/output";
 import { Writer } from "./stream/writer";
-import { createXterm, type Purpose } from "./xterm";
+import type { Purpose } from "./xterm";
 
 const HIDE_CURSOR = utf8Bytes("\x1b[?25l");
 
@@ -58,9 +59,11 @@ export class TerminalView implements Display {
     this.#onFailure = onFailure;
     // First, so that the host answers while xterm is being built.
     if (!document.hidden) this.#connect();
-    this.xterm = createXterm(purpose, container, this.lifetime);
-    this.#writer = new Writer(this.xterm, () => this.lifetime.ended || onStall());
-    this.xterm.onScroll(() => this.#catchUpAtBottom());
+    const lease = leaseXterm(purpose, container);
+    this.lifetime.defer(() => lease.giveBack(this.#writer.leavesNoTrace));
+    this.xterm = lease.xterm;
+    this.#writer = new Writer(this.xterm, this.lifetime, onStall);
+    this.lifetime.own(this.xterm.onScroll(() => this.#catchUpAtBottom()));
     const { signal } = this.lifetime;
     document.addEventListener("visibilitychange", () => this.#followVisibility(), { signal });
     this.lifetime.defer(() => this.#connection?.close());
@@ -105,6 +108,7 @@ export class TerminalView implements Display {
     this.#behind = !snapshot.scrollback && isScrolledBack(this.xterm);
     if (this.#behind) return this.#askForScrollback();
     await this.#writer.replay(snapshot);
+    if (this.lifetime.ended) return;
     this.state.setState({ whole: snapshot.scrollback, hostSize: snapshot.size });
   }
 
@@ -115,6 +119,8 @@ export class TerminalView implements Display {
 
   async reach(phase: "live" | "ended"): Promise<void> {
     if (phase === "ended") return this.#end();
+    // It is about to end, and must not meanwhile size a session that still runs.
+    if (this.purpose === "transcript") return;
     this.state.setState({ phase });
     // The new picture is drawn before later output can hold rendering with mode 2026.
     await new Promise(requestAnimationFrame);
@@ -124,6 +130,7 @@ export class TerminalView implements Display {
   async #end(): Promise<void> {
     this.xterm.options.disableStdin = true;
     await this.#writer.write(HIDE_CURSOR);
+    if (this.lifetime.ended) return;
     // A host sends the scrollback before it ends, whether asked or not.
     this.state.setState({ phase: "ended", whole: true });
   }

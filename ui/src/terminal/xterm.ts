@@ -6,6 +6,7 @@ import { useTerminalTheme } from "../theme/current";
 import { terminalFont } from "./font";
 import type { Lifetime } from "./lifetime";
 import { MAX_SCROLLBACK_ROWS } from "./model.generated";
+import { followRendererSetting } from "./renderer";
 import { applyHostWidths } from "./unicode";
 
 export type Purpose = "pane" | "preview" | "transcript";
@@ -17,9 +18,6 @@ const OPTIONS_FOR: Record<Purpose, ITerminalOptions> = {
   transcript: { scrollback: 5 * MAX_SCROLLBACK_ROWS, disableStdin: true },
 };
 
-/** By `DECSCUSR`'s number. */
-const CURSOR_SHAPES = ["block", "block", "block", "underline", "underline", "bar", "bar"] as const;
-
 /** An xterm that agrees with the host's model, and follows the settings and the theme. */
 export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lifetime): Terminal {
   const xterm = new Terminal({
@@ -29,6 +27,8 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
     showCursorImmediately: true,
     macOptionClickForcesSelection: true,
     vtExtensions: { kittyKeyboard: true },
+    // Filled in by links/hover.ts. xterm's own would navigate the web view.
+    linkHandler: { activate: () => {}, allowNonHttpProtocols: true },
     // For character widths and decorations.
     allowProposedApi: true,
   });
@@ -36,6 +36,7 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
   applyHostWidths(xterm);
   keepCursorSteady(xterm);
   xterm.open(parent);
+  if (purpose !== "preview") followRendererSetting(xterm, lifetime);
   lifetime.defer(useTerminalTheme.subscribe((theme) => (xterm.options.theme = theme)));
   lifetime.defer(useSettings.subscribe(({ terminal }) => (xterm.options = optionsFrom(terminal))));
   return xterm;
@@ -47,12 +48,14 @@ function optionsFrom(settings: TerminalSettings): ITerminalOptions {
 
 /** A program chooses the shape, but not blinking, which costs 7-10% of a core without a GPU. */
 function keepCursorSteady(xterm: Terminal): void {
-  xterm.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([shape]) => {
-    xterm.options.cursorStyle = CURSOR_SHAPES[Number(shape)] ?? "block";
-    return true;
-  });
-  xterm.parser.registerEscHandler({ final: "c" }, () => {
-    xterm.options.cursorStyle = "block";
+  // `DECSCUSR` gives each blinking shape an odd number, and its steady twin the next.
+  let shape = 0;
+  xterm.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([chosen]) => {
+    shape = Number(chosen);
     return false;
+  });
+  xterm.onWriteParsed(() => {
+    if (shape % 2 === 1) xterm.write(`\x1b[${shape + 1} q`);
+    shape = 0;
   });
 }

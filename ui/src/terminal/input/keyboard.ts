@@ -15,14 +15,16 @@ export function forwardInput(view: TerminalView, turns: Turns): void {
     if (bytes.length > 0 && !view.replaying) turns.take(() => view.send(bytes));
   };
   let shiftEnter = false;
-  xterm.onKey(({ key, domEvent }) => {
-    shiftEnter = key === "\r" && domEvent.key === "Enter" && domEvent.shiftKey;
-  });
-  xterm.onData((text) => {
-    send(utf8Bytes(shiftEnter ? NEWLINE_WITHOUT_KITTY : text));
-    shiftEnter = false;
-  });
-  xterm.onBinary((text) => send(binaryBytes(text)));
+  view.lifetime.own(
+    xterm.onKey(({ key, domEvent }) => {
+      shiftEnter = key === "\r" && domEvent.key === "Enter" && domEvent.shiftKey;
+    }),
+    xterm.onData((text) => {
+      send(utf8Bytes(shiftEnter ? NEWLINE_WITHOUT_KITTY : text));
+      shiftEnter = false;
+    }),
+    xterm.onBinary((text) => send(binaryBytes(text))),
+  );
   filterKeys(view, turns);
   waitForModes(view, turns);
   reportFocusOnArrival(view);

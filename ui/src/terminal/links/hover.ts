@@ -13,11 +13,12 @@ export function watchLinks(view: TerminalView, onHover: (target?: Target) => voi
   const common = { activate: () => {}, leave: () => hover() };
   const forUrls = { ...common, hover: (_: MouseEvent, url: string) => hover(targetOfUrl(url)) };
 
-  xterm.options.linkHandler = { ...forUrls, allowNonHttpProtocols: true };
-  xterm.loadAddon(new WebLinksAddon(common.activate, forUrls));
-  xterm.registerLinkProvider(
-    new FileLinks(view, (target) => ({ ...common, hover: () => hover(target) })),
-  );
+  // In place, since setting an option makes xterm restyle.
+  Object.assign(xterm.options.linkHandler ?? {}, forUrls);
+  const urls = new WebLinksAddon(common.activate, forUrls);
+  xterm.loadAddon(urls);
+  const files = new FileLinks(view, (target) => ({ ...common, hover: () => hover(target) }));
+  lifetime.own(urls, xterm.registerLinkProvider(files));
 
   const open = (event: MouseEvent) => {
     if (!hovered || event.button !== 0 || !(ON_MAC ? event.metaKey : event.ctrlKey)) return;
@@ -29,18 +30,24 @@ export function watchLinks(view: TerminalView, onHover: (target?: Target) => voi
   hoverAgainAfterSnapshots(view);
 }
 
-/** xterm looks for links on the emptied screen, and not again until the pointer changes rows. */
+/** xterm keeps the links of a row until the pointer leaves it, even if a snapshot replaces it. */
 function hoverAgainAfterSnapshots({ xterm, container, state, lifetime }: TerminalView): void {
   let pointer: MouseEvent | undefined;
-  const { signal } = lifetime;
-  container.addEventListener("mousemove", (event) => (pointer = event), { signal });
-  container.addEventListener("mouseleave", () => (pointer = undefined), { signal });
-  state.subscribe(({ hostSize }, before) => {
-    if (!pointer || hostSize === before.hostSize) return;
-    const { clientX } = pointer;
+  const hoverAgain = ({ clientX, clientY: y }: MouseEvent) => {
     // These do not bubble, so the program is not told of them.
-    for (const clientY of [0, innerHeight, pointer.clientY]) {
+    for (const clientY of [0, innerHeight, y]) {
       xterm.screenElement?.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY }));
     }
+  };
+  const follow = (event: MouseEvent) => {
+    if (!pointer) hoverAgain(event);
+    pointer = event;
+  };
+  const { signal } = lifetime;
+  container.addEventListener("mousemove", follow, { signal });
+  container.addEventListener("mouseleave", () => (pointer = undefined), { signal });
+  state.subscribe(({ hostSize }, before) => {
+    if (pointer && hostSize !== before.hostSize) hoverAgain(pointer);
   });
+  lifetime.defer(() => xterm.screenElement?.dispatchEvent(new MouseEvent("mouseleave")));
 }

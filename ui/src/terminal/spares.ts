@@ -1,0 +1,55 @@
+// A pane that leaves hands its xterm to the one that replaces it. A new xterm brings style sheets,
+// which make the whole page restyle, and a new WebGL context: together, most of a switch's time.
+
+import type { Terminal } from "@xterm/xterm";
+import { Lifetime } from "./lifetime";
+import { createXterm, type Purpose } from "./xterm";
+
+export interface Lease {
+  xterm: Terminal;
+  /** The borrower must have removed all that it added. `reusable` if nothing else lingers. */
+  giveBack(reusable: boolean): void;
+}
+
+interface Instance {
+  xterm: Terminal;
+  lifetime: Lifetime;
+}
+
+/** Each lasts only until the current task is over, so a hidden pane holds nothing. */
+const spares = new Set<Instance>();
+
+export function leaseXterm(purpose: Purpose, parent: HTMLElement): Lease {
+  const instance = (purpose === "pane" && takeSpare(parent)) || create(purpose, parent);
+  return {
+    xterm: instance.xterm,
+    giveBack: (reusable) => {
+      if (reusable && purpose === "pane") keepSpare(instance);
+      else instance.lifetime.end();
+    },
+  };
+}
+
+function create(purpose: Purpose, parent: HTMLElement): Instance {
+  const lifetime = new Lifetime();
+  return { xterm: createXterm(purpose, parent, lifetime), lifetime };
+}
+
+function takeSpare(parent: HTMLElement): Instance | undefined {
+  const [spare] = spares;
+  if (!spare?.xterm.element) return undefined;
+  spares.delete(spare);
+  parent.append(spare.xterm.element);
+  return spare;
+}
+
+function keepSpare(instance: Instance): void {
+  const { xterm, lifetime } = instance;
+  // There they stay in force while the element moves. xterm still updates and removes them.
+  document.head.append(...(xterm.element?.querySelectorAll("style") ?? []));
+  xterm.element?.remove();
+  xterm.reset();
+  xterm.options.disableStdin = false;
+  spares.add(instance);
+  setTimeout(() => spares.delete(instance) && lifetime.end());
+}
