@@ -101,7 +101,13 @@ async function printLater(sandbox, page) {
 async function assertCarriedOn(page, lines, pid) {
   await page.shows("terminal", /^line 200$/);
   await page.runInShell("echo pid $$");
-  await page.shows("terminal", new RegExp(`^pid ${pid}$`));
+  const atPrompt = new RegExp(`^pid ${pid}\\n\\$$`);
+  await page.shows("terminal", atPrompt);
+  // Until the scrollback has loaded, one Shift+PageUp scrolls in two steps and would count twice.
+  await page.chord([Key.CONTROL, Key.SHIFT], Key.HOME);
+  await page.shows("terminal", /^waiting$/);
+  await page.chord([Key.CONTROL, Key.SHIFT], Key.END);
+  await page.shows("terminal", atPrompt);
   const seen = await page.scrollBackTo("waiting");
   assert.deepEqual(
     lines.filter((line) => !seen.has(line)),
