@@ -55,6 +55,7 @@ test.each([
   ["Dvorak", "<", "KeyW", "ctrl shift", "Ctrl+Shift+W"],
   ["Dvorak", "w", "Comma", "ctrl", "Ctrl+,"],
   ["German", "_", "Slash", "ctrl shift", "Ctrl+Shift+/"],
+  ["German, where GTK hides AltGr", "]", "Digit9", "ctrl", "Ctrl+9"],
   ["AZERTY", "_", "Digit8", "ctrl", "Ctrl+8"],
 ])("%s: %j at %s with %s is never %s", (_, key, code, held, shortcut) => {
   expect(read(key, code, held)).not.toContain(shortcut);

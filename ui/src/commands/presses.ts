@@ -44,7 +44,7 @@ const US_KEYS: Record<string, string> = {
 const INPUT_METHOD = 229;
 
 /** With Ctrl these are control characters, wherever a layout puts them. */
-const CONTROL_SYMBOL = /^[@^_]$/;
+const CONTROL_SYMBOL = /^[@[\\\]^_]$/;
 
 const isAscii = (key: string) => /^[!-~]$/.test(key);
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { useMemo, useState } from "react";
+import { memo, useMemo, useState } from "react";
 import { agentsQuery } from "../api/queries";
 import { useKeymap } from "../commands/registry";
 import { shortcutLabel } from "../commands/shortcuts";
@@ -14,6 +14,14 @@ import { Picker } from "./Picker";
 import { rank, recentFirst } from "./rank";
 
 const MOST_REMEMBERED = 30;
+
+/** Too many to browse. */
+const ONLY_WHEN_TYPED = ["Sessions", "Settings"];
+
+function listFor(query: string, entries: Entry[], recent: string[]): Entry[] {
+  if (query) return [...rank(entries, query, recent), searchEntry(query)];
+  return recentFirst(entries, recent).filter(({ section }) => !ONLY_WHEN_TYPED.includes(section));
+}
 
 function choose({ id, run }: Entry): void {
   const others = useLayout.getState().recentPicks.filter((other) => other !== id);
@@ -34,13 +42,7 @@ export function Palette({ facts }: { facts: Facts }) {
     [facts, place, agents, keymap],
   );
   const wanted = query.trim();
-  const shown = useMemo(
-    () =>
-      wanted
-        ? [...rank(entries, wanted, recent), searchEntry(wanted)]
-        : recentFirst(entries, recent),
-    [entries, wanted, recent],
-  );
+  const shown = useMemo(() => listFor(wanted, entries, recent), [wanted, entries, recent]);
   const onQuery = (text: string) => {
     setQuery(text);
     setSelected("");
@@ -54,10 +56,17 @@ export function Palette({ facts }: { facts: Facts }) {
       selected={(shown.find(({ id }) => id === selected) ?? shown[0])?.id ?? ""}
       onSelected={setSelected}
     >
-      <Command.List label="Matches">{wanted ? shown.map(item) : sections(shown)}</Command.List>
+      <List entries={shown} grouped={!wanted} />
     </Picker>
   );
 }
+
+// Memoised, so that an arrow key redraws two rows and not all of them.
+const List = memo(function List({ entries, grouped }: { entries: Entry[]; grouped: boolean }) {
+  return (
+    <Command.List label="Matches">{grouped ? sections(entries) : entries.map(item)}</Command.List>
+  );
+});
 
 function sections(entries: Entry[]) {
   return [...new Set(entries.map(({ section }) => section))].map((name) => (

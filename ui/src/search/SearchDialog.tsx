@@ -1,7 +1,7 @@
 import "./search.css";
 import { Command } from "cmdk";
 import { CaseSensitive, Regex, X } from "lucide-react";
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, memo } from "react";
 import type { MatchedLine, SessionMatches } from "../api/generated";
 import { readPress } from "../commands/presses";
 import { shortcutText } from "../commands/shortcuts";
@@ -116,7 +116,7 @@ interface GroupProps {
   narrowed: boolean;
 }
 
-function SessionGroup({ matches, stale, narrowed }: GroupProps) {
+const SessionGroup = memo(function SessionGroup({ matches, stale, narrowed }: GroupProps) {
   const { session, lines, total } = matches;
   const state = stateOf(session);
   const heading = (
@@ -156,7 +156,7 @@ function SessionGroup({ matches, stale, narrowed }: GroupProps) {
       )}
     </Command.Group>
   );
-}
+});
 
 function shorten(lead: string): string {
   const characters = Array.from(lead.trimStart());
