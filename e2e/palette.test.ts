@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 
 import { Key } from "selenium-webdriver";
 
+import { press, withKeyboardLayout } from "./harness/desktop.ts";
 import { sceneTest } from "./harness/scene.ts";
 
 sceneTest("the palette runs commands, jumps anywhere and remembers", async (scene) => {
@@ -82,7 +83,7 @@ sceneTest("keys follow the file, and a mistake there costs only itself", async (
   await page.runInShell("tee");
   await page.chord([Key.CONTROL], "k");
   await page.shows("dialog", /^Rename task/);
-  await page.hold(Key.ESCAPE);
+  await page.holdIntoTerminal("Escape");
   await page.focusedSession();
   await page.type("end", Key.ENTER);
   await page.shows("terminal", /end$/);
@@ -93,4 +94,14 @@ sceneTest("keys follow the file, and a mistake there costs only itself", async (
   await page.lists("alerts", []);
   await page.chord([Key.CONTROL], "k");
   await page.shows("terminal", /\^K/);
+
+  // By X key code: Ctrl, Shift and the key that a US keyboard labels P, or R.
+  for (const [layout, keys] of Object.entries({ ru: "37+50+33", "us(dvorak)": "37+50+27" })) {
+    await withKeyboardLayout(layout, async () => {
+      await press(keys);
+      await page.shows("choiceGroups", /^Commands$/);
+      await press("Escape");
+      await page.lists("dialog", []);
+    });
+  }
 });

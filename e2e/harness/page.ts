@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 
 import { By, Key, type WebDriver, type WebElement } from "selenium-webdriver";
 
+import { whileHolding } from "./desktop.ts";
 import { eventually } from "./waiting.ts";
 
 const REGIONS = {
@@ -121,6 +122,16 @@ export class Page {
 
   shortcut(command: keyof typeof SHORTCUTS): Promise<void> {
     return this.chord([Key.CONTROL, Key.SHIFT], SHORTCUTS[command]);
+  }
+
+  /** Holds a real key until it has repeated with the focus in a terminal. */
+  async holdIntoTerminal(key: string): Promise<void> {
+    await this.driver.executeScript(`window.repeated = false;
+      const note = (event) => (window.repeated ||= event.repeat && !!event.target.closest(".xterm"));
+      addEventListener("keydown", note, { capture: true });`);
+    await whileHolding(key, () =>
+      eventually(async () => assert.ok(await this.driver.executeScript("return window.repeated"))),
+    );
   }
 
   /** Presses a key so that it repeats once before its release. */
