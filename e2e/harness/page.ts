@@ -56,7 +56,7 @@ const SIDEBAR_EDGE = '[role="separator"][aria-label="Sidebar width"]';
 /** Finds a control by its label or its first line of text. An open menu or dialog comes first. */
 const FIND_CONTROL = `
   const [selector, name] = arguments;
-  const layers = ['[role="menu"][data-open]', '[data-open] [role="listbox"], [role="listbox"][data-open]', '[role="dialog"]', "body"];
+  const layers = ['[role="menu"][data-open]', '[data-open] [role="listbox"]:not([cmdk-list]), [role="listbox"][data-open]', '[role="dialog"]', "body"];
   const layer = layers.map((layer) => document.querySelector(layer)).find(Boolean);
   const names = (node) => [node.getAttribute("aria-label"), node.innerText.trim().split("\\n")[0]];
   const usable = (node) => !node.disabled && node.getAttribute("aria-disabled") !== "true";
