@@ -58,14 +58,14 @@ sceneTest("the grid shows every agent live, holds still, and leads to each", asy
   await page.type(Key.ARROW_DOWN);
   await untilSelected(panes, two);
   await page.type(Key.ARROW_RIGHT);
-  await page.hold(Key.ENTER);
+  await page.holdIntoTerminal("Return");
   assert.equal(await page.focusedSession(), three);
   await page.lists("selectedTask", ["three"]);
 
   await panes.press("grid");
   await untilSelected(panes, three);
   await page.type(Key.ARROW_UP);
-  await page.hold(Key.ESCAPE);
+  await page.holdIntoTerminal("Escape");
   assert.equal(await page.focusedSession(), three);
   // No part of those held keys has reached the agent.
   await page.type("you", Key.ENTER);

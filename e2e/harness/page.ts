@@ -134,11 +134,6 @@ export class Page {
     );
   }
 
-  /** Presses a key so that it repeats once before its release. */
-  hold(key: string): Promise<void> {
-    return this.driver.actions().keyDown(key).keyDown(key).keyUp(key).perform();
-  }
-
   /** Runs what the palette lists first for `query`, once that is `label`. */
   async pick(query: string, label = query): Promise<void> {
     await this.shortcut("palette");
