@@ -61,6 +61,9 @@ sceneTest("the settings page and the file follow each other", async (scene) => {
   await page.fill("Git timeout", "soon");
   await page.click("Tasks");
   await page.shows("toasts", /Could not change “Git timeout”\s+“soon” is not a number/);
+  await page.click("Advanced");
+  await page.fill("Git timeout", `30${Key.ENTER}`);
+  await eventually(async () => assert.equal((await page.texts("toasts")).join(""), ""));
 });
 
 sceneTest("a shortcut is recorded, taken from another command and reset", async (scene) => {

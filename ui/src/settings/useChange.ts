@@ -1,13 +1,14 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { toApiError } from "../api/errors";
 import type { ApiError } from "../api/generated";
-import { showFailure } from "../toasts/show";
+import { dismissToast, showFailure } from "../toasts/show";
 
 /** Keeps a refusal for its row to show, and moves it to a toast when the row goes. */
 export function useChange(name: string) {
   const [error, setError] = useState<ApiError | null>(null);
   const shown = useRef(false);
-  const toast = (thrown: unknown) => showFailure(`Could not change “${name}”`, thrown);
+  const title = `Could not change “${name}”`;
+  const toast = (thrown: unknown) => showFailure(title, thrown);
   const onLeave = useEffectEvent(() => error && toast(error));
   useEffect(() => {
     shown.current = true;
@@ -21,6 +22,7 @@ export function useChange(name: string) {
     try {
       await change();
       setError(null);
+      dismissToast(title);
       return true;
     } catch (thrown) {
       if (shown.current) setError(toApiError(thrown));
