@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { DOUBLE_WIDTH, ZERO_WIDTH } from "../ui/src/terminal/model.generated.ts";
+import { RESET } from "../ui/src/terminal/stream/reset.ts";
 import { inPieces, play, type Step } from "./model.ts";
 import { ANYTHING, COMMON, output, Random } from "./programs.ts";
 import { Viewer } from "./viewer.ts";
@@ -15,7 +16,7 @@ const SCREEN = { snapshot: { scrollback: false } };
 
 /**
  * Each snapshot starts a viewer that must equal the first one then, and from then on. After a
- * resize all start again, as the window's do. With `direct`, the first reads the program itself.
+ * resize the first is reset and rebuilt, as the window's is. With `direct`, the first reads the program itself.
  */
 function check(steps: Step[], sent: string[], direct = false) {
   let [size, live, joined] = [{ cols: 0, rows: 0 }, null, []];
@@ -24,7 +25,9 @@ function check(steps: Step[], sent: string[], direct = false) {
   for (const [index, step] of steps.entries()) {
     if ("resize" in step) {
       joined.forEach(compare);
-      [size, live, joined] = [step.resize, new Viewer(step.resize, sent[index]), []];
+      [size, live, joined] = [step.resize, live ?? new Viewer(step.resize), []];
+live.resize(size);
+live.write(RESET + sent[index]);
     } else if ("feed" in step) {
       live.write(direct ? Uint8Array.from(step.feed) : sent[index]);
       for (const { viewer } of joined) viewer.write(sent[index]);

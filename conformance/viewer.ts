@@ -57,6 +57,10 @@ export class Viewer {
     this.#core.writeSync(output);
   }
 
+  resize({ cols, rows }: Size): void {
+    this.#xterm.resize(cols, rows);
+  }
+
   state({ scrollback = true } = {}) {
     const { normal, alternate, active } = this.#xterm.buffer;
     const { buffer, coreService, mouseStateService, _inputHandler } = this.#core;

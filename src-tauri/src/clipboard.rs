@@ -26,11 +26,18 @@ impl Clipboard {
             {
                 return Ok(Clipping::Files { paths: crate::path_texts(&files) });
             }
-            if let Some(text) = offered(clipboard.get_text())?.filter(|text| !text.is_empty()) {
-                return Ok(Clipping::Text { text });
+            // xclip answers a request for text with the image that it holds, which is an error.
+            let text = match offered(clipboard.get_text()) {
+                Ok(Some(text)) if !text.is_empty() => return Ok(Clipping::Text { text }),
+                no_text => no_text,
+            };
+            match offered(clipboard.get_image())? {
+                None => text.map(|_| Clipping::Empty),
+                Some(image) => {
+                    let png = BASE64_STANDARD.encode(encode(&image).map_err(failure)?);
+                    Ok(Clipping::Image { png })
+                }
             }
-            let Some(image) = offered(clipboard.get_image())? else { return Ok(Clipping::Empty) };
-            Ok(Clipping::Image { png: BASE64_STANDARD.encode(encode(&image).map_err(failure)?) })
         })
         .await
     }

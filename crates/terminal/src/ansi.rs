@@ -2,11 +2,16 @@
 
 use crate::scan::{Scanner, Token};
 
+#[inline]
 pub fn push_number(out: &mut String, number: usize) {
-    if number >= 10 {
-        push_number(out, number / 10);
+    let digit = |place: usize| char::from(b'0' + (number / place % 10) as u8);
+    match number {
+        0..10 => {}
+        10..100 => out.push(digit(10)),
+        100..1000 => out.extend([digit(100), digit(10)]),
+        _ => return out.push_str(&number.to_string()),
     }
-    out.push(char::from(b'0' + (number % 10) as u8));
+    out.push(digit(1));
 }
 
 /// Writes `ESC [`, the prefix, the numbers and the action.

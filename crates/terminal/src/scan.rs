@@ -21,14 +21,14 @@ pub enum Token<'a> {
     Control(u8),
     /// What follows `ESC`.
     Escape(&'a [u8]),
-    Csi(Csi),
+    Csi(&'a Csi),
     /// What stands between `ESC ]` and the terminator, and that terminator.
     Osc(&'a [u8], &'static str),
     /// What stands between `ESC P` and the terminator.
     Dcs(&'a [u8]),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Csi {
     /// One of `<=>?`, or 0.
     pub prefix: u8,
@@ -61,36 +61,38 @@ impl Csi {
         (self.colons >> index >> 1).trailing_ones() as usize
     }
 
-    fn parse(raw: &[u8]) -> Option<Self> {
-        let (&action, mut body) = raw[2..].split_last()?;
-        let mut csi = Self {
-            prefix: 0,
-            intermediate: 0,
-            action,
-            values: [0; MAX_PARAMETERS],
-            count: 1,
-            colons: 0,
-        };
-        if let [prefix @ b'<'..=b'?', rest @ ..] = body {
-            (csi.prefix, body) = (*prefix, rest);
+    /// Reads one from the front of `raw`, and returns its length. `None` if it is cut short, is
+    /// malformed, or has a control character in it.
+    fn parse(&mut self, raw: &[u8]) -> Option<usize> {
+        let mut index = 2;
+        if let prefix @ b'<'..=b'?' = *raw.get(index)? {
+            (self.prefix, index) = (prefix, index + 1);
         }
-        if let [rest @ .., intermediate @ b' '..=b'/'] = body {
-            (csi.intermediate, body) = (*intermediate, rest);
-        }
-        for &byte in body {
-            match byte {
-                b'0'..=b'9' => {
-                    let value = &mut csi.values[csi.count - 1];
-                    *value = value.saturating_mul(10).saturating_add(u16::from(byte - b'0'));
+        let mut value = 0u32;
+        loop {
+            match *raw.get(index)? {
+                digit @ b'0'..=b'9' => {
+                    value = (value * 10 + u32::from(digit - b'0')).min(u16::MAX.into());
                 }
-                b';' | b':' if csi.count < MAX_PARAMETERS => {
-                    csi.colons |= u32::from(byte == b':') << csi.count;
-                    csi.count += 1;
+                separator @ (b';' | b':') if self.count + 1 < MAX_PARAMETERS => {
+                    self.push(std::mem::take(&mut value));
+                    self.colons |= u32::from(separator == b':') << self.count;
                 }
-                _ => return None,
+                _ => break,
             }
+            index += 1;
         }
-        Some(csi)
+        self.push(value);
+        if let intermediate @ b' '..=b'/' = raw[index] {
+            (self.intermediate, index) = (intermediate, index + 1);
+        }
+        self.action = *raw.get(index).filter(|action| matches!(action, b'@'..=b'~'))?;
+        Some(index + 1)
+    }
+
+    fn push(&mut self, value: u32) {
+        self.values[self.count] = value as u16;
+        self.count += 1;
     }
 }
 
@@ -143,11 +145,25 @@ fn scan_whole_tokens<'a>(mut bytes: &'a [u8], each: &mut impl FnMut(Token)) -> &
 }
 
 fn ascii(bytes: &[u8], each: &mut impl FnMut(Token)) -> usize {
-    let length = bytes.iter().position(|byte| !matches!(byte, b' '..=b'~')).unwrap_or(bytes.len());
-    if let Ok(text) = str::from_utf8(&bytes[..length]) {
-        each(Token::Ascii(text));
-    }
+    let length = printable_length(bytes);
+    // SAFETY: these bytes are all ASCII.
+    each(Token::Ascii(unsafe { str::from_utf8_unchecked(&bytes[..length]) }));
     length
+}
+
+/// Looks at eight bytes at a time.
+fn printable_length(bytes: &[u8]) -> usize {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = bytes.as_chunks();
+    for (index, &word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(word);
+        // The top bit is set in the first byte below a space or above a tilde, and in none before.
+        let odd = (word.wrapping_sub(EACH * 0x20) | word.wrapping_add(EACH) | word) & (EACH * 0x80);
+        if odd != 0 {
+            return index * 8 + odd.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + rest.iter().take_while(|byte| matches!(byte, b' '..=b'~')).count()
 }
 
 fn character(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
@@ -162,10 +178,15 @@ fn character(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
 
 fn sequence(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
     match *bytes.get(1)? {
-        b'[' => control_sequence(bytes, 2, b'@', each),
+        b'[' => csi(&bytes[..bytes.len().min(MAX_SEQUENCE)], each).or_else(|| control_sequence(bytes, 2, b'@', each)),
         kind @ (b']' | b'P' | b'X' | b'^' | b'_') => string(bytes, kind, each),
         _ => control_sequence(bytes, 1, b'0', each),
     }
+}
+
+fn csi(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
+    let mut csi = Csi::default();
+    csi.parse(bytes).inspect(|_| each(Token::Csi(&csi)))
 }
 
 /// A sequence that runs from `start` to its first byte at or above `first_final`.
@@ -202,8 +223,8 @@ fn control_sequence(
 fn deliver(raw: &[u8], start: usize, each: &mut impl FnMut(Token)) {
     if start == 1 {
         each(Token::Escape(&raw[1..]));
-    } else if let Some(csi) = Csi::parse(raw) {
-        each(Token::Csi(csi));
+    } else {
+        csi(raw, each);
     }
 }
 

@@ -22,18 +22,18 @@ impl Colour {
     }
 
     /// `base` is 30 for text, 40 for the background and 50 for the underline.
+    #[inline(always)]
     fn write(self, base: usize, out: &mut String) {
         let [kind, r, g, b] = self.0.to_be_bytes().map(usize::from);
-        let numbers: &[usize] = match kind as u32 {
-            Self::NAMED if b < 8 => &[base + b],
-            Self::NAMED => &[base + 60 + b - 8],
-            Self::INDEXED => &[base + 8, 5, b],
-            Self::RGB => &[base + 8, 2, r, g, b],
-            _ => return,
-        };
-        for &number in numbers {
+        let mut push = |number| {
             out.push(';');
             push_number(out, number);
+        };
+        match kind as u32 {
+            Self::NAMED => push(base + b + if b < 8 { 0 } else { 60 - 8 }),
+            Self::INDEXED => [base + 8, 5, b].into_iter().for_each(push),
+            Self::RGB => [base + 8, 2, r, g, b].into_iter().for_each(push),
+            _ => {}
         }
     }
 }
@@ -128,6 +128,9 @@ impl Style {
 
     /// Writes the sequence that gives exactly this style, whatever came before.
     pub fn write(self, underline_colour: Colour, out: &mut String) {
+        if (self, underline_colour) == Default::default() {
+            return out.push_str("\x1b[m");
+        }
         out.push_str("\x1b[0");
         let mut flags = self.field(FIRST_FLAG, FLAGS.len() as u32);
         while flags != 0 {

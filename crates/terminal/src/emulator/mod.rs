@@ -118,7 +118,7 @@ impl Emulator {
             Token::Char(character) => self.print(character),
             Token::Control(control) => self.control(control),
             Token::Escape(sequence) => self.escape(sequence),
-            Token::Csi(csi) => self.csi(&csi),
+            Token::Csi(csi) => self.csi(csi),
             Token::Osc(body, terminator) => self.osc(body, terminator),
             Token::Dcs(body) => self.answer_dcs(body),
         }

@@ -40,7 +40,7 @@ impl Emulator {
             b"$qm" => {
                 let mut sequence = String::new();
                 self.pen.write_style(&mut sequence);
-                sequence.replace("\x1b[", "1$r")
+                sequence.replace("\x1b[m", "\x1b[0m").replace("\x1b[", "1$r")
             }
             b"$qr" => format!("1$r{};{}r", self.margins.start + 1, self.margins.end),
             b"$q q" => format!("1$r{} q", self.modes.cursor_shape),
