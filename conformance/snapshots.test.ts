@@ -26,8 +26,8 @@ function check(steps: Step[], sent: string[], direct = false) {
     if ("resize" in step) {
       joined.forEach(compare);
       [size, live, joined] = [step.resize, live ?? new Viewer(step.resize), []];
-live.resize(size);
-live.write(RESET + sent[index]);
+      live.resize(size);
+      live.write(RESET + sent[index]);
     } else if ("feed" in step) {
       live.write(direct ? Uint8Array.from(step.feed) : sent[index]);
       for (const { viewer } of joined) viewer.write(sent[index]);
