@@ -178,7 +178,8 @@ fn character(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
 
 fn sequence(bytes: &[u8], each: &mut impl FnMut(Token)) -> Option<usize> {
     match *bytes.get(1)? {
-        b'[' => csi(&bytes[..bytes.len().min(MAX_SEQUENCE)], each).or_else(|| control_sequence(bytes, 2, b'@', each)),
+        b'[' => csi(&bytes[..bytes.len().min(MAX_SEQUENCE)], each)
+            .or_else(|| control_sequence(bytes, 2, b'@', each)),
         kind @ (b']' | b'P' | b'X' | b'^' | b'_') => string(bytes, kind, each),
         _ => control_sequence(bytes, 1, b'0', each),
     }
