@@ -131,15 +131,19 @@ impl Backlog {
     /// Whether there is room for this many more bytes. If not, the viewer has fallen behind.
     fn make_room(&mut self, bytes: usize, now: Instant) -> bool {
         let most = if self.viewer == Viewer::Pane { MAX_FOR_PANE } else { MAX_FOR_RELAY };
-        if !self.behind && self.queued_bytes + bytes > most {
-            (self.queue, self.behind) = (VecDeque::new(), true);
-            self.snapshot_at = Some(now + FLOOD_FRAME);
+        // One piece always fits, since a snapshot would not repeat a long write to the clipboard.
+        if self.behind || (self.queued_bytes > 0 && self.queued_bytes + bytes > most) {
+            self.fall_behind(now);
         }
-        match self.behind {
-            true => self.calm_at = now + CALM,
-            false => self.queued_bytes += bytes,
-        }
+        self.queued_bytes += if self.behind { 0 } else { bytes };
         !self.behind
+    }
+
+    pub fn fall_behind(&mut self, now: Instant) {
+        self.calm_at = now + CALM;
+        if !std::mem::replace(&mut self.behind, true) {
+            (self.queue, self.snapshot_at) = (VecDeque::new(), Some(now + FLOOD_FRAME));
+        }
     }
 }
 
@@ -175,10 +179,12 @@ mod tests {
         let mut backlog = Backlog::new(Viewer::Pane, now);
         assert_eq!(backlog.next(now, false), SCREEN);
         backlog.count_sent(MAX_UNPARSED);
-        backlog.add_output("more", now);
+        let long = "c".repeat(2 * MAX_FOR_PANE);
+        backlog.add_output(&long, now);
         assert_eq!(backlog.next(now, false), Step::Wait(None));
         backlog.count_parsed(100);
-        let rest = [(); 3].map(|()| backlog.next(now, true));
-        assert_eq!(rest, [Step::Output("more".into()), WHOLE, Step::End]);
+        assert!(backlog.next(now, true) == Step::Output(long));
+        backlog.count_parsed(2 * MAX_FOR_PANE);
+        assert_eq!([(); 2].map(|()| backlog.next(now, true)), [WHOLE, Step::End]);
     }
 }

@@ -66,12 +66,13 @@ impl Session {
 
     pub fn spread(&self, effects: Effects) {
         self.input.reply(effects.replies.as_bytes());
-        if !effects.shown.is_empty() {
-            self.viewers.show(&effects.shown);
-            self.saver.note_change();
+        match (effects.diverged, &*effects.shown) {
+            (true, _) => self.viewers.leave_behind(),
+            (false, "") => {}
+            (false, shown) => self.viewers.show(shown),
         }
-        if effects.diverged {
-            self.viewers.resync_soon();
+        if effects.diverged || !effects.shown.is_empty() {
+            self.saver.note_change();
         }
         effects.events.into_iter().for_each(|event| self.journal.append(event));
     }

@@ -47,6 +47,10 @@ impl Viewers {
         self.each(|backlog| backlog.resync_soon(Instant::now()));
     }
 
+    pub fn leave_behind(&self) {
+        self.each(|backlog| backlog.fall_behind(Instant::now()));
+    }
+
     pub fn end(&self) {
         self.ended.set(true);
         self.each(|_| {});

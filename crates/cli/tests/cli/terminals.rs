@@ -78,6 +78,7 @@ fn terminal_output_cannot_touch_files_or_exhaust_memory() {
         }}
         print "e"; print "\xcc\x81" x (1 << 19) for 1..70;
         print "\e[H"; print "\e]8;;http://$_", 'x' x 4000, "\aL" for 1..30000;
+        print "\e[2J\e]8;;http://", 'x' x 4000, "\a\e[300GL\e7", "\e8" x 100000;
         print "\e]8;;\a\e[22t\e]2;$_", 'x' x 900, "\a" for 1..90000;
         print "\e_Ga=T,f=24,s=1,v=1,t=$_;{name}\e\\" for qw(f t s);
         print "\e]1337;File=name={name}:AAAA\a\e]52;c;?\a\e[21t\e[2J\e[H";

@@ -74,9 +74,9 @@ fn update_list(list: &mut Array, wanted: &Array) {
         list.push_formatted(entry);
     }
     wanted.cloned().for_each(|mut entry| {
-entry.decor_mut().clear();
-list.push_formatted(entry);
-});
+        entry.decor_mut().clear();
+        list.push_formatted(entry);
+    });
     list.set_trailing(comments + list.trailing().as_str().unwrap_or(""));
 }
 

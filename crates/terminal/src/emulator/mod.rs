@@ -29,6 +29,9 @@ use crate::page::Page;
 use crate::pen::{LinkBudget, Pen};
 use crate::scan::Token;
 
+/// For one piece of output. Two bytes can restate a whole link, so past this a snapshot is sent.
+const MAX_SHOWN: usize = 2 << 20;
+
 /// A page, with the state that each screen keeps for itself.
 struct Screen {
     page: Page,
@@ -121,6 +124,10 @@ impl Emulator {
             Token::Csi(csi) => self.csi(csi),
             Token::Osc(body, terminator) => self.osc(body, terminator),
             Token::Dcs(body) => self.answer_dcs(body),
+        }
+        if self.effects.shown.len() > MAX_SHOWN {
+            self.effects.shown.clear();
+            self.effects.diverged = true;
         }
     }
 
