@@ -27,8 +27,6 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
     showCursorImmediately: true,
     macOptionClickForcesSelection: true,
     vtExtensions: { kittyKeyboard: true },
-    // Filled in by links/hover.ts. xterm's own would navigate the web view.
-    linkHandler: { activate: () => {}, allowNonHttpProtocols: true },
     // For character widths and decorations.
     allowProposedApi: true,
   });
@@ -36,6 +34,7 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
   applyHostWidths(xterm);
   keepCursorSteady(xterm);
   xterm.open(parent);
+  xterm.element?.querySelectorAll("style").forEach(ignoreSameText);
   if (purpose !== "preview") followRendererSetting(xterm, lifetime);
   lifetime.defer(useTerminalTheme.subscribe((theme) => (xterm.options.theme = theme)));
   lifetime.defer(useSettings.subscribe(({ terminal }) => (xterm.options = optionsFrom(terminal))));
@@ -57,5 +56,13 @@ function keepCursorSteady(xterm: Terminal): void {
   xterm.onWriteParsed(() => {
     if (shape % 2 === 1) xterm.write(`\x1b[${shape + 1} q`);
     shape = 0;
+  });
+}
+
+/** xterm writes its style sheets again at every resize, and each write restyles the whole page. */
+function ignoreSameText(style: HTMLStyleElement): void {
+  Object.defineProperty(style, "textContent", {
+    get: () => style.innerHTML,
+    set: (text: string) => text === style.innerHTML || style.replaceChildren(text),
   });
 }

@@ -13,8 +13,7 @@ export function watchLinks(view: TerminalView, onHover: (target?: Target) => voi
   const common = { activate: () => {}, leave: () => hover() };
   const forUrls = { ...common, hover: (_: MouseEvent, url: string) => hover(targetOfUrl(url)) };
 
-  // In place, since setting an option makes xterm restyle.
-  Object.assign(xterm.options.linkHandler ?? {}, forUrls);
+  xterm.options.linkHandler = { ...forUrls, allowNonHttpProtocols: true };
   const urls = new WebLinksAddon(common.activate, forUrls);
   xterm.loadAddon(urls);
   const files = new FileLinks(view, (target) => ({ ...common, hover: () => hover(target) }));
