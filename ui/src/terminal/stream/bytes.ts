@@ -1,3 +1,5 @@
+export const LINE_FEED = 0x0a;
+
 export function joinBytes(chunks: Uint8Array[]): Uint8Array {
   if (chunks.length === 1 && chunks[0]) return chunks[0];
   const joined = new Uint8Array(chunks.reduce((total, chunk) => total + chunk.length, 0));

@@ -50,6 +50,13 @@ test("output is acknowledged a slice at a time, once parsed", async () => {
   expect(acknowledged).toEqual([16 * KIB, 16 * KIB]);
 });
 
+test("short lines are parsed a few hundred at a time", async () => {
+  const { queue, log, parse } = setUp();
+  queue.add(new TextEncoder().encode("y\n".repeat(300)));
+  await parse();
+  expect(log).toEqual(["write 512", "write 88"]);
+});
+
 test("a snapshot is acknowledged as it arrives, and shown only when whole", async () => {
   const { queue, log, acknowledged } = setUp();
   queue.add(SNAPSHOT);

@@ -1,12 +1,14 @@
 import type { Size, View } from "../../api/generated";
 import { serially } from "../../api/serially";
-import { joinBytes } from "./bytes";
+import { joinBytes, LINE_FEED } from "./bytes";
 
 /**
  * This much is parsed at a time and then acknowledged. It is little, so that in a flood a key is
  * handled soon, and the host has room to send the snapshot that makes the rest needless.
  */
 const SLICE = 16 * 1024;
+/** Scrolling is what takes xterm longest, and `yes` fits thousands of lines in a slice. */
+const SLICE_LINES = 256;
 
 export interface Snapshot {
   size: Size;
@@ -80,8 +82,9 @@ export class OutputQueue {
       length += next.length;
     }
     const joined = joinBytes(chunks);
-    if (length > SLICE) this.#waiting.unshift(joined.subarray(SLICE));
-    return joined.subarray(0, SLICE);
+    const end = endOfSlice(joined);
+    if (end < length) this.#waiting.unshift(joined.subarray(end));
+    return joined.subarray(0, end);
   }
 
   #count(bytes: number): void {
@@ -107,4 +110,14 @@ export class OutputQueue {
       }
     }
   }
+}
+
+function endOfSlice(bytes: Uint8Array): number {
+  const most = bytes.subarray(0, SLICE);
+  let end = 0;
+  for (let lines = 0; lines < SLICE_LINES; lines += 1) {
+    end = most.indexOf(LINE_FEED, end) + 1;
+    if (end === 0) return most.length;
+  }
+  return end;
 }

@@ -1,13 +1,12 @@
 import type { Terminal } from "@xterm/xterm";
 import type { Lifetime } from "../lifetime";
 import { type Bookmark, placeBookmark, returnTo } from "./bookmark";
-import { joinBytes, utf8Bytes } from "./bytes";
+import { joinBytes, LINE_FEED, utf8Bytes } from "./bytes";
 import type { Snapshot } from "./output";
 import { RESET, RESET_COLOURS, SHOW_CURSOR } from "./reset";
 
 /** An OSC of our own, which marks the moment when xterm gets to a snapshot. No host sends it. */
 const REPLAY_BEGINS = 7599;
-const LINE_FEED = 0x0a;
 const COLOUR_COMMANDS = [4, 10, 11, 12];
 
 /** xterm parses in a timer that was set before this one, so a busy machine cannot trip it. */
