@@ -17,7 +17,8 @@ export class Scrollback {
     const postpone = () => {
       if (!state.getState().whole) loadAfterPause();
     };
-    state.subscribe(({ phase }, before) => phase !== before.phase && postpone());
+    // Each snapshot of the screen alone starts the pause again, so it comes after a flood.
+    state.subscribe(postpone);
     const onKey = xterm.onKey(() => {
       this.#owedRows = 0;
       postpone();

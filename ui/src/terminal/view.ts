@@ -66,7 +66,7 @@ export class TerminalView implements Display {
     this.lifetime.own(this.xterm.onScroll(() => this.#catchUpAtBottom()));
     const { signal } = this.lifetime;
     document.addEventListener("visibilitychange", () => this.#followVisibility(), { signal });
-    this.lifetime.defer(() => this.#connection?.close());
+    this.lifetime.defer(() => this.#disconnect());
   }
 
   get replaying(): boolean {
@@ -112,6 +112,12 @@ export class TerminalView implements Display {
     this.state.setState({ whole: snapshot.scrollback, hostSize: snapshot.size });
   }
 
+  fallBehind(): void {
+    if (isScrolledBack(this.xterm)) return;
+    this.#askedForScrollback = false;
+    this.#connection?.skipAhead();
+  }
+
   resize(size: Size): void {
     this.xterm.resize(size.cols, size.rows);
     this.state.setState({ hostSize: size });
@@ -128,6 +134,7 @@ export class TerminalView implements Display {
   }
 
   async #end(): Promise<void> {
+    this.#disconnect();
     this.xterm.options.disableStdin = true;
     await this.#writer.write(HIDE_CURSOR);
     if (this.lifetime.ended) return;
@@ -135,8 +142,13 @@ export class TerminalView implements Display {
     this.state.setState({ phase: "ended", whole: true });
   }
 
-  #connect(): void {
+  #disconnect(): void {
     this.#connection?.close();
+    this.#connection = undefined;
+  }
+
+  #connect(): void {
+    this.#disconnect();
     this.#askedForScrollback = false;
     const source = this.purpose === "transcript" ? "transcript" : "live";
     this.#connection = new Connection(this.session, source, this, (thrown) =>
@@ -158,8 +170,7 @@ export class TerminalView implements Display {
   #followVisibility(): void {
     if (this.state.getState().phase === "ended") return;
     if (!document.hidden) return this.#connect();
-    this.#connection?.close();
-    this.#connection = undefined;
+    this.#disconnect();
     this.state.setState({ phase: "loading" });
   }
 

@@ -4,10 +4,17 @@ import { showFailure } from "../../toasts/show";
 import { joinBytes } from "./bytes";
 import { type Display, OutputQueue } from "./output";
 
-/** One viewer of a session, from `terminal_open` to `terminal_close`. */
+interface Viewer {
+  port: Promise<TerminalPort | undefined>;
+  output: OutputQueue;
+}
+
+/** A terminal's link to its session's host. */
 export class Connection {
-  readonly #port: Promise<TerminalPort | undefined>;
-  readonly #output: OutputQueue;
+  readonly #open: () => Viewer;
+  /** Input stays with it, since keys sent through different viewers could overtake each other. */
+  readonly #first: Viewer;
+  #current: Viewer;
   readonly #typed: Uint8Array[] = [];
   #lastSend = Promise.resolve();
   #onFailure: ((thrown: unknown) => void) | undefined;
@@ -19,15 +26,21 @@ export class Connection {
     onFailure: (thrown: unknown) => void,
   ) {
     this.#onFailure = onFailure;
-    this.#output = new OutputQueue(display, (bytes) => this.#ask((to) => to.acknowledge(bytes)));
-    this.#port = openTerminal(session, source, this.#receive).catch(this.#fail);
+    this.#open = () => {
+      const acknowledge = (bytes: number) => this.#ask(viewer, (port) => port.acknowledge(bytes));
+      const output = new OutputQueue(display, acknowledge);
+      const port = openTerminal(session, source, (message) => this.#receive(output, message));
+      const viewer: Viewer = { output, port: port.catch(this.#fail) };
+      return viewer;
+    };
+    this.#first = this.#current = this.#open();
   }
 
   /** Keeps keys in order: one send at a time, and what is typed meanwhile goes in the next. */
   send(bytes: Uint8Array): void {
     if (this.#typed.push(bytes) > 1) return;
     this.#lastSend = this.#lastSend
-      .then(() => this.#port)
+      .then(() => this.#first.port)
       .then((port) => {
         const typed = joinBytes(this.#typed.splice(0));
         return port?.input(typed);
@@ -36,31 +49,42 @@ export class Connection {
   }
 
   askForScrollback(): void {
-    this.#ask((port) => port.askForScrollback());
+    this.#ask(this.#current, (port) => port.askForScrollback());
+  }
+
+  /** Gives up the output that is on its way. A new viewer starts with a snapshot of the screen. */
+  skipAhead(): void {
+    this.#stopOutput();
+    this.#current = this.#open();
   }
 
   /** Output stops at once. What has been typed is still delivered. */
   close(): void {
     this.#onFailure = undefined;
-    this.#output.stop();
-    void this.#lastSend.then(() => this.#ask((port) => port.close()));
+    this.#stopOutput();
+    void this.#lastSend.then(() => this.#ask(this.#first, (port) => port.close()));
   }
 
-  #ask(request: (port: TerminalPort) => Promise<void>): void {
-    this.#port.then((port) => port && request(port)).catch(this.#fail);
+  #stopOutput(): void {
+    this.#current.output.stop();
+    if (this.#current !== this.#first) this.#ask(this.#current, (port) => port.close());
   }
 
-  readonly #receive = (message: TerminalMessage): void => {
-    if (message instanceof ArrayBuffer) return this.#output.add(new Uint8Array(message));
+  #ask({ port }: Viewer, request: (port: TerminalPort) => Promise<void>): void {
+    port.then((opened) => opened && request(opened)).catch(this.#fail);
+  }
+
+  #receive(output: OutputQueue, message: TerminalMessage): void {
+    if (message instanceof ArrayBuffer) return output.add(new Uint8Array(message));
     switch (message.type) {
       case "view":
-        return this.#output.add(message.view);
+        return output.add(message.view);
       case "input_refused":
         return showInputRefused(message.error);
       case "failed":
         return this.#fail(message.error);
     }
-  };
+  }
 
   readonly #fail = (thrown: unknown): undefined => {
     this.#onFailure?.(thrown);

@@ -17,6 +17,7 @@ function setUp() {
         return new Promise((resolve) => writes.push(resolve));
       },
       replace: async ({ chunks }) => void log.push(`replace ${chunks.map((c) => c.length).join()}`),
+      fallBehind: () => log.push("behind"),
       resize: () => log.push("resize"),
       reach: async (phase) => void log.push(phase),
     },
@@ -50,11 +51,13 @@ test("output is acknowledged a slice at a time, once parsed", async () => {
   expect(acknowledged).toEqual([16 * KIB, 16 * KIB]);
 });
 
-test("short lines are parsed a few hundred at a time", async () => {
+test("short lines are parsed a thousand at a time, and too many are reported", async () => {
   const { queue, log, parse } = setUp();
-  queue.add(new TextEncoder().encode("y\n".repeat(300)));
+  queue.add(new TextEncoder().encode("y\n".repeat(1100)));
   await parse();
-  expect(log).toEqual(["write 512", "write 88"]);
+  await parse();
+  queue.add(new TextEncoder().encode("y\n".repeat(5000)));
+  expect(log).toEqual(["write 2000", "write 200", "behind", "write 2000"]);
 });
 
 test("a snapshot is acknowledged as it arrives, and shown only when whole", async () => {

@@ -8,7 +8,9 @@ import { joinBytes, LINE_FEED } from "./bytes";
  */
 const SLICE = 16 * 1024;
 /** Scrolling is what takes xterm longest, and `yes` fits thousands of lines in a slice. */
-const SLICE_LINES = 256;
+const SLICE_LINES = 1000;
+/** With more lines than this waiting, a snapshot shows the present sooner than parsing would. */
+const FAR_BEHIND_LINES = 4000;
 
 export interface Snapshot {
   size: Size;
@@ -20,6 +22,8 @@ export interface Snapshot {
 export interface Display {
   write(bytes: Uint8Array): Promise<void>;
   replace(snapshot: Snapshot): Promise<void>;
+  /** A chance to stop this queue and start again from a snapshot. */
+  fallBehind(): void;
   resize(size: Size): void;
   reach(phase: "live" | "ended"): Promise<void>;
 }
@@ -66,10 +70,23 @@ export class OutputQueue {
   });
 
   async #takeBytes(first: Uint8Array): Promise<void> {
-    const bytes = this.#arriving ? first : this.#sliceFrom(first);
-    if (this.#arriving) this.#arriving.chunks.push(bytes);
-    else await this.#display.write(bytes);
-    this.#count(bytes.length);
+    if (this.#arriving) {
+      this.#arriving.chunks.push(first);
+      return this.#count(first.length);
+    }
+    if (this.#isFarBehind(first)) this.#display.fallBehind();
+    if (this.#stopped) return;
+    const slice = this.#sliceFrom(first);
+    await this.#display.write(slice);
+    this.#count(slice.length);
+  }
+
+  #isFarBehind(first: Uint8Array): boolean {
+    let lines = 0;
+    for (const item of [first, ...this.#waiting]) {
+      if (item instanceof Uint8Array) lines += scanLines(item, FAR_BEHIND_LINES).lines;
+    }
+    return lines >= FAR_BEHIND_LINES;
   }
 
   /** Joins short messages, and cuts a long one. */
@@ -82,7 +99,7 @@ export class OutputQueue {
       length += next.length;
     }
     const joined = joinBytes(chunks);
-    const end = endOfSlice(joined);
+    const { end } = scanLines(joined.subarray(0, SLICE), SLICE_LINES);
     if (end < length) this.#waiting.unshift(joined.subarray(end));
     return joined.subarray(0, end);
   }
@@ -112,12 +129,12 @@ export class OutputQueue {
   }
 }
 
-function endOfSlice(bytes: Uint8Array): number {
-  const most = bytes.subarray(0, SLICE);
+/** Counts line feeds up to `most`, and says where it stopped. */
+function scanLines(bytes: Uint8Array, most: number): { lines: number; end: number } {
   let end = 0;
-  for (let lines = 0; lines < SLICE_LINES; lines += 1) {
-    end = most.indexOf(LINE_FEED, end) + 1;
-    if (end === 0) return most.length;
+  for (let lines = 0; lines < most; lines += 1) {
+    end = bytes.indexOf(LINE_FEED, end) + 1;
+    if (end === 0) return { lines, end: bytes.length };
   }
-  return end;
+  return { lines: most, end };
 }
