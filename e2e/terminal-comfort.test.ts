@@ -38,6 +38,11 @@ sceneTest("find counts and steps through the scrollback", async (scene) => {
   await pane.shows("findCount");
   await press("x");
   await probe.receives("x");
+
+  await pane.select("needle 3");
+  await desktop.pointer("click", "right");
+  await page.click("Find");
+  await pane.shows("findCount", "1 of 1");
 });
 
 sceneTest("links show where they lead, and open with Ctrl+click", async (scene) => {

@@ -75,6 +75,9 @@ sceneTest("dropped files and pasted images arrive as paths", async (scene) => {
   assert.equal(statSync(saved).mode & 0o077, 0);
 
   const files = [sandbox.write("plain.txt", ""), sandbox.write("it's $HOME é.txt", "")];
+  // Another pane has the keyboard.
+  await press("ctrl+shift+d");
+  await pane.page.shows("terminal", /^\$$/);
   const [target] = await pane.locate("mark 1");
   const fileManager = await offerFiles(sandbox, files);
   await desktop.movePointer(fileManager, { x: 20, y: 20 });
@@ -84,6 +87,7 @@ sceneTest("dropped files and pasted images arrive as paths", async (scene) => {
   await desktop.pointer("mouseup");
   await probe.receives(`${files[0]} '${sandbox.home}/it'\\''s $HOME é.txt' `);
   await pane.shows("dropTarget");
+  await pane.hasKeyboard(probe.task.session);
 });
 
 sceneTest("shift_enter_inserts_a_newline", async (scene) => {

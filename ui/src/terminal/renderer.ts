@@ -5,8 +5,9 @@ import { useSettings } from "../settings/current";
 import type { Lifetime } from "./lifetime";
 import { ON_LINUX } from "./platform";
 
-/** After this many lost contexts a terminal stays with the DOM. */
+/** After this many lost contexts, each soon after the last, a terminal stays with the DOM. */
 const MOST_LOSSES = 3;
+const SOON_MS = 5 * 60_000;
 
 /** Without a GPU the DOM is twice as fast, and WebKitGTK hides whether there is one. */
 function wantsWebgl(): boolean {
@@ -18,6 +19,7 @@ function wantsWebgl(): boolean {
 export function followRendererSetting(xterm: Terminal, lifetime: Lifetime): void {
   let webgl: WebglAddon | undefined;
   let losses = 0;
+  let lostAt = 0;
 
   const drop = () => {
     webgl?.dispose();
@@ -40,7 +42,8 @@ export function followRendererSetting(xterm: Terminal, lifetime: Lifetime): void
   // The addon's own event comes after three seconds of a blank pane.
   const replaceContext = (event: Event) => {
     event.stopPropagation();
-    losses += 1;
+    losses = performance.now() - lostAt < SOON_MS ? losses + 1 : 1;
+    lostAt = performance.now();
     drop();
     update();
   };

@@ -63,6 +63,8 @@ function keepCursorSteady(xterm: Terminal): void {
 function ignoreSameText(style: HTMLStyleElement): void {
   Object.defineProperty(style, "textContent", {
     get: () => style.innerHTML,
-    set: (text: string) => text === style.innerHTML || style.replaceChildren(text),
+    set: (text: string) => {
+      if (text !== style.innerHTML) style.replaceChildren(text);
+    },
   });
 }
