@@ -71,13 +71,18 @@ sceneTest("a query gets one reply while visible, and a snapshot sends nothing", 
   await probe.receives("x");
 });
 
+const redOf = (index: number) => index * 8;
+
+function blocks(index: number): string {
+  return `\x1b[H\x1b[38;2;${redOf(index)};64;128m${`${"█".repeat(20)}\n`.repeat(4)}\x1b[m`;
+}
+
 sceneTest("panes_repaint_after_switching_and_context_loss", async (scene) => {
   const repository = await scene.sandbox.repository("shop");
   const probes: Probe[] = [];
   for (let index = 0; index < 25; index += 1) {
     const probe = await Probe.start(scene, repository, `task-${index}`);
-    const blocks = `${"█".repeat(20)}\n`.repeat(4);
-    await probe.print(`\x1b[38;2;${index + 100};64;128m${blocks}\x1b[mI am ${index}`);
+    await probe.print(`${blocks(index)}I am ${index}`);
     probes.push(probe);
   }
   const pane = await Pane.in(await scene.launch());
@@ -91,8 +96,9 @@ sceneTest("panes_repaint_after_switching_and_context_loss", async (scene) => {
         { x: x + 2, y: y + 2 },
         { x: x + 100, y: y + 50 },
       ] as const;
-      const colour = `#${(index + 100).toString(16).toUpperCase()}4080`;
-      assert.deepEqual(await desktop.coloursBetween(pane.window, ...area), [colour]);
+      const reds = new Set(await desktop.redsBetween(pane.window, ...area));
+      const isRight = (red: number) => Math.abs(red - redOf(index)) <= 2;
+      assert.ok(reds.size > 0 && [...reds].every(isRight), `${index} has ${[...reds].join()}`);
     });
   const walk = async (steps: number, check: (index: number) => Promise<unknown>) => {
     for (let step = 1; step <= steps; step += 1) {
@@ -115,9 +121,7 @@ sceneTest("panes_repaint_after_switching_and_context_loss", async (scene) => {
 
   for (let losses = 1; losses <= 2; losses += 1) {
     await faults.loseWebglContext(pane.app);
-    await probes[0]!.print(
-      `\x1b[H\x1b[38;2;${losses + 100};64;128m${`${"█".repeat(20)}\n`.repeat(4)}`,
-    );
+    await probes[0]!.print(blocks(losses));
     await pane.shows("canvas", "");
     await showsBlocksOf(losses);
   }

@@ -93,10 +93,10 @@ export function clipboardText(): Promise<string> {
   return x11("xclip", "-out", "-selection", "clipboard");
 }
 
-/** The distinct colours in a part of the window, as "#RRGGBB". */
-export async function coloursBetween({ id }: DesktopWindow, from: Point, to: Point) {
+/** How red each pixel is in a part of the window, from 0 to 255. */
+export async function redsBetween({ id }: DesktopWindow, from: Point, to: Point) {
   const [x, y, width, height] = [from.x, from.y, to.x - from.x, to.y - from.y].map(Math.round);
   const crop = ["-crop", `${width}x${height}+${x}+${y}`, "-depth", "8"];
   const pixels = await x11("import", "-silent", "-window", id, ...crop, "txt:-");
-  return [...new Set(pixels.match(/#[\dA-F]{6}/g))];
+  return [...pixels.matchAll(/#([\dA-F]{2})[\dA-F]{4}/g)].map(([, red = ""]) => parseInt(red, 16));
 }

@@ -2,6 +2,7 @@
 
 import { copyText } from "../design/clipboard";
 import { useSettings } from "../settings/current";
+import { isForProgram } from "./input/mouse";
 import { binaryBytes } from "./stream/bytes";
 import type { TerminalView } from "./view";
 
@@ -14,9 +15,7 @@ export function watchSelecting(view: TerminalView): void {
   const { xterm, container, lifetime } = view;
   let letGo: (() => void) | undefined;
   const begin = (event: MouseEvent) => {
-    const isForProgram =
-      xterm.modes.mouseTrackingMode !== "none" && !event.shiftKey && !event.altKey;
-    if (event.button !== 0 || isForProgram) return;
+    if (event.button !== 0 || isForProgram(xterm, event)) return;
     view.handsOff ??= new Promise((resolve) => (letGo = resolve));
   };
   const finish = () => {

@@ -3,13 +3,13 @@ import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
 import type { TerminalControls } from "./controls";
 import { copySelection } from "./copy";
+import { isForProgram } from "./input/mouse";
 import { addressOf, openTarget } from "./links/target";
 import type { TerminalView } from "./view";
 
-/** A program that follows the mouse gets the right button too, unless Shift is held. */
 export function watchRightClicks(view: TerminalView, beforeMenu: () => void): void {
   const decide = (event: MouseEvent) => {
-    if (view.xterm.modes.mouseTrackingMode === "none" || event.shiftKey) return beforeMenu();
+    if (!isForProgram(view.xterm, event)) return beforeMenu();
     event.preventDefault();
     event.stopPropagation();
   };

@@ -4,6 +4,7 @@ import { openDialog } from "../../dialogs/store";
 import { useSettings } from "../../settings/current";
 import { showFailure } from "../../toasts/show";
 import type { TerminalView } from "../view";
+import { isForProgram } from "./mouse";
 import { disarm, pressesEnter, quotePaths } from "./pasteText";
 import type { Turns } from "./turns";
 
@@ -57,23 +58,29 @@ export class Paster {
  */
 function takeOverNativePastes(view: TerminalView, paste: (text: string) => void): void {
   let pasting = false;
-  const listen = (type: string, listener: (event: Event) => void) =>
-    view.container.addEventListener(type, listener, {
-      capture: true,
-      signal: view.lifetime.signal,
-    });
-  listen("paste", (event) => {
+  let clickedForProgram = false;
+  const { container, xterm } = view;
+  const options = { capture: true, signal: view.lifetime.signal };
+  const onPaste = (event: Event) => {
     event.stopPropagation();
-    pasting = true;
-  });
-  listen("textInput", (event) => {
+    if (clickedForProgram) event.preventDefault();
+    pasting = !clickedForProgram;
+  };
+  const onText = (event: Event) => {
     if (!pasting || !("data" in event)) return;
     pasting = false;
     event.preventDefault();
     paste(String(event.data));
-  });
-  // Nothing follows a paste that has no text.
-  listen("keydown", () => (pasting = false));
+  };
+  const onPress = (event: KeyboardEvent | MouseEvent) => {
+    // Nothing follows a paste that has no text.
+    pasting = false;
+    clickedForProgram = "button" in event && event.button === 1 && isForProgram(xterm, event);
+  };
+  container.addEventListener("paste", onPaste, options);
+  container.addEventListener("textInput", onText, options);
+  container.addEventListener("keydown", onPress, options);
+  container.addEventListener("mousedown", onPress, options);
 }
 
 async function clipboardAsText(): Promise<string> {
