@@ -66,6 +66,8 @@ export class Writer {
   async replay({ size, chunks }: Snapshot): Promise<void> {
     this.#xterm.resize(size.cols, size.rows);
     const reset = this.#blank ? SHOW_CURSOR : RESET + (this.#recoloured ? RESET_COLOURS : "");
+    // After input xterm parses at once, and not in a timer that could miss the next frame.
+    if (this.#blank) this.#xterm.input("");
     this.#blank = false;
     this.#recoloured = false;
     const opening = utf8Bytes(`\x18\x1b]${REPLAY_BEGINS};\x07${reset}`);
