@@ -37,6 +37,8 @@ pub struct Backlog {
     /// Something was dropped, so nothing more is of use until the next snapshot.
     behind: bool,
     unparsed_bytes: usize,
+    /// Room for what the program writes while the last snapshot is being parsed.
+    allowance: usize,
     snapshot_at: Option<Instant>,
     wants_scrollback: bool,
     calm_at: Instant,
@@ -50,6 +52,7 @@ impl Backlog {
             queued_bytes: 0,
             behind: true,
             unparsed_bytes: 0,
+            allowance: 0,
             snapshot_at: Some(now),
             wants_scrollback: viewer == Viewer::Relay,
             calm_at: now,
@@ -82,7 +85,12 @@ impl Backlog {
         self.snapshot_at.get_or_insert(self.calm_at.max(now));
     }
 
-    pub fn count_sent(&mut self, bytes: usize) {
+    pub fn count_snapshot(&mut self, bytes: usize) {
+        self.allowance = bytes;
+        self.count_sent(bytes);
+    }
+
+    fn count_sent(&mut self, bytes: usize) {
         if self.viewer == Viewer::Pane {
             self.unparsed_bytes += bytes;
         }
@@ -116,7 +124,10 @@ impl Backlog {
                 self.snapshot(true)
             }
             None if ended => Step::End,
-            None => Step::Wait(self.snapshot_at),
+            None => {
+                self.allowance = 0;
+                Step::Wait(self.snapshot_at)
+            }
         }
     }
 
@@ -132,7 +143,9 @@ impl Backlog {
     fn make_room(&mut self, bytes: usize, now: Instant) -> bool {
         let most = if self.viewer == Viewer::Pane { MAX_FOR_PANE } else { MAX_FOR_RELAY };
         // One piece always fits, since a snapshot would not repeat a long write to the clipboard.
-        if self.behind || (self.queued_bytes > 0 && self.queued_bytes + bytes > most) {
+        if self.behind
+            || (self.queued_bytes > 0 && self.queued_bytes + bytes > most + self.allowance)
+        {
             self.fall_behind(now);
         }
         self.queued_bytes += if self.behind { 0 } else { bytes };
@@ -174,11 +187,22 @@ mod tests {
     }
 
     #[test]
+    fn steady_output_waits_while_a_long_snapshot_is_parsed() {
+        let now = Instant::now();
+        let mut backlog = Backlog::new(Viewer::Pane, now);
+        assert_eq!(backlog.next(now, false), SCREEN);
+        backlog.count_snapshot(1 << 20);
+        (0..8).for_each(|_| backlog.add_output(&"y".repeat(CHUNK), now));
+        backlog.count_parsed(1 << 20);
+        assert!(matches!(backlog.next(now, false), Step::Output(_)));
+    }
+
+    #[test]
     fn a_pane_gets_more_only_as_it_parses_and_has_it_all_before_the_end() {
         let now = Instant::now();
         let mut backlog = Backlog::new(Viewer::Pane, now);
         assert_eq!(backlog.next(now, false), SCREEN);
-        backlog.count_sent(MAX_UNPARSED);
+        backlog.count_snapshot(MAX_UNPARSED);
         let long = "c".repeat(2 * MAX_FOR_PANE);
         backlog.add_output(&long, now);
         assert_eq!(backlog.next(now, false), Step::Wait(None));

@@ -194,7 +194,7 @@ impl Host {
         self.session.input.close();
         end_task(&mut self.reading).await;
         self.session.drain_output().await;
-        log::failure(self.session.saver.save(&self.session.terminal).await);
+        self.session.saver.save_at_exit(&self.session.terminal).await;
     }
 
     fn outcome(&self, timed_out: bool) -> Outcome {

@@ -9,7 +9,7 @@ use berth_process::blocking;
 use berth_protocol::Result;
 use berth_terminal::{OutputFile, Terminal};
 use tokio::sync::{Mutex, Notify};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{log, memory};
 
@@ -17,6 +17,7 @@ use crate::{log, memory};
 const DELAY: Duration = Duration::from_millis(200);
 /// Between saves while output goes on.
 const INTERVAL: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
 
 pub struct Saver {
     /// Held from taking a change until it is written, which keeps changes in order.
@@ -38,19 +39,26 @@ impl Saver {
 
     /// Never returns, and never wakes while nothing changes.
     pub async fn keep_saving(&self, terminal: &RefCell<Terminal>) {
-        let (mut not_before, mut was_saved) = (Instant::now(), true);
+        let (mut not_before, mut interval) = (Instant::now(), INTERVAL);
         loop {
-            self.changed.notified().await;
-            if !self.is_stale.get() {
-                continue;
+            while !self.is_stale.get() {
+                self.changed.notified().await;
             }
             sleep_until(not_before.max(Instant::now() + DELAY)).await;
             let saved = self.save(terminal).await;
-            // A full disk is worth one line in the log, not one each second.
-            if std::mem::replace(&mut was_saved, saved.is_ok()) {
-                log::failure(saved);
-            }
-            not_before = Instant::now() + INTERVAL;
+            // A full disk is worth one line in the log, not one for each attempt.
+            let is_news = interval == INTERVAL;
+            interval = if saved.is_ok() { INTERVAL } else { LONGEST_RETRY.min(interval * 2) };
+            log::failure(if is_news { saved } else { Ok(()) });
+            not_before = Instant::now() + interval;
+        }
+    }
+
+    /// On Windows the file cannot be replaced while a search reads it, so this tries again.
+    pub async fn save_at_exit(&self, terminal: &RefCell<Terminal>) {
+        if self.save(terminal).await.is_err() {
+            sleep(DELAY).await;
+            log::failure(self.save(terminal).await);
         }
     }
 
@@ -66,6 +74,6 @@ impl Saver {
         if has_freed {
             memory::give_back();
         }
-        saved.inspect_err(|_| self.is_stale.set(true))
+        saved.inspect_err(|_| self.note_change())
     }
 }

@@ -93,7 +93,7 @@ impl Viewers {
                 Step::Snapshot { scrollback } => {
                     let size = terminal.borrow().size();
                     let snapshot = terminal.borrow().snapshot(scrollback);
-                    watcher.backlog.borrow_mut().count_sent(snapshot.len());
+                    watcher.backlog.borrow_mut().count_snapshot(snapshot.len());
                     writer.message(&View::Snapshot { size, scrollback }).await?;
                     writer.bytes(snapshot.as_bytes()).await?;
                     writer.message(&View::Live).await?;

@@ -7,9 +7,11 @@ use std::process::Stdio;
 
 use berth_protocol::frame::{Connection, Frame};
 use berth_protocol::host::{
-    self, Acknowledge, Channel, Entry, Event, Exit, Launch, MAX_UNPARSED, View, ViewRequest, Viewer,
+    self, Acknowledge, Channel, Control, Entry, Event, Exit, Launch, MAX_UNPARSED, View,
+    ViewRequest, Viewer,
 };
 use berth_protocol::{Outcome, SessionFolder, local};
+use berth_terminal::SavedOutput;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
@@ -22,14 +24,17 @@ struct Host {
 
 impl Host {
     async fn start(script: &str) -> Self {
-        let mut host = Self::spawn(script, true).await;
+        Self::start_in(tempfile::tempdir().unwrap(), script).await
+    }
+
+    async fn start_in(root: TempDir, script: &str) -> Self {
+        let mut host = Self::spawn(root, script, true).await;
         let mut lines = BufReader::new(host.process.stdout.take().unwrap()).lines();
         assert!(lines.next_line().await.unwrap().unwrap().starts_with(r#"{"Ok":{"pid":"#));
         host
     }
 
-    async fn spawn(script: &str, is_heard: bool) -> Self {
-        let root = tempfile::tempdir().unwrap();
+    async fn spawn(root: TempDir, script: &str, is_heard: bool) -> Self {
         let launch = Launch {
             folder: SessionFolder(root.path().to_owned()),
             program: "/bin/sh".into(),
@@ -46,6 +51,7 @@ impl Host {
         let mut process = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .kill_on_drop(true)
             .spawn()
             .unwrap();
@@ -137,8 +143,34 @@ async fn a_stalled_viewer_never_pauses_the_agent() {
 
 #[tokio::test]
 async fn a_host_whose_start_nobody_heard_of_stops_its_program() {
-    let mut host = Host::spawn("exec sleep 600", false).await;
+    let mut host = Host::spawn(tempfile::tempdir().unwrap(), "exec sleep 600", false).await;
     assert!(host.process.wait().await.unwrap().success());
     let journal = std::fs::read_to_string(host.folder.journal()).unwrap();
     assert!(journal.contains(r#""signal":15,"timed_out":false"#), "{journal}");
+}
+
+#[tokio::test]
+async fn a_save_that_failed_is_tried_again() {
+    let root = tempfile::tempdir().unwrap();
+    let file = SessionFolder(root.path().to_owned()).output();
+    std::fs::create_dir(&file).unwrap();
+    let mut host = Host::start_in(root, "echo precious; read -r _").await;
+    let mut viewer = host.open(Channel::Output { viewer: Viewer::Relay }).await;
+    watch(&mut viewer, |_, shown| shown.contains("precious")).await;
+    let refusal = host.open(Channel::Control).await.ask::<()>(&Control::Save).await.unwrap_err();
+    assert!(refusal.message.contains("could not write"));
+    let mut log = BufReader::new(host.process.stderr.take().unwrap()).lines();
+    assert!(log.next_line().await.unwrap().unwrap().contains("could not write"));
+
+    std::fs::remove_dir(&file).unwrap();
+    while !file.exists() {
+        tokio::task::yield_now().await;
+    }
+    assert_eq!(
+        std::fs::read_to_string(host.folder.journal()).unwrap(),
+        "",
+        "saved only at the exit"
+    );
+    assert_eq!(SavedOutput::read(&file).unwrap().unwrap().text(true), "precious\n");
+    host.press_enter().await;
 }

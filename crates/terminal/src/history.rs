@@ -11,7 +11,7 @@ use crate::row::Row;
 
 /// At least this many rows are kept, unless they outgrow [`MAX_BYTES`].
 pub const SCROLLBACK_ROWS: usize = 10_000;
-/// Rows are dropped a block at a time, so there are never more than this.
+/// Rows are dropped a block at a time, so at one width there are never more than this.
 pub const MAX_SCROLLBACK_ROWS: usize = SCROLLBACK_ROWS + 4 * BLOCK_ROWS;
 /// Before compression. Ordinary output fills about 1 MiB.
 const MAX_BYTES: usize = 16 << 20;
@@ -63,6 +63,8 @@ pub struct History {
     pub writer: LineWriter,
     /// How many rows have ever scrolled off.
     pub pushed: usize,
+    /// Each line then counts as one row, or a moment at two columns would push out thousands.
+    pub is_rewrapping: bool,
     pub start: usize,
     /// The text before this offset is as it was when this was last set.
     pub unchanged_until: usize,
@@ -76,7 +78,7 @@ impl History {
             self.seal(row.continues);
         }
         self.writer.write_bare(row, cols, &mut self.open);
-        self.open_rows += 1;
+        self.open_rows += usize::from(!(self.is_rewrapping && row.continues));
         self.pushed += 1;
     }
 

@@ -71,13 +71,14 @@ fn a_resize_keeps_every_line_and_the_cursor_on_its_character() {
 fn many_resizes_change_no_text() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut terminal = terminal(80, 24);
-    for line in 0..1500 {
+    for line in 0..4000 {
         let words = "\x1b[44m日本\x1b[m word e\u{301} ".repeat(random.usize(..12));
         terminal.feed(format!("{line} {words}\r\n").as_bytes());
     }
     let before = terminal.text(true);
     for _ in 0..300 {
-        terminal.resize(Size { cols: random.u16(30..200), rows: random.u16(1..60) });
+        terminal
+            .resize(Size { cols: random.u16(..200) / random.u16(1..9), rows: random.u16(1..60) });
         terminal.compress();
     }
     assert_eq!(terminal.text(true), before);

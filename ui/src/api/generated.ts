@@ -383,7 +383,7 @@ export type SearchResults = {
  */
 sessions: Array<SessionMatches>,
 /**
- * `limit` was reached, so there may be more.
+ * More lines match than `limit` allows.
  */
 truncated: boolean,
 /**

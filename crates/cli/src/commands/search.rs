@@ -23,7 +23,7 @@ pub async fn run(berth: &Berth, arguments: SearchArguments) -> Result<()> {
     })?;
     results.errors.iter().for_each(print::error);
     if !berth.printer.json && results.truncated {
-        print::note("There may be more; --limit raises the limit.");
+        print::note("There are more; --limit raises the limit.");
     } else if !berth.printer.json && results.sessions.is_empty() {
         print::note("No line matches.");
     }

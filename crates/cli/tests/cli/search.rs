@@ -32,6 +32,9 @@ fn one_search_covers_live_ended_and_closed_sessions() {
     assert_eq!(found(&berth, &["-i", "A NEEDLE"]), json!([[closed, [1]]]));
     assert_eq!(found(&berth, &["-e", r"^\d+n\S+$"]), json!([[live, [1]]]));
     assert_eq!(found(&berth, &["n.edle"]), json!([]));
+    assert_eq!(found(&berth, &["a needle "]), json!([[closed, [1]]]));
+    assert_eq!(berth.json(&["search", "needle", "--limit", "4"])["truncated"], false);
+    assert_eq!(berth.json(&["search", "needle", "--limit", "3"])["truncated"], true);
     assert_eq!(berth.ok(&["capture", &ended, "--scrollback"]).lines().nth(50), Some("needle"));
     assert_contains(&berth.ok(&["search", "a needle"]), "sh (closed)\n      1  a needle\n");
 }

@@ -30,6 +30,8 @@ fn config_changes_one_setting_and_keeps_the_rest() {
     assert_eq!(berth.json(&["config"])["keys"]["task.new"][0], "Ctrl+Alt+N");
     assert_eq!(berth.json(&["config", "unset", "terminal.font_size"]), 13.0);
     assert_contains(&file(), "# for the sofa\r\n");
+    berth.sh("chmod 444 berth/config.toml");
+    assert_contains(&berth.refusal(&["config", "unset", "tasks.branch_prefix"]), "read-only");
 }
 
 #[test]
@@ -48,6 +50,8 @@ fn edits_reach_a_subscriber_however_the_file_is_saved() {
         ("sed s/22/23/ dots/b > new; mv new dots/b", 23.0),
         // A mistake leaves the last settings in force.
         ("echo oops >> dots/b", 23.0),
+        ("mv dots away", 13.0),
+        ("mkdir dots; sed 's/23.*/24/' away/b > dots/b", 24.0),
         ("rm berth/config.toml", 13.0),
     ];
     let follow = async {
@@ -58,7 +62,7 @@ fn edits_reach_a_subscriber_however_the_file_is_saved() {
                 while events.recv().await != Some(Event::SettingsChanged) {}
                 let now = client.call(GetSettings {}).await.unwrap();
                 if (now.values.terminal.font_size, now.error.is_some())
-                    == (size, script.contains("oops"))
+                    == (size, script.contains("echo oops"))
                 {
                     break;
                 }

@@ -24,8 +24,8 @@ struct Family {
 const FAMILIES: [Family; 7] = [
     windowed("code cursor windsurf codium code-insiders", "--goto {file}:{line}:{column}"),
     windowed("zed zeditor subl", "{file}:{line}:{column}"),
-    windowed("idea webstorm pycharm rustrover goland clion kate", "--line {line} {file}"),
-    windowed("gedit gvim mvim", "+{line} {file}"),
+    windowed("idea webstorm pycharm rustrover goland clion kate mate", "--line {line} {file}"),
+    windowed("bbedit gedit gvim mvim", "+{line} {file}"),
     windowed("notepad", "{file}"),
     in_terminal("hx helix", "{file}:{line}:{column}"),
     USUAL,
@@ -69,11 +69,11 @@ fn usual_editor(env: &Variables) -> Result<EditorSettings> {
     let named = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| environment::get(env, name));
     let known = FAMILIES.iter().flat_map(|family| family.programs.split(' '));
     let is_installed = |program: &str| find_program(program, env, Path::new("/")).is_ok();
-    let words = |command: &str| match is_installed(command) {
+    let split = |command: &str| match is_installed(command) {
         true => vec![command.to_owned()],
-        false => command.split_whitespace().map(str::to_owned).collect::<Vec<_>>(),
+        false => words(command),
     };
-    let mut commands = named.chain(known).map(words);
+    let mut commands = named.chain(known).map(split);
     let found = commands.find(|words| words.first().is_some_and(|program| is_installed(program)));
     found.map(with_arguments).ok_or_else(|| {
         let remedy = "Set `editor.command` in the settings, or EDITOR in your shell's profile.";
@@ -81,9 +81,27 @@ fn usual_editor(env: &Variables) -> Result<EditorSettings> {
     })
 }
 
+/// Quotes keep a word together. A backslash is an ordinary character, as in Windows' paths.
+fn words(command: &str) -> Vec<String> {
+    let mut quote = None;
+    let is_gap = |character: char| {
+        if matches!(character, '"' | '\'') && quote.is_none_or(|open| open == character) {
+            quote = quote.xor(Some(character));
+        }
+        quote.is_none() && character.is_whitespace()
+    };
+    let words = command.split(is_gap).filter(|word| !word.is_empty());
+    words.map(|word| word.trim_matches(['"', '\'']).to_owned()).collect()
+}
+
 fn with_arguments(mut command: Vec<String>) -> EditorSettings {
     let program = command.first().and_then(|program| Path::new(program).file_stem()?.to_str());
-    let has_it = |family: &&Family| family.programs.split(' ').any(|known| Some(known) == program);
+    let has_it = |family: &&Family| {
+        family
+            .programs
+            .split(' ')
+            .any(|known| program.is_some_and(|name| name.eq_ignore_ascii_case(known)))
+    };
     let family = FAMILIES.iter().find(has_it).unwrap_or(&USUAL);
     // `EDITOR` is written for git, which must know when the file has been closed.
     command.retain(|word| family.in_terminal || !["-w", "--wait"].contains(&word.as_str()));
@@ -121,12 +139,12 @@ mod tests {
     fn each_editor_is_given_the_line_as_it_expects() {
         let at = OpenFile { session: "s".into(), name: "a".into(), line: Some(7), column: None };
         for (named, expected, in_terminal) in [
-            ("/opt/code --wait", "/opt/code --goto /a:7:1", false),
+            ("'/my apps/Code.exe' --wait", "/my apps/Code.exe --goto /a:7:1", false),
             ("subl -n -w", "subl -n /a:7:1", false),
             ("hx", "hx /a:7:1", true),
             ("emacs -nw", "emacs -nw +7 /a", true),
         ] {
-            let editor = with_arguments(named.split(' ').map(str::to_owned).collect());
+            let editor = with_arguments(words(named));
             let command = filled_in(&editor.command, "/a", &at).join(" ");
             assert_eq!((&*command, editor.in_terminal), (expected, in_terminal));
         }

@@ -16,18 +16,15 @@ pub struct Pattern(Regex);
 impl Pattern {
     pub fn new(request: &SearchOutput) -> Result<Self> {
         let invalid = |message: String, remedy| Error::new(ErrorKind::Invalid, message, remedy);
-        // Lines are kept without the blanks at their ends, and a pasted query often has a newline.
+        // A pasted query often ends in a newline.
         let query = request.query.trim_matches(['\r', '\n']);
         if query.is_empty() || query.len() > MAX_QUERY || query.contains('\n') {
             let message = format!("a search needs one line of text, of at most {MAX_QUERY} bytes");
             return Err(invalid(message, "Give a word or phrase that was printed."));
         }
-        let source = match request.regex {
-            Some(true) => query.to_owned(),
-            // Full-screen programs pad with no-break spaces, which nobody types.
-            _ => regex::escape(query).replace([' ', '\u{a0}'], "[ \u{a0}]"),
-        };
-        let match_case = request.match_case.unwrap_or_else(|| has_capital(&source));
+        let is_regex = request.regex == Some(true);
+        let source = if is_regex { query.to_owned() } else { literal(query) };
+        let match_case = request.match_case.unwrap_or_else(|| has_capital(query, is_regex));
         RegexBuilder::new(&source).case_insensitive(!match_case).build().map(Self).map_err(
             |cause| {
                 let cause = cause.to_string();
@@ -61,8 +58,17 @@ impl Pattern {
     }
 }
 
-/// An escape such as `\S` is no capital.
-fn has_capital(source: &str) -> bool {
-    let before = ['\0'].into_iter().chain(source.chars());
-    source.chars().zip(before).any(|(letter, before)| letter.is_uppercase() && before != '\\')
+/// Programs pad with no-break spaces, which nobody types, and lines lose the blanks at their ends.
+fn literal(query: &str) -> String {
+    let escaped = |text: &str| regex::escape(text).replace([' ', '\u{a0}'], "[ \u{a0}]");
+    match query.split_at(query.trim_end_matches(' ').len()) {
+        ("", _) | (_, "") => escaped(query),
+        (text, blanks) => format!("{}(?:{}|$)", escaped(text), escaped(blanks)),
+    }
+}
+
+/// In a regular expression, an escape such as `\S` is no capital.
+fn has_capital(query: &str, is_regex: bool) -> bool {
+    let escapes = ['\0'].into_iter().chain(query.chars()).map(|before| is_regex && before == '\\');
+    query.chars().zip(escapes).any(|(letter, is_escaped)| letter.is_uppercase() && !is_escaped)
 }

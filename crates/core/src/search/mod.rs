@@ -35,12 +35,12 @@ pub async fn search(
             Err(error) => results.errors.push(error),
             Ok(found) if found.total == 0 => {}
             Ok(found) => {
+                results.truncated = found.total > room && most == room;
                 room -= found.lines.len();
-                results.sessions.push(found);
+                results.sessions.extend(Some(found).filter(|found| !found.lines.is_empty()));
             }
         }
-        if room == 0 {
-            results.truncated = true;
+        if results.truncated {
             break;
         }
     }

@@ -17,21 +17,20 @@ const SAVE_LIMIT: Duration = Duration::from_secs(3);
 
 pub async fn capture(core: &Core, wanted: &str, scrollback: bool) -> Result<String> {
     let id = super::find(core, wanted).await?.id;
-    if core.hosts.get(&id).is_some() {
-        match tell_host(core, &id, &Control::Capture { scrollback }).await {
-            Err(error) if error.kind == ErrorKind::Ended => {}
-            text => return text.map(Option::unwrap_or_default),
-        }
+    if let Some(text) = ask_unless_ended(core, &id, &Control::Capture { scrollback }).await? {
+        return Ok(text);
     }
     let saved = saved(core, &id).await?.ok_or_else(|| {
-        let message = format!("session {id} was interrupted before it had saved any output");
-        Error::new(ErrorKind::NotFound, message, "`berth restart` runs its program again.")
+        let message = format!("session {id} ended before any of its output could be saved");
+        let remedy = "Check that the disk has room; `berth restart` runs its program again.";
+        Error::new(ErrorKind::NotFound, message, remedy)
     })?;
     Ok(blocking(move || saved.text(scrollback)).await)
 }
 
 /// Sends what a host's output channel would. The caller has welcomed the viewer.
 pub async fn replay(core: &Core, id: &str, writer: &mut FrameWriter) -> Result<()> {
+    logging::failure("saving the newest output", ask_unless_ended(core, id, &Control::Save).await);
     let saved = saved(core, id).await.unwrap_or_else(|error| {
         Some(SavedOutput {
             picture: error.message.replace(char::is_control, " "),
@@ -47,17 +46,21 @@ pub async fn replay(core: &Core, id: &str, writer: &mut FrameWriter) -> Result<(
 
 /// Brings the file up to date with what the program has written so far.
 pub async fn save_output(core: &Core, id: &str) -> Result<()> {
-    let Some(host) = core.hosts.get(id) else { return Ok(()) };
-    match timeout(SAVE_LIMIT, tell_host(core, id, &Control::Save)).await.map_err(|_| silent(id))? {
-        // A host stops listening before its last save.
+    let saved = timeout(SAVE_LIMIT, ask_unless_ended(core, id, &Control::Save)).await;
+    saved.map_err(|_| silent(id))?.map(drop)
+}
+
+/// `None` once the host has stopped listening and made its last save.
+async fn ask_unless_ended(core: &Core, id: &str, request: &Control) -> Result<Option<String>> {
+    let Some(host) = core.hosts.get(id) else { return Ok(None) };
+    match tell_host(core, id, request).await {
         Err(error) if error.kind == ErrorKind::Ended => host.program_ended.cancelled().await,
-        saved => drop(saved?),
+        answer => return answer,
     }
-    Ok(())
+    Ok(None)
 }
 
 async fn saved(core: &Core, id: &str) -> Result<Option<SavedOutput>> {
-    logging::failure("saving a session's newest output", save_output(core, id).await);
     let path = core.home.session(id)?.output();
     blocking(move || SavedOutput::read(&path)).await
 }

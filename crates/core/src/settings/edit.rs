@@ -1,88 +1,71 @@
 //! Changing one setting in the file's text, with every comment kept.
 
 use serde_json::Value as Json;
-use toml_edit::{Array, Document, DocumentMut, Item, RawString, Table, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::lists;
 
 /// Null removes the setting. `None` if the text is no TOML, or cannot hold that key or value.
 pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
     let parsed = Document::parse(text).ok()?;
     let key = as_written(parsed.as_item(), key);
+    if find(parsed.as_item(), &key).is_some_and(Item::is_table_like) {
+        return None;
+    }
     if value.is_null() {
         return without_its_line(&parsed, &key).or_else(|| without_key(parsed.into_mut(), &key));
     }
-    let mut document = parsed.into_mut();
-    // In a file of comments alone, what is new belongs below them.
-    let comments = if document.is_empty() { take_trailing(&mut document) } else { String::new() };
-    let (last, tables) = key.split_last()?;
-    let table = tables.iter().try_fold(document.as_item_mut(), table_within)?;
-    set(table.as_table_like_mut()?, last, toml_value(value)?);
-    Some(comments + &document.to_string())
+    let value = toml_value(value)?;
+    // The editor would put a new table above the comments that end the file.
+    let is_new = parsed.is_empty() || find(parsed.as_item(), key.split_last()?.1).is_none();
+    let appended =
+        with_value(DocumentMut::new(), &key, value.clone())
+            .map(|table| {
+                if text.trim().is_empty() {
+                    table
+                } else {
+                    format!("{}\n\n{table}", text.trim_end())
+                }
+            })
+            .filter(|appended| is_new && Document::parse(appended).is_ok());
+    appended.or_else(|| with_value(parsed.into_mut(), &key, value))
+}
+
+fn find<'a>(root: &'a Item, key: &[&str]) -> Option<&'a Item> {
+    key.iter().try_fold(root, |item, name| item.get(name))
 }
 
 /// A command such as `task.new` may stand in the file as a table and a key.
 fn as_written<'a>(root: &Item, key: &'a [String]) -> Vec<&'a str> {
     let split: Vec<&str> = key.iter().flat_map(|name| name.split('.')).collect();
-    match split.iter().try_fold(root, |item, name| item.get(name)) {
+    match find(root, &split) {
         Some(_) => split,
         None => key.iter().map(String::as_str).collect(),
     }
 }
 
-fn take_trailing(document: &mut DocumentMut) -> String {
-    let comments = document.trailing().as_str().unwrap_or("").trim_end().to_owned();
-    document.set_trailing("");
-    if comments.is_empty() { comments } else { comments + "\n\n" }
+fn with_value(mut document: DocumentMut, key: &[&str], mut new: Value) -> Option<String> {
+    let (last, tables) = key.split_last()?;
+    let table =
+        tables.iter().try_fold(document.as_item_mut(), table_within)?.as_table_like_mut()?;
+    match table.get_mut(last).and_then(Item::as_value_mut) {
+        Some(old) => {
+            if let (Value::Array(old), Value::Array(new)) = (&*old, &mut new) {
+                lists::carry_comments(old, new);
+            }
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        None => drop(table.insert(last, new.into())),
+    }
+    Some(document.to_string())
 }
 
 fn table_within<'a>(parent: &'a mut Item, name: &&str) -> Option<&'a mut Item> {
     let mut table = Table::new();
     table.set_implicit(true);
-    let new = match parent.is_inline_table() {
-        true => Item::Value(table.into_inline_table().into()),
-        false => Item::Table(table),
-    };
+    let new = if parent.is_inline_table() { InlineTable::new().into() } else { table.into() };
     Some(parent.as_table_like_mut()?.entry(name).or_insert(new))
-}
-
-fn set(table: &mut dyn TableLike, name: &str, mut new: Value) {
-    match (table.get_mut(name).and_then(Item::as_value_mut), &new) {
-        (Some(Value::Array(old)), Value::Array(wanted)) => update_list(old, wanted),
-        (Some(old), _) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
-        (None, _) => drop(table.insert(name, new.into())),
-    }
-}
-
-/// Entries that stay are not rewritten, and the comments around those that go are kept.
-fn update_list(list: &mut Array, wanted: &Array) {
-    let mut wanted = wanted.iter().peekable();
-    let mut comments = String::new();
-    for mut entry in list.clone() {
-        list.remove(0);
-        if wanted
-            .next_if(|next| next.as_str().is_some() && next.as_str() == entry.as_str())
-            .is_none()
-        {
-            comments += &comments_in(entry.decor().prefix());
-            comments += &comments_in(entry.decor().suffix());
-            continue;
-        }
-        let prefix = entry.decor().prefix().and_then(RawString::as_str).unwrap_or("").to_owned();
-        entry.decor_mut().set_prefix(std::mem::take(&mut comments) + &prefix);
-        list.push_formatted(entry);
-    }
-    wanted.cloned().for_each(|mut entry| {
-        entry.decor_mut().clear();
-        list.push_formatted(entry);
-    });
-    list.set_trailing(comments + list.trailing().as_str().unwrap_or(""));
-}
-
-fn comments_in(blank: Option<&RawString>) -> String {
-    let blank = blank.and_then(RawString::as_str).filter(|blank| blank.contains('#'));
-    blank.map_or_else(String::new, |blank| blank.trim_end().to_owned() + "\n")
 }
 
 /// Cuts the text itself, since the editor would take the comments around the key with it.
@@ -91,7 +74,9 @@ fn without_its_line(document: &Document<&str>, key: &[&str]) -> Option<String> {
     let (text, span) = (document.raw(), item.as_value()?.span()?);
     let start = text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
     let rest = text[span.end..].trim_start_matches([' ', '\t']);
-    Some([&text[..start], rest.strip_prefix('\n').unwrap_or(rest)].concat())
+    let value: Value = text[span].parse().ok()?;
+    let inner = value.as_array().map(lists::comment_lines).unwrap_or_default();
+    Some([&text[..start], &inner, rest.strip_prefix('\n').unwrap_or(rest)].concat())
 }
 
 fn without_key(mut document: DocumentMut, key: &[&str]) -> Option<String> {
@@ -150,10 +135,20 @@ mod tests {
             ),
             ("", "keys task.new", json!([]), "[keys]\n\"task.new\" = []\n".into()),
             ("git = { a = 1, b = 2 } # c\n", "git a", json!(null), "git = { b = 2 } # c\n".into()),
-            (list, "stop spare", json!(["a", "c"]), list.replace("  'b',", "")),
+            (
+                list,
+                "stop spare",
+                json!(["z", "a", "c"]),
+                "[stop]\nspare = [\n  \"z\",\n  \"a\", # one\n  \"c\",\n  # two\n]\n".into(),
+            ),
+            (list, "stop spare", json!(null), "[stop]\n# one\n# two\n".into()),
+            ("[git]\n# a = 1", "core b", json!(2), "[git]\n# a = 1\n\n[core]\nb = 2\n".into()),
         ] {
             let key: Vec<String> = key.split(' ').map(str::to_owned).collect();
             assert_eq!(changed(text, &key, &value).unwrap(), expected);
+        }
+        for value in [json!(null), json!("x")] {
+            assert_eq!(changed(size, &["terminal".into()], &value), None);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The settings file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, and
 //! with any line ending.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use berth_protocol::api::Settings;
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use serde_json::Value;
+use tempfile::NamedTempFile;
 
 use super::edit;
 use super::parse::{Mistake, parse};
@@ -85,11 +86,23 @@ impl SettingsFile {
 
     /// Writes the text back as the file was saved. A link, as dotfile managers make, stays a link.
     pub fn write(&self) -> Result<()> {
-        let path = std::fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        if let Some(folder) = path.parent().filter(|folder| !folder.exists()) {
+        let path = target_of(&self.path);
+        let (folder, old) = (path.parent().unwrap_or(&path), path.metadata().ok());
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            let message = format!("{} is read-only", path.display());
+            return Err(Error::new(ErrorKind::Settings, message, "Change it where it comes from."));
+        }
+        if !folder.exists() {
             Home::create_private_folder(folder)?;
         }
-        Home::write_private_file(&path, &self.encode())
+        let replace = || {
+            let mut file = NamedTempFile::new_in(folder)?;
+            file.write_all(&self.encode())?;
+            old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+            file.as_file().sync_data()?;
+            file.persist(&path).map(drop).map_err(|failure| failure.error)
+        };
+        replace().map_err(|cause| Error::file("write", &path, cause))
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -113,6 +126,12 @@ impl SettingsFile {
             remedy,
         )
     }
+}
+
+/// Where a link leads, even if nothing is there at the moment.
+pub fn target_of(path: &Path) -> PathBuf {
+    let dangling = |_| path.read_link().map(|target| path.with_file_name("").join(target));
+    path.canonicalize().or_else(dangling).unwrap_or_else(|_| path.to_owned())
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod edit;
 mod file;
+mod lists;
 mod parse;
 mod watch;
 

@@ -26,7 +26,7 @@ pub struct SearchOutput {
 pub struct SearchResults {
     /// Open sessions come before closed ones, and newer before older.
     pub sessions: Vec<SessionMatches>,
-    /// `limit` was reached, so there may be more.
+    /// More lines match than `limit` allows.
     pub truncated: bool,
     /// Why some sessions could not be searched whole.
     pub errors: Vec<Error>,

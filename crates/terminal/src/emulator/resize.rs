@@ -34,6 +34,7 @@ impl Emulator {
     fn rewrap(&mut self, old: &Page) -> Page {
         let rows = old.used_rows().max(old.row() + 1);
         let [above, before_cursor, after_cursor] = self.text_in_parts(old, rows);
+        self.history.is_rewrapping = true;
         let (top, _) = self.replay(&above);
         let mut cursor = self.replay(&before_cursor);
         self.replay(&after_cursor);
@@ -47,6 +48,7 @@ impl Emulator {
             self.advance_row(0);
         }
         self.screen.page.place_next(cursor.0.saturating_sub(self.history.pushed), cursor.1);
+        self.history.is_rewrapping = false;
         mem::replace(&mut self.screen.page, Page::new(Size::MIN))
     }
 

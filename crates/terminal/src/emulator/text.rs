@@ -11,6 +11,9 @@ use crate::width::width;
 /// On one cell. The longest that Unicode recommends, the flags of regions, have six.
 const MAX_MARKS: usize = 16;
 
+/// By one `REP` in insert mode, where each character moves the whole row.
+const MAX_INSERTED: usize = 128;
+
 /// What the DEC line-drawing set shows for the characters from `` ` `` to `~`.
 const LINE_DRAWING: &str = "◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·";
 
@@ -133,7 +136,8 @@ impl Emulator {
     /// At most one row's worth, so that a few bytes cannot stand for megabytes.
     pub(super) fn repeat(&mut self, count: usize) {
         if let Some(character) = self.last_printed {
-            (0..count.min(self.screen.page.cols())).for_each(|_| self.print(character));
+            let most = if self.modes.insert { MAX_INSERTED } else { self.screen.page.cols() };
+            (0..count.min(most)).for_each(|_| self.print(character));
         }
     }
 
