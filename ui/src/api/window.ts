@@ -18,7 +18,7 @@ export function writeClipboard(text: string): Promise<void> {
   return invoke("clipboard_write", { text });
 }
 
-/** Refuses any scheme but http, https and mailto. */
+/** Refuses any scheme but http and https. */
 export function openUrl(url: string): Promise<void> {
   return invoke("open_url", { url });
 }
