@@ -16,17 +16,22 @@ use super::tell;
 /// The webview takes a few thousand messages a second at best, so steady output is gathered for
 /// this long. Output after a pause, such as a key's echo, goes at once.
 const GATHER: Duration = Duration::from_millis(4);
+/// Tauri hands the page a message under 1 KiB at once, and a longer one only after its next frame.
+const PROMPT_PIECE: usize = 1000;
+/// An ordinary screen. Small pieces cost too much for more.
+const PROMPT_BYTES: usize = 16 << 10;
 
 pub struct Feed {
     page: Channel,
     requests: mpsc::UnboundedReceiver<ViewRequest>,
     gathered: Vec<u8>,
     next_send: Instant,
+    has_sent: bool,
 }
 
 impl Feed {
     pub fn new(page: Channel, requests: mpsc::UnboundedReceiver<ViewRequest>) -> Self {
-        Self { page, requests, gathered: Vec::new(), next_send: Instant::now() }
+        Self { page, requests, gathered: Vec::new(), next_send: Instant::now(), has_sent: false }
     }
 
     pub async fn run(mut self, output: Output<'_>) {
@@ -75,6 +80,11 @@ impl Feed {
         }
         self.next_send = Instant::now() + GATHER;
         let bytes = std::mem::take(&mut self.gathered);
-        self.page.send(InvokeResponseBody::Raw(bytes)).map_err(Error::disconnected)
+        let is_first_screen =
+            !std::mem::replace(&mut self.has_sent, true) && bytes.len() <= PROMPT_BYTES;
+        let mut pieces = bytes.chunks(if is_first_screen { PROMPT_PIECE } else { bytes.len() });
+        let sent =
+            pieces.try_for_each(|piece| self.page.send(InvokeResponseBody::Raw(piece.into())));
+        sent.map_err(Error::disconnected)
     }
 }
