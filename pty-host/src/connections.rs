@@ -39,7 +39,9 @@ async fn serve(
     connection.writer.message(&Ok::<_, Error>(welcome)).await?;
     match hello.channel {
         Channel::Control => control(connection, session).await,
-        Channel::Input => listening.track_future(session.input.serve(connection)).await,
+        Channel::Input => {
+            listening.track_future(session.input.serve(connection, &session.pty)).await
+        }
         Channel::Events { after } => {
             listening.track_future(session.journal.serve(connection, after)).await
         }

@@ -60,7 +60,7 @@ impl Input {
         }
     }
 
-    pub async fn serve(&self, mut connection: Connection) -> Result<()> {
+    pub async fn serve(&self, mut connection: Connection, pty: &Pty) -> Result<()> {
         let mut accepted = 0;
         let error = loop {
             let Some(frame) = self.closed.run_until_cancelled(connection.reader.next()).await
@@ -74,7 +74,9 @@ impl Input {
                     connection.writer.message(&InputReply::Accepted { bytes: accepted }).await?
                 }
                 Some(Frame::Bytes(bytes)) => {
-                    if let Err(error) = self.accept(&bytes, &mut accepted).await {
+                    let written = self.write_at_once(&bytes, pty);
+                    accepted += written as u64;
+                    if let Err(error) = self.accept(&bytes[written..], &mut accepted).await {
                         break error;
                     }
                 }
@@ -86,6 +88,12 @@ impl Input {
             self.closed.run_until_cancelled(connection.reader.next::<Flush>()).await
         {}
         Ok(())
+    }
+
+    /// A key need not wait for its turn in an empty queue. Returns how much the terminal took.
+    fn write_at_once(&self, bytes: &[u8], pty: &Pty) -> usize {
+        let is_first = self.queue.borrow().is_empty() && !self.closed.is_cancelled();
+        if is_first { pty.try_write(bytes) } else { 0 }
     }
 
     async fn accept(&self, mut bytes: &[u8], accepted: &mut u64) -> Result<()> {

@@ -23,9 +23,22 @@ pub fn create(app: &App, home: &Home) -> tauri::Result<WebviewWindow> {
     if let Some((x, y)) = geometry.position_on(&app.available_monitors()?) {
         builder = builder.position(x, y);
     }
+    #[cfg(target_os = "linux")]
+    keep_carets_steady();
     let window = builder.build()?;
     geometry.keep_saved(&window, home);
     Ok(window)
+}
+
+/// WebKitGTK wakes for each blink of a caret, even of a terminal's hidden one, and at every frame
+/// if blinking is switched off. A blink that lasts for weeks costs nothing.
+#[cfg(target_os = "linux")]
+fn keep_carets_steady() {
+    use gtk::prelude::GtkSettingsExt;
+    if let Some(settings) = gtk::Settings::default() {
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(i32::MAX);
+    }
 }
 
 /// No link in an agent's output may take the window, and its permissions, to another page.

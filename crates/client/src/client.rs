@@ -37,6 +37,10 @@ impl Client {
         &*self.transport
     }
 
+    pub fn shared_transport(&self) -> Arc<dyn Transport> {
+        self.transport.clone()
+    }
+
     pub async fn call<M: Method>(&self, params: M) -> Result<M::Reply> {
         let params = serde_json::to_value(params).map_err(|cause| {
             Error::new(

@@ -1,12 +1,14 @@
 //! A session's bytes, which go straight to and from its host and need no core.
 
+use std::future::ready;
+use std::pin::pin;
+
 use berth_protocol::api::Purpose;
 use berth_protocol::frame::{Connection, Frame};
 use berth_protocol::host::{self, Channel, Flush, InputReply, View, ViewRequest, Viewer};
 use berth_protocol::{Error, ErrorKind, Result};
 use bytes::Bytes;
-use futures_util::FutureExt;
-use tokio::sync::mpsc;
+use futures_util::{FutureExt, Stream, StreamExt};
 
 use crate::api::greet;
 use crate::transport::{Endpoint, Transport};
@@ -66,22 +68,21 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Sends `first` and then all that arrives from `source`, in order, and returns the number of
+/// Sends all that comes from `source`, in order, and returns the number of
 /// bytes once the host has taken them all. An error says how many it had taken.
 pub async fn send_input(
     transport: &dyn Transport,
     session: &str,
-    first: Bytes,
-    source: &mut mpsc::Receiver<Bytes>,
+    source: impl Stream<Item = Bytes>,
 ) -> Result<u64> {
+    let mut source = pin!(source.fuse());
     let opened = open_host(transport, session, Channel::Input).await;
     let Connection { mut reader, mut writer } = opened.map_err(host_has_gone)?;
-    let (mut sent, mut next) = (0, Some(first));
+    let mut sent = 0;
     let write = async {
-        while let Some(bytes) = next.take() {
+        while let Some(bytes) = source.next().await {
             sent += bytes.len() as u64;
             writer.bytes(&bytes).await?;
-            next = source.recv().await;
         }
         writer.message(&Flush {}).await
     };
@@ -94,7 +95,9 @@ pub async fn send_input(
     match reply {
         InputReply::Accepted { bytes } => Ok(bytes),
         // The program ended on reading the last of it.
-        InputReply::Refused { bytes, .. } if bytes == sent && has_no_more(source).await => {
+        InputReply::Refused { bytes, .. }
+            if bytes == sent && source.all(|more| ready(more.is_empty())).await =>
+        {
             Ok(bytes)
         }
         InputReply::Refused { bytes, error } => {
@@ -103,15 +106,6 @@ pub async fn send_input(
             Err(Error { message, ..error })
         }
     }
-}
-
-async fn has_no_more(source: &mut mpsc::Receiver<Bytes>) -> bool {
-    while let Some(bytes) = source.recv().await {
-        if !bytes.is_empty() {
-            return false;
-        }
-    }
-    true
 }
 
 fn host_has_gone(error: Error) -> Error {

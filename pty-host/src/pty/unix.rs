@@ -1,23 +1,26 @@
 //! portable-pty opens and resizes the terminal. The program is started here, because the crate's
 //! own spawn reports a failed exec as success, and a signal as exit code 1.
 
+use std::cell::RefCell;
 use std::fs::File;
+use std::future::poll_fn;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::pin::Pin;
 use std::process::{Command, ExitStatus};
 use std::rc::Rc;
 
 use berth_process::LaunchError;
 use berth_protocol::host::Launch;
+use berth_protocol::local::descriptor::{self, Reader, Writer};
 use berth_protocol::{Result, Size};
 use portable_pty::{MasterPty, SlavePty};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::WaitOptions;
 use rustix::termios::{self, InputModes, OptionalActions};
-
-use tokio::io::unix::AsyncFd;
+use tokio::io::AsyncWrite;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{Notify, watch};
 
@@ -25,7 +28,8 @@ use super::{failure, open_pair, pty_size};
 
 pub struct Pty {
     master: Box<dyn MasterPty + Send>,
-    io: AsyncFd<OwnedFd>,
+    reader: Reader,
+    writer: RefCell<Writer>,
     slave: std::cell::Cell<Option<Box<dyn SlavePty + Send>>>,
 }
 
@@ -35,10 +39,9 @@ impl Pty {
         let raw = pair.master.as_raw_fd().ok_or_else(|| failure("it has no descriptor"))?;
         // SAFETY: `pair.master` owns the descriptor, and outlives this borrow.
         let fd = unsafe { BorrowedFd::borrow_raw(raw) }.try_clone_to_owned().map_err(failure)?;
-        rustix::io::ioctl_fionbio(&fd, true).map_err(failure)?;
-        // SAFETY: an `OwnedFd` keeps one descriptor open for as long as it lives.
-        let io = unsafe { AsyncFd::register(fd) }.map_err(failure)?;
-        Ok(Self { master: pair.master, io, slave: Some(pair.slave).into() })
+        let (reader, writer) = descriptor::split(fd).map_err(failure)?;
+        let (writer, slave) = (writer.into(), Some(pair.slave).into());
+        Ok(Self { master: pair.master, reader, writer, slave })
     }
 
     pub fn spawn(&self, launch: &Launch) -> Result<Program> {
@@ -75,9 +78,9 @@ impl Pty {
     /// its end. Cancel-safe.
     pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         loop {
-            let mut ready = self.io.readable().await?;
+            let mut ready = self.reader.0.readable().await?;
             while buffer.len() < buffer.capacity() {
-                match rustix::io::read(&self.io, rustix::buffer::spare_capacity(buffer)) {
+                match rustix::io::read(&*self.reader.0, rustix::buffer::spare_capacity(buffer)) {
                     // Linux reports the end as an error.
                     Ok(0) | Err(Errno::IO) => return Ok(buffer.len()),
                     Ok(_) | Err(Errno::INTR) => {}
@@ -96,15 +99,12 @@ impl Pty {
     }
 
     pub async fn write(&self, bytes: &[u8]) -> io::Result<usize> {
-        loop {
-            let mut ready = self.io.writable().await?;
-            match rustix::io::write(&self.io, bytes) {
-                // A full terminal that has hung up stays ready for ever, and takes nothing.
-                Err(Errno::AGAIN) if !ready.ready().is_write_closed() => ready.clear_ready(),
-                Err(Errno::INTR) => {}
-                written => return Ok(written?),
-            }
-        }
+        poll_fn(|context| Pin::new(&mut *self.writer.borrow_mut()).poll_write(context, bytes)).await
+    }
+
+    /// Never waits. A failure is left for [`Self::write`] to meet.
+    pub fn try_write(&self, bytes: &[u8]) -> usize {
+        rustix::io::write(&*self.reader.0, bytes).unwrap_or(0)
     }
 
     pub fn resize(&self, size: Size) -> Result<()> {

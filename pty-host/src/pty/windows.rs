@@ -71,6 +71,11 @@ impl Pty {
         Ok(bytes.len())
     }
 
+    /// ConPTY's pipe cannot be written without waiting.
+    pub fn try_write(&self, _bytes: &[u8]) -> usize {
+        0
+    }
+
     pub fn resize(&self, size: Size) -> Result<()> {
         self.pair.master.resize(pty_size(size)).map_err(failure)
     }

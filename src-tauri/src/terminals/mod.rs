@@ -11,6 +11,7 @@ use berth_protocol::host::{ViewRequest, Viewer};
 use berth_protocol::window::{TerminalEvent, TerminalSource};
 use berth_protocol::{Error, ErrorKind};
 use bytes::Bytes;
+use futures_util::{StreamExt, stream};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::{Channel, InvokeResponseBody};
 use tokio::sync::mpsc;
@@ -105,7 +106,8 @@ async fn carry_input(
     page: Channel,
 ) {
     while let Some(first) = typed.recv().await {
-        match send_input(link.client.transport(), &session, first, &mut typed).await {
+        let keys = stream::iter([first]).chain(stream::poll_fn(|context| typed.poll_recv(context)));
+        match send_input(link.client.transport(), &session, keys).await {
             // The page learns of the end from the output, and no key can have been meant for after it.
             Err(error) if error.kind != ErrorKind::Ended => {
                 tell(&page, &TerminalEvent::InputRefused { error })

@@ -9,13 +9,13 @@ mod screen;
 use std::future::pending;
 use std::io::{self, IsTerminal};
 
-use berth_client::{Client, Output, send_input};
+use berth_client::{Client, Output};
 use berth_protocol::api::{ResizeSession, Session, WaitForSession};
 use berth_protocol::frame::Frame;
 use berth_protocol::host::{SESSION_VARIABLE, View, Viewer};
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
-pub use self::keys::read_standard_input;
+pub use self::keys::send_standard_input;
 use self::screen::Screen;
 use crate::print::{self, stream_error};
 
@@ -97,10 +97,12 @@ async fn show(client: &Client, id: &str, screen: &mut Screen) -> Result<()> {
 /// Returns only when the user detaches, or input is refused while the program runs.
 async fn type_into(client: &Client, id: &str, may_detach: bool) -> Result<()> {
     let is_keyboard = may_detach && io::stdin().is_terminal();
-    let (mut input, reading) =
-        read_standard_input(move |typed| keys::detach_key(typed).filter(|_| is_keyboard));
-    match send_input(client.transport(), id, Default::default(), &mut input).await {
-        Ok(_) if is_keyboard => reading.await.map_err(Error::disconnected)?,
+    let sent = match is_keyboard {
+        true => keys::send_keys(client, id).await,
+        false => send_standard_input(client, id).await.map(drop),
+    };
+    match sent {
+        Ok(()) if is_keyboard => Ok(()),
         Err(error) if error.kind != ErrorKind::Ended => Err(error),
         _ => pending().await,
     }

@@ -1,6 +1,5 @@
 //! The commands that act on one session, and `berth ls`.
 
-use berth_client::send_input;
 use berth_protocol::api::{
     CaptureSession, GetSession, ListSessions, RenameSession, ResizeSession, RestartSession,
     Session, SessionScope, StopSession, StoppedSession, WaitForSession,
@@ -117,9 +116,7 @@ async fn list(Berth { client, printer }: &Berth, scope: SessionScope) -> Result<
 
 async fn send(Berth { client, printer }: &Berth, wanted: String) -> Result<()> {
     let id = client.call(GetSession { session: wanted }).await?.id;
-    let (mut input, reading) = attach::read_standard_input(|_| None);
-    let bytes = send_input(client.transport(), &id, Default::default(), &mut input).await?;
-    reading.await.map_err(Error::disconnected)??;
+    let bytes = attach::send_standard_input(client, &id).await?;
     printer.show(&json!({ "bytes": bytes }), |_| Vec::new())
 }
 

@@ -260,7 +260,6 @@ pub fn pids_in(path: PathBuf) -> Vec<u32> {
 
 pub fn type_without_core(berth: &Berth, session: &str, keys: &'static str) {
     let transport = berth.transport();
-    let (_, mut nothing_more) = tokio::sync::mpsc::channel(1);
-    block_on(berth_client::send_input(&transport, session, keys.into(), &mut nothing_more))
-        .unwrap();
+    let keys = futures_util::stream::iter([keys.into()]);
+    block_on(berth_client::send_input(&transport, session, keys)).unwrap();
 }

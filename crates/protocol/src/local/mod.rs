@@ -1,5 +1,7 @@
 //! Local sockets that only this user can reach. A socket is named by a path in a private folder.
 
+#[cfg(unix)]
+pub mod descriptor;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -8,8 +10,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use interprocess::local_socket::tokio::Listener as OsListener;
 use interprocess::local_socket::tokio::prelude::*;
-use interprocess::local_socket::tokio::{Listener as OsListener, Stream};
 
 pub(crate) use self::os::create_private_folder;
 pub use self::os::private_file;
@@ -40,9 +42,11 @@ impl Listener {
     /// `report`, and listening goes on.
     pub async fn accept(&self, report: impl Fn(io::Error)) -> Connection {
         loop {
-            match self.inner.accept().await {
-                Ok(stream) if os::peer_is_this_user(&stream) => return connection(stream),
-                Ok(_) => {}
+            let accepted =
+                self.inner.accept().await.map(|stream| Some(stream).filter(os::peer_is_this_user));
+            match accepted.and_then(|stream| stream.map(os::connection).transpose()) {
+                Ok(Some(connection)) => return connection,
+                Ok(None) => {}
                 Err(cause) => {
                     report(cause);
                     tokio::time::sleep(ACCEPT_PAUSE).await;
@@ -65,12 +69,7 @@ pub async fn connect(path: &Path) -> io::Result<Connection> {
     if !os::peer_is_this_user(&stream) {
         return Err(io::Error::new(io::ErrorKind::ConnectionRefused, "another user is listening"));
     }
-    Ok(connection(stream))
-}
-
-fn connection(stream: Stream) -> Connection {
-    let (reader, writer) = tokio::io::split(stream);
-    Connection::new(reader, writer)
+    os::connection(stream)
 }
 
 fn remove_if_present(path: &Path) -> io::Result<()> {

@@ -11,6 +11,9 @@ use interprocess::local_socket::traits::StreamCommon;
 use interprocess::local_socket::{GenericFilePath, ListenerOptions};
 use tempfile::TempDir;
 
+use super::descriptor;
+use crate::frame::Connection;
+
 /// `sun_path` holds 104 bytes on macOS and 108 on Linux, with the final zero.
 const MAX_SOCKET_PATH: usize = 103;
 
@@ -44,6 +47,11 @@ pub fn bind(path: &Path) -> io::Result<Listener> {
 pub async fn connect(path: &Path) -> io::Result<Stream> {
     let short = ShortPath::to(path)?;
     Stream::connect(short.path.as_path().to_fs_name::<GenericFilePath>()?).await
+}
+
+pub fn connection(Stream::UdSocket(socket): Stream) -> io::Result<Connection> {
+    let (reader, writer) = descriptor::split(socket.try_into()?)?;
+    Ok(Connection::new(reader, writer))
 }
 
 pub fn peer_is_this_user(stream: &Stream) -> bool {

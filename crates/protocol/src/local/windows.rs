@@ -60,6 +60,11 @@ pub fn bind(path: &Path) -> io::Result<Listener> {
     Ok(listener)
 }
 
+pub fn connection(stream: Stream) -> io::Result<crate::frame::Connection> {
+    let (reader, writer) = tokio::io::split(stream);
+    Ok(crate::frame::Connection::new(reader, writer))
+}
+
 pub async fn connect(path: &Path) -> io::Result<Stream> {
     Stream::connect(fs::read_to_string(path)?.to_ns_name::<GenericNamespaced>()?).await
 }
