@@ -74,26 +74,20 @@ impl Pty {
         self.slave.take();
     }
 
-    /// Waits for output, then appends all that is there, up to the buffer's capacity. Returns 0 at
-    /// its end. Cancel-safe.
+    /// Waits for output and appends it. Returns 0 at its end. Cancel-safe.
+    ///
+    /// One read at a time: the kernel refills the terminal while that piece is parsed, and a second
+    /// read at once would only wait for it.
     pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         loop {
             let mut ready = self.reader.0.readable().await?;
-            while buffer.len() < buffer.capacity() {
-                match rustix::io::read(&*self.reader.0, rustix::buffer::spare_capacity(buffer)) {
-                    // Linux reports the end as an error.
-                    Ok(0) | Err(Errno::IO) => return Ok(buffer.len()),
-                    Ok(_) | Err(Errno::INTR) => {}
-                    Err(Errno::AGAIN) if ready.ready().is_read_closed() => return Ok(buffer.len()),
-                    Err(Errno::AGAIN) => {
-                        ready.clear_ready();
-                        break;
-                    }
-                    Err(cause) => return Err(cause.into()),
-                }
-            }
-            if !buffer.is_empty() {
-                return Ok(buffer.len());
+            match rustix::io::read(&*self.reader.0, rustix::buffer::spare_capacity(buffer)) {
+                // Linux reports the end as an error.
+                Err(Errno::IO) => return Ok(0),
+                Err(Errno::AGAIN) if ready.ready().is_read_closed() => return Ok(0),
+                Err(Errno::AGAIN) => ready.clear_ready(),
+                Err(Errno::INTR) => {}
+                read => return Ok(read?),
             }
         }
     }
