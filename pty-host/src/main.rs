@@ -11,6 +11,7 @@ mod journal;
 mod life;
 mod log;
 mod memory;
+mod pace;
 mod pty;
 mod saver;
 mod session;

@@ -13,11 +13,11 @@ use tokio::time::{Instant, timeout};
 use crate::input::Input;
 use crate::journal::Journal;
 use crate::log;
+use crate::pace::Pace;
 use crate::pty::Pty;
 use crate::saver::Saver;
 use crate::viewers::Viewers;
 
-const ECHO_BYTES: usize = 64;
 /// After the exit, output is read until it ends, pauses for this long, or reaches the limit. The
 /// end alone would not do: it never comes while some child holds the terminal.
 const DRAIN_PAUSE: Duration = Duration::from_millis(100);
@@ -41,14 +41,9 @@ impl Session {
     /// Reads whatever the program writes, whoever is or is not watching. Cancel-safe.
     pub async fn read_output(&self) {
         let mut buffer = Vec::with_capacity(CHUNK);
-        let mut unshared = 0;
+        let mut pace = Pace::new();
         while self.read_once(&mut buffer).await {
-            // An echo goes out at once, and a flood leaves turns for viewers, control and input.
-            unshared += buffer.len();
-            if unshared <= ECHO_BYTES || unshared >= CHUNK / 2 {
-                unshared = 0;
-                tokio::task::yield_now().await;
-            }
+            pace.after_reading(buffer.len()).await;
         }
     }
 

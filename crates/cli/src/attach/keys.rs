@@ -34,7 +34,7 @@ pub async fn send_standard_input(client: &Client, id: &str) -> Result<u64> {
 }
 
 /// Sends keys up to the one that detaches. The thread that waits for a key also sends it, since
-/// handing it to another would add a fifth to the time that its echo takes.
+/// handing it to another would delay its echo.
 pub async fn send_keys(client: &Client, id: &str) -> Result<()> {
     let (transport, id, runtime) = (client.shared_transport(), id.to_owned(), Handle::current());
     let sending = spawn_blocking(move || {
