@@ -14,8 +14,8 @@ export interface Chord {
 }
 
 /**
- * Runs in the page, and only watches it. A message that is posted in an animation frame arrives
- * after that frame has been drawn.
+ * Runs in the page, and only watches it. A new ResizeObserver is called late in the frame that
+ * will show the line, and a message that is posted then arrives after that frame has been drawn.
  */
 const WATCH_FOR_LINE = `
   const [line] = arguments;
@@ -28,7 +28,11 @@ const WATCH_FOR_LINE = `
       observer.disconnect();
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => resolve(Date.now());
-      requestAnimationFrame(() => port2.postMessage(null));
+      const frame = new ResizeObserver(() => {
+        frame.disconnect();
+        port2.postMessage(null);
+      });
+      frame.observe(document.body);
     });
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
   });

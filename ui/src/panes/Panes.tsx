@@ -8,6 +8,7 @@ import { DividerHandle, type HeldDivider } from "./DividerHandle";
 import { DragLayer } from "./DragLayer";
 import { belowStrip, planView, STRIP_HEIGHT } from "./geometry";
 import { moveDivider } from "./resizing";
+import { assignSlots } from "./slots";
 import type { Pane } from "./tree";
 
 interface Props {
@@ -19,16 +20,24 @@ interface Props {
 
 /**
  * Draws the tree as one flat list of boxes. A tab in view thus keeps its element, and so its
- * terminal, wherever it moves in the tree; a tab out of view is not mounted at all.
+ * terminal, wherever it moves in the tree; a tab out of view is not mounted at all. What
+ * `renderTab` returns may be given another tab, which makes a switch of task cheaper.
  */
 export function Panes({ arrangement, renderStrip, renderTab }: Props) {
   const area = useArea();
   const [held, setHeld] = useState<HeldDivider>();
+  const [lastSlots, setLastSlots] = useState(new Map<string, number>());
   if (area.width === 0) return null;
   const shown = held ? moveDivider(arrangement, area, held.id, held.position) : arrangement;
   const { panes, dividers } = planView(shown, area);
+  const slots = assignSlots(
+    lastSlots,
+    panes.map(({ pane }) => pane.front),
+  );
+  if (slots !== lastSlots) setLastSlots(slots);
+  const slotOf = (pane: Pane) => slots.get(pane.front) ?? 0;
   // In an order that no move changes, since an element that is moved loses the focus.
-  const byTab = panes.toSorted((a, b) => (a.pane.front < b.pane.front ? -1 : 1));
+  const bySlot = panes.toSorted((a, b) => slotOf(a.pane) - slotOf(b.pane));
   const following = ({ front }: Pane) => {
     const follow = (event: SyntheticEvent) => isOwn(event) && markFocused(front);
     const dimmed = front !== arrangement.focused;
@@ -46,8 +55,8 @@ export function Panes({ arrangement, renderStrip, renderTab }: Props) {
           {renderStrip(pane, index === 0)}
         </div>
       ))}
-      {byTab.map(({ pane, box }) => (
-        <div key={pane.front} className="pane-body" style={belowStrip(box)} {...following(pane)}>
+      {bySlot.map(({ pane, box }) => (
+        <div key={slotOf(pane)} className="pane-body" style={belowStrip(box)} {...following(pane)}>
           {renderTab(pane.front, pane.front === arrangement.focused)}
         </div>
       ))}

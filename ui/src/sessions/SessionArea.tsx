@@ -30,7 +30,7 @@ export function SessionArea({ place }: { place: Place }) {
   const renderTab = (tab: string, focused: boolean) => {
     const session = tabs.get(tab);
     const closing = task?.state === "closing";
-    return session && <SessionPane key={session.id} {...{ session, focused, closing }} />;
+    return session && <SessionPane {...{ session, focused, closing }} />;
   };
   return (
     <Panes
@@ -60,7 +60,9 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
     >
       {focused && <LaunchFailure owner={session.task ?? session.id} />}
       <TerminalPane session={session} focused={focused} />
-      {session.status !== "running" && !closing && <OutcomeBar session={session} />}
+      {session.status !== "running" && !closing && (
+        <OutcomeBar key={session.id} session={session} />
+      )}
     </div>
   );
 });

@@ -15,7 +15,10 @@ interface Props extends ComponentProps<"div"> {
 export function Row({ level, selected, menu, onOpen, keys, ...props }: Props) {
   const row = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+    if (!selected) return undefined;
+    // In the frame's own layout, and not in one more before it.
+    const frame = requestAnimationFrame(() => row.current?.scrollIntoView({ block: "nearest" }));
+    return () => cancelAnimationFrame(frame);
   }, [selected]);
   useLayoutEffect(() => {
     const element = row.current;

@@ -36,10 +36,15 @@ function create(purpose: Purpose, parent: HTMLElement): Instance {
 }
 
 function takeSpare(parent: HTMLElement): Instance | undefined {
-  const [spare] = spares;
+  const spare =
+    [...spares].find(({ xterm }) => xterm.element?.parentNode === parent) ?? [...spares][0];
   if (!spare?.xterm.element) return undefined;
   spares.delete(spare);
-  parent.append(spare.xterm.element);
+  if (spare.xterm.element.parentNode !== parent) {
+    parent.append(spare.xterm.element);
+    // An element that is moved loses the focus without being told.
+    spare.xterm.textarea?.dispatchEvent(new FocusEvent("blur"));
+  }
   return spare;
 }
 
@@ -47,7 +52,6 @@ function keepSpare(instance: Instance): void {
   const { xterm, lifetime } = instance;
   // There they stay in force while the element moves. xterm still updates and removes them.
   document.head.append(...(xterm.element?.querySelectorAll("style") ?? []));
-  xterm.element?.remove();
   xterm.reset();
   xterm.options.disableStdin = false;
   spares.add(instance);

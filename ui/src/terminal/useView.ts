@@ -18,17 +18,17 @@ export function useView(session: Session, purpose: Purpose, onOpen: (view: Termi
   const container = useRef<HTMLDivElement>(null);
   const stalls = useRef<number[]>([]);
   const [attempt, setAttempt] = useState(0);
-  const [failure, setFailure] = useState<{ error: ApiError; status: Session["status"] }>();
+  const [failure, setFailure] = useState<{ error: ApiError; of: Session }>();
 
   const reopen = () => {
     setFailure(undefined);
     setAttempt(attempt + 1);
   };
   // A stream that broke because its host died can be read from disk once the core has noticed.
-  if (failure && failure.status !== session.status) reopen();
+  if (failure && (failure.of.id !== session.id || failure.of.status !== session.status)) reopen();
 
   const opened = useEffectEvent(onOpen);
-  const failed = useEffectEvent((error: ApiError) => setFailure({ error, status: session.status }));
+  const failed = useEffectEvent((error: ApiError) => setFailure({ error, of: session }));
   const stalled = useEffectEvent(() => {
     const now = performance.now();
     stalls.current = [...stalls.current.filter((at) => now - at < REBUILD_WINDOW_MS), now];
@@ -36,6 +36,9 @@ export function useView(session: Session, purpose: Purpose, onOpen: (view: Termi
     else reopen();
   });
 
+  useLayoutEffect(() => {
+    stalls.current = [];
+  }, [session.id]);
   useLayoutEffect(() => {
     if (!container.current) return undefined;
     const view = new TerminalView({

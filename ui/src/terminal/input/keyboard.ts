@@ -7,6 +7,7 @@ import type { Turns } from "./turns";
 /** What Alt+Enter sends. Agents, zsh and fish take it as a new line, and bash runs nothing. */
 const NEWLINE_WITHOUT_KITTY = "\x1b\r";
 const FOCUS_IN = "\x1b[I";
+const FOCUS_OUT = "\x1b[O";
 
 /** Sends what xterm encodes (keys, pastes, mouse and focus reports) to the program. */
 export function forwardInput(view: TerminalView, turns: Turns): void {
@@ -27,7 +28,7 @@ export function forwardInput(view: TerminalView, turns: Turns): void {
   );
   filterKeys(view, turns);
   waitForModes(view, turns);
-  reportFocusOnArrival(view);
+  reportFocus(view);
 }
 
 function filterKeys(view: TerminalView, turns: Turns): void {
@@ -66,13 +67,17 @@ function waitForModes({ state }: TerminalView, turns: Turns): void {
 }
 
 /** A program hears when the user comes to its pane and leaves it, but nothing of a snapshot. */
-function reportFocusOnArrival(view: TerminalView): void {
+function reportFocus(view: TerminalView): void {
   const { xterm, state } = view;
+  const report = (change: string) => {
+    const hasFocus = document.hasFocus() && document.activeElement === xterm.textarea;
+    if (hasFocus && xterm.modes.sendFocusMode) view.send(utf8Bytes(change));
+  };
   const stop = state.subscribe(({ phase }) => {
     if (phase !== "live") return;
     stop();
-    const hasFocus = document.hasFocus() && document.activeElement === xterm.textarea;
-    if (hasFocus && xterm.modes.sendFocusMode) view.send(utf8Bytes(FOCUS_IN));
+    report(FOCUS_IN);
   });
-  view.lifetime.defer(() => xterm.blur());
+  // The next session may take over the xterm, with the focus still in it.
+  view.lifetime.defer(() => report(FOCUS_OUT));
 }
