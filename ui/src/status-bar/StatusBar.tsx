@@ -1,5 +1,6 @@
 import "./status-bar.css";
 import { Bot, EyeOff, Folder, GitBranch, Search, Settings } from "lucide-react";
+import { memo } from "react";
 import { runCommand } from "../commands/run";
 import { Button, IconButton } from "../design/Button";
 import { StatusMark } from "../design/Status";
@@ -31,27 +32,36 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
           <EyeOff />
           {session ? `${session.withheld.length} withheld` : "Environment"}
         </Button>
-        <Button variant="quiet" onClick={() => openDialog({ kind: "agents" })}>
-          <Bot />
-          Agents
-        </Button>
-        <IconButton
-          label="Command palette"
-          icon={Search}
-          command="app.palette"
-          onClick={() => runCommand("app.palette")}
-        />
-        <ThemeMenu />
-        <IconButton
-          label="Settings"
-          icon={Settings}
-          command="app.settings"
-          onClick={() => runCommand("app.settings")}
-        />
+        <AppButtons />
       </div>
     </footer>
   );
 }
+
+/** The same in every task, so a switch does not draw them again. */
+const AppButtons = memo(function AppButtons() {
+  return (
+    <>
+      <Button variant="quiet" onClick={() => openDialog({ kind: "agents" })}>
+        <Bot />
+        Agents
+      </Button>
+      <IconButton
+        label="Command palette"
+        icon={Search}
+        command="app.palette"
+        onClick={() => runCommand("app.palette")}
+      />
+      <ThemeMenu />
+      <IconButton
+        label="Settings"
+        icon={Settings}
+        command="app.settings"
+        onClick={() => runCommand("app.settings")}
+      />
+    </>
+  );
+});
 
 /** Without the core, the number that is running is not known. */
 function Activity({ running }: { running: number }) {
