@@ -85,6 +85,22 @@ fn many_resizes_change_no_text() {
 }
 
 #[test]
+fn a_moment_at_two_columns_pushes_out_no_scrollback() {
+    let mut terminal = terminal(120, 40);
+    terminal.feed(format!("{:0100}\r\n", 1).repeat(9000).as_bytes());
+    terminal.resize(Size::MIN);
+    terminal.resize(Size { cols: 120, rows: 40 });
+    assert_eq!(terminal.text(true).lines().count(), 9000);
+}
+
+#[test]
+fn output_that_would_restate_megabytes_calls_for_a_snapshot() {
+    let mut terminal = after(&format!("\x1b]8;;http://{}\x070123456789\x1b7", "x".repeat(4000)));
+    let effects = terminal.feed("\x1b8".repeat(2000).as_bytes());
+    assert!(effects.diverged && effects.shown.len() <= 2 << 20);
+}
+
+#[test]
 fn a_program_that_asks_is_told_when_the_theme_changes() {
     let light = Palette { foreground: 0, background: 0xffffff, ..Palette::default() };
     assert_eq!(after("").set_palette(light).replies, "");
