@@ -55,6 +55,12 @@ sceneTest("the grid shows every agent live, holds still, and leads to each", asy
 
   await page.click("Shells");
   await untilTiles(panes, "session", [tasks[0].session, one, two, three]);
+  await panes.shows(tasks[0].session, /^\$$/);
+  const overflows = `return [...document.querySelectorAll(".terminal-preview")].map((box) =>
+    box.querySelector(".xterm-screen").getBoundingClientRect().bottom - box.getBoundingClientRect().bottom)`;
+  await eventually(async () =>
+    assert.ok(Math.max(...(await app.driver.executeScript(overflows))) < 1),
+  );
   await page.type(Key.ARROW_DOWN);
   await untilSelected(panes, two);
   await page.type(Key.ARROW_RIGHT);

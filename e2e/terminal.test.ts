@@ -206,6 +206,10 @@ sceneTest("a snapshot keeps the picture, the place and the selection", async (sc
   await page.shows("terminal", /^line 1$/);
   await press("ctrl+shift+c");
   await clipboardHolds("later 3\nlater 4");
+
+  // A pane that was left scrolled back returns there.
+  await reattach();
+  await page.shows("terminal", /^line 1$/);
 });
 
 sceneTest("a terminal that throws is rebuilt, but not for ever", async (scene) => {

@@ -3,9 +3,17 @@
 use crate::ansi::push_csi;
 
 /// Private modes that are simply on or off, each with its initial state.
-const SWITCHES: [(u16, bool); 6] =
-    [(1, false), (AUTOWRAP, true), (12, false), (25, true), (1004, false), (2004, false)];
+const SWITCHES: [(u16, bool); 6] = [
+    (1, false),
+    (AUTOWRAP, true),
+    (12, false),
+    (25, true),
+    (1004, false),
+    (BRACKETED_PASTE, false),
+];
 pub const AUTOWRAP: u16 = 7;
+/// Shells switch it on while a line is being edited.
+pub const BRACKETED_PASTE: u16 = 2004;
 const KEYPAD: u16 = 66;
 /// At most one of each of these is on.
 const MOUSE_EVENTS: [u16; 4] = [9, 1000, 1002, 1003];

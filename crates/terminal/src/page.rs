@@ -64,6 +64,11 @@ impl Page {
         &mut self.lines[self.row]
     }
 
+    /// How many rows of the cursor's line are above it on this page.
+    pub fn rows_into_line(&self) -> usize {
+        (1..=self.row).rev().take_while(|&row| self.lines[row].continues).count()
+    }
+
     /// Where the character before the cursor starts.
     pub fn previous_col(&self) -> Option<usize> {
         Some(self.line().start_of(self.next_col.checked_sub(1)?))

@@ -8,6 +8,7 @@ import { Paster } from "./input/paste";
 import { Turns } from "./input/turns";
 import { watchLinks } from "./links/hover";
 import type { Target } from "./links/target";
+import { forgetPlace, keepPlace } from "./place";
 import { Scrollback } from "./scrollback";
 import type { TerminalView } from "./view";
 
@@ -37,6 +38,7 @@ export class TerminalControls {
     this.restateSize = fitToContainer(view);
     watchLinks(view, (link) => this.overlays.setState({ link }));
     watchSelecting(view);
+    if (view.purpose === "pane") keepPlace(view);
     allowClipboardWrites(view);
   }
 
@@ -55,6 +57,7 @@ export class TerminalControls {
   }
 
   async reveal(line: MatchedLine): Promise<boolean> {
+    forgetPlace(this.view);
     if (!(await this.view.loadScrollback())) return false;
     // A terminal is fitted to its box in one frame, and learns how far it can scroll in the next.
     await new Promise(requestAnimationFrame);

@@ -86,11 +86,13 @@ async function resizeSession(session: string, size: Size): Promise<boolean> {
 export function scaleToContainer(view: TerminalView): void {
   const { xterm, container, lifetime } = view;
   const scale = () => {
-    const [room, screen] = [box(), xterm.dimensions?.css.canvas];
-    if (!room || !screen) return;
+    const [room, cell] = [box(), xterm.dimensions?.css.cell];
+    if (!room || !cell) return;
+    // xterm's own figure for this lags until it has found itself in view.
+    const screen = { width: cell.width * xterm.cols, height: cell.height * xterm.rows };
     const factor = Math.min(1, room.width / screen.width, room.height / screen.height);
     container.style.setProperty("--preview-scale", String(factor));
   };
   const box = watchBox(view, scale);
-  lifetime.own(xterm.onDimensionsChange(scale));
+  lifetime.own(xterm.onDimensionsChange(scale), xterm.onResize(scale));
 }

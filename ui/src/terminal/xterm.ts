@@ -24,6 +24,8 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
     ...OPTIONS_FOR[purpose],
     ...optionsFrom(useSettings.getState().terminal),
     theme: useTerminalTheme.getState(),
+    // Programs choose their colours for a dark theme, and some pairs vanish in a light one.
+    minimumContrastRatio: 3,
     showCursorImmediately: true,
     macOptionClickForcesSelection: true,
     vtExtensions: { kittyKeyboard: true },

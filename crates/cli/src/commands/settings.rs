@@ -13,7 +13,15 @@ pub async fn run(berth: &Berth, command: Option<ConfigCommand>) -> Result<()> {
         None => return show_all(berth).await,
         Some(ConfigCommand::Get { key }) => (berth.client.call(GetSettings {}).await?, key),
         Some(ConfigCommand::Set { key, value }) => (change(&key, typed(&key, value)?).await?, key),
-        Some(ConfigCommand::Unset { key }) => (change(&key, Value::Null).await?, key),
+        Some(ConfigCommand::Unset { key }) => {
+            let was_broken = berth.client.call(GetSettings {}).await?.error.is_some();
+            let current = change(&key, Value::Null).await?;
+            // A misspelt name has no value to print.
+            if was_broken && look_up(&current.values, &key).is_err() {
+                return berth.printer.show(&Value::Null, |_| Vec::new());
+            }
+            (current, key)
+        }
     };
     let value = look_up(&readable(current)?, &key)?;
     berth.printer.show(&value, |value| match value {
@@ -40,7 +48,7 @@ fn readable(current: CurrentSettings) -> Result<Settings> {
 /// The names of commands have a dot of their own.
 fn split(key: &str) -> Vec<String> {
     let parts = if key.starts_with("keys.") { 2 } else { usize::MAX };
-    key.splitn(parts, '.').map(str::to_owned).collect()
+    key.splitn(parts, '.').map(|name| name.trim_matches(['"', '\'']).to_owned()).collect()
 }
 
 /// Null for a shortcut or an agent that the file does not mention.

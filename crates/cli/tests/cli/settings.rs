@@ -16,7 +16,7 @@ fn config_changes_one_setting_and_keeps_the_rest() {
 
     for (key, value, cause) in [
         ("terminal.font_size", "600", "from 6 to 72"),
-        ("terminal.font_size", "large", "invalid type"),
+        ("terminal.font_size", "large", "expected a number"),
         ("terminal.fontsize", "12", "font_size"),
         ("terminal.font_size.x", "1", "cannot hold"),
         ("environment.allow", "['TOKEN=secret']", "never values"),
@@ -26,10 +26,12 @@ fn config_changes_one_setting_and_keeps_the_rest() {
     assert_eq!(file(), before.replace("15", "16.5"));
 
     assert_eq!(berth.ok(&["config", "set", "tasks.branch_prefix", "2026"]), "2026\n");
-    berth.ok(&["config", "set", "keys.task.new", "Ctrl+Alt+N"]);
+    berth.ok(&["config", "set", "keys.'task.new'", "Ctrl+Alt+N"]);
     assert_eq!(berth.json(&["config"])["keys"]["task.new"][0], "Ctrl+Alt+N");
     assert_eq!(berth.json(&["config", "unset", "terminal.font_size"]), 13.0);
     assert_contains(&file(), "# for the sofa\r\n");
+    berth.sh("echo '[git]\ntimeout = 1' >> berth/config.toml");
+    berth.ok(&["config", "unset", "git.timeout"]);
     berth.sh("chmod 444 berth/config.toml");
     assert_contains(&berth.refusal(&["config", "unset", "tasks.branch_prefix"]), "read-only");
 }

@@ -160,3 +160,23 @@ fn a_killed_host_has_saved_its_output_unasked() {
     assert!(fs::metadata(file).unwrap().len() < output.len() as u64);
     berth.ok(&["stop", &session.id]);
 }
+
+#[test]
+fn a_wrapped_command_line_is_redrawn_once_after_a_resize() {
+    let berth = Berth::new();
+    let session = berth.start_with(&["--cols", "60"], "seq 3; PS1='$ ' exec bash --norc").id;
+    let mut typed = "word ".repeat(30);
+    berth.see(&session, "$ ");
+    succeeded(berth.send(&session, typed.clone() + "first"));
+    berth.see(&session, "first");
+    typed += "first";
+    for cols in ["25", "100"] {
+        berth.ok(&["resize", &session, cols, "36"]);
+        // The signal is handled before these keys, or with the first of them.
+        succeeded(berth.send(&session, format!("-{cols}")));
+        typed += &format!("-{cols}");
+        berth.see(&session, &format!("-{cols}"));
+        let screen = berth.ok(&["capture", &session]).replace(['\n', ' '], "");
+        assert_eq!(screen, format!("123${}", typed.replace(' ', "")));
+    }
+}

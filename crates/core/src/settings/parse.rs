@@ -10,6 +10,16 @@ use crate::agents::Profile;
 
 const FONT_SIZES: RangeInclusive<f64> = 6.0..=72.0;
 const MEND: &str = "Mend that line. Running sessions are not affected.";
+const PLAIN_WORDS: [(&str, &str); 8] = [
+    ("invalid type: ", "found "),
+    ("invalid value: ", "found "),
+    ("unknown variant", "found"),
+    ("expected f64", "expected a number"),
+    ("expected a nonzero u32", "expected a whole number above 0"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a sequence", "expected a list, such as [\"a\", \"b\"]"),
+    ("expected struct ", "expected a table of "),
+];
 
 pub struct Mistake {
     pub offset: usize,
@@ -31,7 +41,9 @@ impl Mistake {
 impl From<toml::de::Error> for Mistake {
     fn from(error: toml::de::Error) -> Self {
         let offset = error.span().map_or(0, |span| span.start);
-        Self { offset, cause: error.message().to_owned(), remedy: MEND.to_owned() }
+        let plain = |cause: String, &(jargon, words): &(&str, &str)| cause.replace(jargon, words);
+        let cause = PLAIN_WORDS.iter().fold(error.message().to_owned(), plain);
+        Self { offset, cause, remedy: MEND.to_owned() }
     }
 }
 

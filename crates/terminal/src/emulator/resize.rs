@@ -7,6 +7,7 @@ use berth_protocol::Size;
 
 use super::Emulator;
 use crate::lines::write_cells;
+use crate::modes::BRACKETED_PASTE;
 use crate::page::Page;
 use crate::row::ERASED;
 use crate::scan::Scanner;
@@ -19,19 +20,22 @@ impl Emulator {
         let mut blank = Self::new(size, self.colours.palette);
         (blank.history, blank.links) = (mem::take(&mut self.history), self.links.clone());
         match &mut self.covered {
-            None => self.screen.page = blank.rewrap(&self.screen.page),
+            None => {
+                let is_editing = self.modes.private(BRACKETED_PASTE) == Some(true);
+                self.screen.page = blank.rewrap(&self.screen.page, is_editing)
+            }
             Some(primary) => {
                 self.screen.page.crop(size);
                 // The cursor that leaving the alternate screen restores moves with its text.
                 primary.saved_cursor.place_on(&mut primary.page);
-                primary.page = blank.rewrap(&primary.page);
+                primary.page = blank.rewrap(&primary.page, false);
                 primary.saved_cursor.take_place_from(&primary.page);
             }
         }
         (self.size, self.margins, self.history) = (size, blank.margins, blank.history);
     }
 
-    fn rewrap(&mut self, old: &Page) -> Page {
+    fn rewrap(&mut self, old: &Page, is_editing: bool) -> Page {
         let rows = old.used_rows().max(old.row() + 1);
         let [above, before_cursor, after_cursor] = self.text_in_parts(old, rows);
         self.history.is_rewrapping = true;
@@ -48,8 +52,21 @@ impl Emulator {
             self.advance_row(0);
         }
         self.screen.page.place_next(cursor.0.saturating_sub(self.history.pushed), cursor.1);
+        if is_editing {
+            self.keep_row_within_line(old.rows_into_line());
+        }
         self.history.is_rewrapping = false;
         mem::replace(&mut self.screen.page, Page::new(Size::MIN))
+    }
+
+    /// A line editor is about to go up this many rows, take that for the line's start, and redraw.
+    fn keep_row_within_line(&mut self, rows: usize) {
+        let page = &mut self.screen.page;
+        let (now, col) = (page.rows_into_line(), page.col());
+        if now != rows {
+            page.place_cursor(page.row() - now, col);
+            (0..rows).for_each(|_| self.advance_row(col));
+        }
     }
 
     /// The end of the scrollback, the screen up to the cursor, and the rest of these rows.

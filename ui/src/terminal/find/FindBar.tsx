@@ -22,7 +22,7 @@ export function FindBar({ terminal }: { terminal: TerminalControls }) {
     finder.current = opened;
     return () => opened.dispose();
   }, [terminal]);
-  useEffect(() => finder.current?.search(query), [terminal, query]);
+  useEffect(() => finder.current?.searchSoon(query), [terminal, query]);
   useLayoutEffect(() => {
     field.current?.focus();
     field.current?.select();

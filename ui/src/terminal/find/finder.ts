@@ -3,6 +3,7 @@ import type { TerminalView } from "../view";
 
 /** Each highlight is an element, so their number is bounded. */
 export const MOST_MATCHES = 1000;
+const TYPING_MS = 120;
 
 export interface Query {
   text: string;
@@ -38,6 +39,7 @@ export class Finder {
   readonly #onMatches: (matches: Matches) => void;
   readonly #unsubscribe: () => void;
   #query: Query | undefined;
+  #typing: number | undefined;
 
   constructor(view: TerminalView, onMatches: (matches: Matches) => void) {
     this.#view = view;
@@ -47,12 +49,21 @@ export class Finder {
       onMatches({ count: resultCount, current: resultIndex }),
     );
     this.#unsubscribe = view.state.subscribe(({ whole }, before) => {
-      if (whole && !before.whole && this.#query) this.search(this.#query);
+      if (whole && !before.whole && this.#query) this.#search(this.#query);
     });
     void view.loadScrollback();
   }
 
-  search(query: Query): void {
+  /** Each search reads the whole scrollback, so it waits for a pause in the typing. */
+  searchSoon(query: Query): void {
+    clearTimeout(this.#typing);
+    this.#query = query;
+    this.#typing = setTimeout(() => this.#search(query), TYPING_MS);
+  }
+
+  #search(query: Query): void {
+    clearTimeout(this.#typing);
+    this.#typing = undefined;
     this.#query = query.text && isValid(query) ? query : undefined;
     this.#addon.clearDecorations();
     if (this.#query) return this.step("older");
@@ -62,6 +73,7 @@ export class Finder {
 
   step(towards: "older" | "newer"): void {
     if (!this.#query) return;
+    if (this.#typing !== undefined) return this.#search(this.#query);
     const { text, ...rules } = this.#query;
     const options = { ...rules, decorations: DECORATIONS };
     if (towards === "older") this.#addon.findPrevious(text, options);
@@ -69,6 +81,7 @@ export class Finder {
   }
 
   dispose(): void {
+    clearTimeout(this.#typing);
     this.#unsubscribe();
     this.#addon.dispose();
   }
