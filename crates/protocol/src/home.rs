@@ -1,6 +1,7 @@
 //! Where one Berth keeps its files.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, Result, local};
@@ -61,14 +62,22 @@ impl Home {
         local::create_private_folder(path).map_err(|e| Error::file("create the folder", path, e))
     }
 
-    /// Replaces a file in one step, by way of an owner-only temporary file with a random name.
     pub fn write_private_file(path: &Path, contents: &[u8]) -> Result<()> {
-        let write = || {
+        Self::replace_file(path, |file| file.write_all(contents)).map(drop)
+    }
+
+    /// Replaces a file in one step, by way of an owner-only temporary file with a random name,
+    /// which `fill` writes. Returns it still open.
+    pub fn replace_file(
+        path: &Path,
+        fill: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> Result<File> {
+        let replace = || {
             let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-            file.write_all(contents)?;
-            file.persist(path).map(drop).map_err(|failure| failure.error)
+            fill(file.as_file_mut())?;
+            file.persist(path).map_err(|failure| failure.error)
         };
-        write().map_err(|e| Error::file("write", path, e))
+        replace().map_err(|e| Error::file("write", path, e))
     }
 
     /// The value of `BERTH_HOME` that leads a child to this same home, if it needs one.

@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use berth_protocol::{Error, Palette, Result, Size};
+use berth_protocol::{Error, Home, Palette, Result, Size};
 
 use crate::Terminal;
 
@@ -84,27 +84,26 @@ impl OutputFile {
         let written = match self.file.take().filter(|_| self.room > 0) {
             Some(mut file) => {
                 self.room = self.room.saturating_sub(record.len());
-                file.write_all(&record).map(|()| file)
+                file.write_all(&record).map_err(|cause| Error::file("write", &self.path, cause))?;
+                file
             }
             None => {
                 self.room = record.len().max(MIN_GROWTH);
-                replace(&self.path, &record)
+                replace(&self.path, &record)?
             }
         };
-        self.file = Some(written.map_err(|cause| Error::file("write", &self.path, cause))?);
+        self.file = Some(written);
         Ok(())
     }
 }
 
 /// The new file is on the disk before the old one goes, so a power cut never costs both.
-fn replace(path: &Path, record: &[u8]) -> io::Result<File> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(MAGIC)?;
-    file.write_all(record)?;
-    if path.exists() {
-        file.as_file().sync_data()?;
-    }
-    file.persist(path).map_err(|failure| failure.error)
+fn replace(path: &Path, record: &[u8]) -> Result<File> {
+    Home::replace_file(path, |file| {
+        file.write_all(MAGIC)?;
+        file.write_all(record)?;
+        if path.exists() { file.sync_data() } else { Ok(()) }
+    })
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]

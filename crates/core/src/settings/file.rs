@@ -1,6 +1,7 @@
 //! The settings file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, and
 //! with any line ending.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,6 @@ use berth_protocol::api::Settings;
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use serde_json::Value;
-use tempfile::NamedTempFile;
 
 use super::edit;
 use super::parse::{Mistake, parse};
@@ -28,9 +28,7 @@ pub struct SettingsFile {
 impl SettingsFile {
     pub fn read(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
-        match std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        {
+        match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 let message = format!("could not read {}: {cause}", path.display());
                 Err(Error::new(ErrorKind::Settings, message, "Make it a file that you may read."))
@@ -95,14 +93,12 @@ impl SettingsFile {
         if !folder.exists() {
             Home::create_private_folder(folder)?;
         }
-        let replace = || {
-            let mut file = NamedTempFile::new_in(folder)?;
+        let fill = |file: &mut File| {
             file.write_all(&self.encode())?;
-            old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-            file.as_file().sync_data()?;
-            file.persist(&path).map(drop).map_err(|failure| failure.error)
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            file.sync_data()
         };
-        replace().map_err(|cause| Error::file("write", &path, cause))
+        Home::replace_file(&path, fill).map(drop)
     }
 
     fn encode(&self) -> Vec<u8> {
