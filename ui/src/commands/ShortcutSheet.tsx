@@ -1,5 +1,6 @@
 import "./shortcuts.css";
 import { useState } from "react";
+import { ON_MAC } from "../app/platform";
 import { Button } from "../design/Button";
 import { FilterField } from "../design/Form";
 import { LargeDialog } from "../dialogs/LargeDialog";
@@ -8,7 +9,7 @@ import { matchesWords } from "./filter";
 import { FIXED_KEYS, GESTURES } from "./fixedKeys";
 import type { Keymap } from "./keymap";
 import { commandsByGroup, useKeymap } from "./registry";
-import { ON_MAC, parseShortcut, type Shortcut, shortcutLabel } from "./shortcuts";
+import { parseShortcut, type Shortcut, shortcutLabel } from "./shortcuts";
 import { terminalKeyWarning } from "./warnings";
 
 interface Line {

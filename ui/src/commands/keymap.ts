@@ -1,9 +1,10 @@
 // Lays the `[keys]` of the settings over the commands' default shortcuts.
 
 import type { Settings } from "../api/generated";
+import { ON_MAC } from "../app/platform";
 import type { Problem } from "../settings/problem";
 import type { Command } from "./command";
-import { ON_MAC, parseShortcut, type Shortcut, shortcutText } from "./shortcuts";
+import { parseShortcut, type Shortcut, shortcutText } from "./shortcuts";
 
 export interface Keymap {
   /** By command id. */

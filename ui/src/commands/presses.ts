@@ -1,6 +1,7 @@
 // What a key press can mean, whatever the keyboard's layout.
 
-import { keyNamed, ON_MAC, type Shortcut } from "./shortcuts";
+import { ON_MAC } from "../app/platform";
+import { keyNamed, type Shortcut } from "./shortcuts";
 
 export type KeyPress = Pick<
   KeyboardEvent,

@@ -1,6 +1,6 @@
 // Shortcuts as texts: read as people write them, written one way, and labelled for the platform.
 
-export const ON_MAC = globalThis.navigator?.userAgent.includes("Macintosh") ?? false;
+import { ON_MAC } from "../app/platform";
 
 export interface Shortcut {
   ctrl: boolean;

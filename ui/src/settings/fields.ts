@@ -2,7 +2,7 @@
 
 import { missingNote, SHELL } from "../agents/availability";
 import type { Agent, Settings } from "../api/generated";
-import { ON_MAC } from "../commands/shortcuts";
+import { ON_MAC } from "../app/platform";
 import type { Option } from "../design/Form";
 import { MODES } from "../theme/modes";
 import type { Scheme } from "../theme/themes";

@@ -2,7 +2,7 @@ import "./terminal.css";
 import { useState } from "react";
 import { useStore } from "zustand";
 import type { Session } from "../api/generated";
-import { ON_MAC } from "../commands/shortcuts";
+import { ON_MAC } from "../app/platform";
 import { Button } from "../design/Button";
 import { type MenuItem, WithContextMenu } from "../design/Menu";
 import { ErrorNotice } from "../design/Notice";

@@ -3,7 +3,7 @@ import type { Terminal } from "@xterm/xterm";
 import { serially } from "../api/serially";
 import { useSettings } from "../settings/current";
 import type { Lifetime } from "./lifetime";
-import { ON_LINUX } from "./platform";
+import { ON_LINUX } from "../app/platform";
 
 /** After this many lost contexts, each soon after the last, a terminal stays with the DOM. */
 const MOST_LOSSES = 3;

@@ -1,4 +1,4 @@
-import { ON_MAC } from "../../commands/shortcuts";
+import { ON_MAC } from "../../app/platform";
 import { binaryBytes, utf8Bytes } from "../stream/bytes";
 import type { TerminalView } from "../view";
 import { takeTypedText } from "./text";

@@ -1,6 +1,6 @@
 // What a paste or a drop becomes before a program gets it.
 
-import { ON_WINDOWS } from "../platform";
+import { ON_WINDOWS } from "../../app/platform";
 
 const CONTROLS = /[^\P{Cc}\t\n\r]/gu;
 const CONTROL_PICTURES = 0x2400;

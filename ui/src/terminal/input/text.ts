@@ -4,7 +4,7 @@
 // where a composition can end without having started. The events themselves say what was typed, so
 // it is taken from them, and the field is kept empty. xterm still draws what is being composed.
 
-import { ON_MAC } from "../../commands/shortcuts";
+import { ON_MAC } from "../../app/platform";
 import type { TerminalView } from "../view";
 
 /** The `keyCode` of a key that an input method has taken. */

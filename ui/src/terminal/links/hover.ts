@@ -1,5 +1,5 @@
 import { WebLinksAddon } from "@xterm/addon-web-links";
-import { ON_MAC } from "../../commands/shortcuts";
+import { ON_MAC } from "../../app/platform";
 import type { TerminalView } from "../view";
 import { FileLinks } from "./files";
 import { openTarget, type Target, targetOfUrl } from "./target";
