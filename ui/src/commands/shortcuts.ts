@@ -31,7 +31,7 @@ const MODIFIERS = new Map<string, Modifier>([
   ["⌘", "meta"],
 ]);
 
-export const NAMED_KEYS = [
+const NAMED_KEYS = [
   ..."Enter Tab Space Escape Backspace Delete Insert Home End PageUp PageDown".split(" "),
   ..."Up Down Left Right".split(" "),
   ...Array.from({ length: 24 }, (_, index) => `F${index + 1}`),

@@ -2,9 +2,13 @@ import { replaceEqualDeep } from "@tanstack/react-query";
 import { create } from "zustand";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
-import type { CurrentSettings, JsonValue, Settings } from "../api/generated";
+import {
+  type CurrentSettings,
+  DEFAULT_SETTINGS,
+  type JsonValue,
+  type Settings,
+} from "../api/generated";
 import { showFailure } from "../toasts/show";
-import { DEFAULT_SETTINGS } from "./defaults";
 
 /** The settings in force. A part that did not change stays the same object. */
 export const useSettings = create<Settings>(() => DEFAULT_SETTINGS);
