@@ -10,9 +10,11 @@ function defaultsOf(id: string): string[] {
   return command ? defaultKeys(command) : [];
 }
 
+/** Leaves out a default that another command has taken: written down, it would compete again. */
 function textsOf(id: string): string[] {
   const chosen = useSettings.getState().keys[id];
-  return chosen && replacesDefaults(chosen) ? chosen : defaultsOf(id);
+  if (chosen && replacesDefaults(chosen)) return chosen;
+  return defaultsOf(id).filter((text) => useKeymap.getState().owners.get(normalised(text)) === id);
 }
 
 function normalised(text: string): string {
@@ -23,7 +25,9 @@ function normalised(text: string): string {
 function save(id: string, texts: string[]): Promise<void> {
   const asDefault = texts.map(normalised).join(" ") === defaultsOf(id).map(normalised).join(" ");
   if (asDefault) return resetShortcuts(id);
-  return changeSetting(["keys", id], texts.length > 1 ? texts : (texts[0] ?? ""));
+  // A list of nothing but mistakes would bring the defaults back.
+  const kept = replacesDefaults(texts) ? texts : [];
+  return changeSetting(["keys", id], kept.length > 1 ? kept : (kept[0] ?? ""));
 }
 
 function without(texts: string[], shortcut: Shortcut): string[] {
@@ -40,11 +44,13 @@ export async function addShortcut(
   shortcut: Shortcut,
   replaces?: Shortcut,
 ): Promise<void> {
+  const text = shortcutText(shortcut);
+  const replaced = replaces && shortcutText(replaces);
+  if (text === replaced) return;
   const owner = ownerOf(shortcut);
   if (owner && owner !== id) await removeShortcut(owner, shortcut);
   const others = without(textsOf(id), shortcut);
-  const place = others.findIndex((text) => replaces && normalised(text) === shortcutText(replaces));
-  const text = shortcutText(shortcut);
+  const place = others.findIndex((other) => normalised(other) === replaced);
   await save(id, place < 0 ? [...others, text] : others.with(place, text));
 }
 
