@@ -3,6 +3,7 @@ import { GRID_COMMANDS } from "../grid/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
+import { SETTINGS_COMMANDS } from "../settings/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
 import { TERMINAL_COMMANDS } from "../terminal/commands";
 import { WORKSPACE_COMMANDS } from "../workspace/commands";
@@ -10,6 +11,7 @@ import { WORKSPACE_COMMANDS } from "../workspace/commands";
 /** Every command. Each feature declares its own. */
 export const COMMANDS = {
   ...APP_COMMANDS,
+  ...SETTINGS_COMMANDS,
   ...PROJECT_COMMANDS,
   ...TASK_COMMANDS,
   ...SESSION_COMMANDS,
