@@ -20,7 +20,7 @@ const RESYNC_DELAY: Duration = Duration::from_millis(150);
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Step {
-    Output(String),
+    Output(Vec<u8>),
     Message(View),
     Snapshot {
         scrollback: bool,
@@ -36,6 +36,7 @@ pub struct Backlog {
     queued_bytes: usize,
     /// Something was dropped, so nothing more is of use until the next snapshot.
     behind: bool,
+    sent_bytes: u64,
     unparsed_bytes: usize,
     /// Room for what the program writes while the last snapshot is being parsed.
     allowance: usize,
@@ -51,6 +52,7 @@ impl Backlog {
             queue: VecDeque::new(),
             queued_bytes: 0,
             behind: true,
+            sent_bytes: 0,
             unparsed_bytes: 0,
             allowance: 0,
             snapshot_at: Some(now),
@@ -59,10 +61,12 @@ impl Backlog {
         }
     }
 
-    pub fn add_output(&mut self, output: &str, now: Instant) {
+    pub fn add_output(&mut self, output: &[u8], now: Instant) {
         if self.make_room(output.len(), now) {
             match self.queue.back_mut() {
-                Some(Step::Output(last)) if last.len() + output.len() <= CHUNK => *last += output,
+                Some(Step::Output(last)) if last.len() + output.len() <= CHUNK => {
+                    last.extend(output)
+                }
                 _ => self.queue.push_back(Step::Output(output.to_owned())),
             }
         }
@@ -90,7 +94,13 @@ impl Backlog {
         self.count_sent(bytes);
     }
 
+    /// Whether a viewer that has dealt with this many bytes in all has nothing more coming.
+    pub fn is_done_after(&self, bytes: u64) -> bool {
+        bytes == self.sent_bytes && self.queue.is_empty() && !self.behind
+    }
+
     fn count_sent(&mut self, bytes: usize) {
+        self.sent_bytes += bytes as u64;
         if self.viewer == Viewer::Pane {
             self.unparsed_bytes += bytes;
         }
@@ -175,12 +185,12 @@ mod tests {
         backlog.ask_for_scrollback(now);
         assert_eq!(backlog.next(now, false), WHOLE);
         for _ in 0..20 {
-            (0..3).for_each(|_| backlog.add_output(&"y".repeat(CHUNK), now));
+            (0..3).for_each(|_| backlog.add_output(&b"y".repeat(CHUNK), now));
             assert_eq!(backlog.next(now, false), Step::Wait(Some(now + FLOOD_FRAME)));
             now += FLOOD_FRAME;
             assert_eq!(backlog.next(now, false), SCREEN);
         }
-        backlog.add_output("$", now);
+        backlog.add_output(b"$", now);
         assert_eq!(backlog.next(now, false), Step::Output("$".into()));
         assert_eq!(backlog.next(now + CALM, false), WHOLE);
         assert_eq!(backlog.next(now + CALM, false), Step::Wait(None));
@@ -192,7 +202,7 @@ mod tests {
         let mut backlog = Backlog::new(Viewer::Pane, now);
         assert_eq!(backlog.next(now, false), SCREEN);
         backlog.count_snapshot(1 << 20);
-        (0..8).for_each(|_| backlog.add_output(&"y".repeat(CHUNK), now));
+        (0..8).for_each(|_| backlog.add_output(&b"y".repeat(CHUNK), now));
         backlog.count_parsed(1 << 20);
         assert!(matches!(backlog.next(now, false), Step::Output(_)));
     }
@@ -203,7 +213,7 @@ mod tests {
         let mut backlog = Backlog::new(Viewer::Pane, now);
         assert_eq!(backlog.next(now, false), SCREEN);
         backlog.count_snapshot(MAX_UNPARSED);
-        let long = "c".repeat(2 * MAX_FOR_PANE);
+        let long = b"c".repeat(2 * MAX_FOR_PANE);
         backlog.add_output(&long, now);
         assert_eq!(backlog.next(now, false), Step::Wait(None));
         backlog.count_parsed(100);

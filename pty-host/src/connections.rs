@@ -46,10 +46,9 @@ async fn serve(
             listening.track_future(session.journal.serve(connection, after)).await
         }
         Channel::Output { viewer } => {
-            listening
-                .track_future(session.viewers.serve(connection, &session.terminal, viewer))
-                .await
+            listening.track_future(session.viewers.serve(connection, session, viewer)).await
         }
+        Channel::Loan => session.loans.serve(connection, session).await,
     }
 }
 

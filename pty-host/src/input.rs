@@ -45,6 +45,10 @@ impl Input {
         self.drained.notify_waiters();
     }
 
+    pub async fn closed(&self) {
+        self.closed.cancelled().await;
+    }
+
     /// Feeds the program until its terminal is gone.
     pub async fn write_to(&self, pty: &Pty) {
         loop {
@@ -74,9 +78,7 @@ impl Input {
                     connection.writer.message(&InputReply::Accepted { bytes: accepted }).await?
                 }
                 Some(Frame::Bytes(bytes)) => {
-                    let written = self.write_at_once(&bytes, pty);
-                    accepted += written as u64;
-                    if let Err(error) = self.accept(&bytes[written..], &mut accepted).await {
+                    if let Err(error) = self.take(&bytes, pty, &mut accepted).await {
                         break error;
                     }
                 }
@@ -88,6 +90,13 @@ impl Input {
             self.closed.run_until_cancelled(connection.reader.next::<Flush>()).await
         {}
         Ok(())
+    }
+
+    /// `accepted` counts what was taken, also when the rest is refused.
+    pub async fn take(&self, bytes: &[u8], pty: &Pty, accepted: &mut u64) -> Result<()> {
+        let written = self.write_at_once(bytes, pty);
+        *accepted += written as u64;
+        self.accept(&bytes[written..], accepted).await
     }
 
     /// A key need not wait for its turn in an empty queue. Returns how much the terminal took.

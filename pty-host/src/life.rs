@@ -72,6 +72,7 @@ impl Host {
             terminal: RefCell::new(Terminal::new(launch.size, launch.palette)),
             input: Default::default(),
             viewers: Default::default(),
+            loans: Default::default(),
             journal,
             saver: Saver::new(folder.output()),
             spare: launch.spare,

@@ -9,6 +9,7 @@ mod connections;
 mod input;
 mod journal;
 mod life;
+mod loans;
 mod log;
 mod memory;
 mod pace;

@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout};
 
 use crate::input::Input;
 use crate::journal::Journal;
+use crate::loans::Loans;
 use crate::log;
 use crate::pace::Pace;
 use crate::pty::Pty;
@@ -29,6 +30,7 @@ pub struct Session {
     pub terminal: RefCell<Terminal>,
     pub input: Input,
     pub viewers: Viewers,
+    pub loans: Loans,
     pub journal: Journal,
     pub saver: Saver,
     /// The patterns of the launch.
@@ -70,7 +72,7 @@ impl Session {
         match (effects.diverged, &*effects.shown) {
             (true, _) => self.viewers.leave_behind(),
             (false, "") => {}
-            (false, shown) => self.viewers.show(shown),
+            (false, shown) => self.viewers.show(shown.as_bytes()),
         }
         if effects.diverged || !effects.shown.is_empty() {
             self.saver.note_change();

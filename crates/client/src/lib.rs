@@ -3,6 +3,7 @@
 mod api;
 mod client;
 mod install;
+mod loan;
 mod local;
 mod streams;
 mod transport;
@@ -10,6 +11,7 @@ mod transport;
 pub use self::api::Api;
 pub use self::client::Client;
 pub use self::install::desktop_program;
+pub use self::loan::Loan;
 pub use self::local::Local;
 pub use self::streams::{Output, send_input};
 pub use self::transport::{Endpoint, Opening, Transport};

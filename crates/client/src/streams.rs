@@ -13,7 +13,7 @@ use futures_util::{FutureExt, Stream, StreamExt};
 use crate::api::greet;
 use crate::transport::{Endpoint, Transport};
 
-async fn open_host(
+pub(crate) async fn open_host(
     transport: &dyn Transport,
     session: &str,
     channel: Channel,
@@ -108,6 +108,6 @@ pub async fn send_input(
     }
 }
 
-fn host_has_gone(error: Error) -> Error {
+pub(crate) fn host_has_gone(error: Error) -> Error {
     if error.kind == ErrorKind::Disconnected { Error::ended() } else { error }
 }

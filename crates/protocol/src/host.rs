@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::frame::Connection;
+use crate::loan::Identity;
 use crate::{Error, Outcome, Palette, Result, SessionFolder, Size, StopReport, Variables};
 
 pub const VERSION: u32 = 1;
@@ -66,6 +67,8 @@ pub enum Channel {
     Input,
     /// [`View`] messages and raw bytes from the host, and [`ViewRequest`]s to it.
     Output { viewer: Viewer },
+    /// See [`crate::loan`].
+    Loan,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +92,9 @@ pub enum ViewRequest {
     Parsed { bytes: usize },
     /// Asks for a snapshot with the scrollback, and for later ones to have it too.
     Scrollback,
+    /// A relay has written `bytes` in all to a terminal that it has lent. If those are all that it
+    /// was sent, the host may write what follows to the terminal itself.
+    Written { bytes: u64, terminal: Identity },
     /// A request from a newer release.
     #[serde(other)]
     Unknown,

@@ -9,6 +9,7 @@ mod error;
 pub mod frame;
 mod home;
 pub mod host;
+pub mod loan;
 pub mod local;
 mod lock;
 mod outcome;

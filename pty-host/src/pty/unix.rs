@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::fs::File;
 use std::future::poll_fn;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::pin::Pin;
@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use berth_process::LaunchError;
 use berth_protocol::host::Launch;
+use berth_protocol::loan::{Device, Identity};
 use berth_protocol::local::descriptor::{self, Reader, Writer};
 use berth_protocol::{Result, Size};
 use portable_pty::{MasterPty, SlavePty};
@@ -79,17 +80,7 @@ impl Pty {
     /// One read at a time: the kernel refills the terminal while that piece is parsed, and a second
     /// read at once would only wait for it.
     pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        loop {
-            let mut ready = self.reader.0.readable().await?;
-            match rustix::io::read(&*self.reader.0, rustix::buffer::spare_capacity(buffer)) {
-                // Linux reports the end as an error.
-                Err(Errno::IO) => return Ok(0),
-                Err(Errno::AGAIN) if ready.ready().is_read_closed() => return Ok(0),
-                Err(Errno::AGAIN) => ready.clear_ready(),
-                Err(Errno::INTR) => {}
-                read => return Ok(read?),
-            }
-        }
+        read(&self.reader, buffer).await
     }
 
     pub async fn write(&self, bytes: &[u8]) -> io::Result<usize> {
@@ -103,6 +94,47 @@ impl Pty {
 
     pub fn resize(&self, size: Size) -> Result<()> {
         self.master.resize(pty_size(size)).map_err(failure)
+    }
+}
+
+async fn read(terminal: &Reader, buffer: &mut Vec<u8>) -> io::Result<usize> {
+    loop {
+        let mut ready = terminal.0.readable().await?;
+        match rustix::io::read(&*terminal.0, rustix::buffer::spare_capacity(buffer)) {
+            // Linux reports the end as an error.
+            Err(Errno::IO) => return Ok(0),
+            Err(Errno::AGAIN) if ready.ready().is_read_closed() => return Ok(0),
+            Err(Errno::AGAIN) => ready.clear_ready(),
+            Err(Errno::INTR) => {}
+            read => return Ok(read?),
+        }
+    }
+}
+
+/// A terminal that a viewer has lent. It is opened by name, so that making it non-blocking does
+/// not touch the descriptor that the user's shell has.
+pub struct Borrowed(Reader);
+
+impl Borrowed {
+    pub fn open(device: &Device) -> Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+        let file =
+            File::from(rustix::fs::open(&device.path, flags, Mode::empty()).map_err(failure)?);
+        if !file.is_terminal()
+            || Identity::of(&file.metadata().map_err(failure)?) != device.identity
+        {
+            return Err(failure("that name is another device's here"));
+        }
+        Ok(Self(descriptor::split(file.into()).map_err(failure)?.0))
+    }
+
+    /// As [`Pty::read`].
+    pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        read(&self.0, buffer).await
+    }
+
+    pub fn try_write(&self, bytes: &[u8]) -> usize {
+        rustix::io::write(&*self.0.0, bytes).unwrap_or(0)
     }
 }
 

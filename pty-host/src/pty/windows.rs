@@ -129,3 +129,20 @@ pub async fn asked_to_quit() -> io::Result<()> {
     tokio::signal::windows::ctrl_shutdown()?.recv().await;
     Ok(())
 }
+
+/// A console cannot be opened by name from another process, so none is ever lent.
+pub enum Borrowed {}
+
+impl Borrowed {
+    pub fn open(_: &berth_protocol::loan::Device) -> Result<Self> {
+        Err(failure("a console cannot be lent"))
+    }
+
+    pub async fn read(&self, _: &mut Vec<u8>) -> io::Result<usize> {
+        match *self {}
+    }
+
+    pub fn try_write(&self, _: &[u8]) -> usize {
+        match *self {}
+    }
+}

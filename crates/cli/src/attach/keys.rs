@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use berth_client::{Client, send_input};
 use berth_protocol::frame::CHUNK;
+use berth_protocol::loan::detach_key;
 use berth_protocol::{Error, Result};
 use bytes::Bytes;
 use futures_util::stream;
@@ -14,10 +15,6 @@ use tokio::task::{spawn_blocking, yield_now};
 use crate::print::stream_error;
 
 const QUEUE: usize = 4;
-
-/// Ctrl+], plain and as the kitty keyboard protocol sends it with each state of the lock keys.
-const DETACH: [&[u8]; 5] =
-    [b"\x1d", b"\x1b[93;5u", b"\x1b[93;69u", b"\x1b[93;133u", b"\x1b[93;197u"];
 
 /// Sends it all, and returns the number of bytes. The reading has a thread of its own, so that a
 /// refusal is heard while the writer of a pipe is silent.
@@ -80,8 +77,4 @@ impl Iterator for Pieces {
         self.buffer.take_if(|_| length == 0 || stop.is_some());
         Some(piece)
     }
-}
-
-fn detach_key(typed: &[u8]) -> Option<usize> {
-    (0..typed.len()).find(|&offset| DETACH.iter().any(|key| typed[offset..].starts_with(key)))
 }

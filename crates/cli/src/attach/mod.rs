@@ -9,10 +9,11 @@ mod screen;
 use std::future::pending;
 use std::io::{self, IsTerminal};
 
-use berth_client::{Client, Output};
+use berth_client::{Client, Loan, Output};
 use berth_protocol::api::{ResizeSession, Session, WaitForSession};
 use berth_protocol::frame::Frame;
-use berth_protocol::host::{SESSION_VARIABLE, View, Viewer};
+use berth_protocol::host::{SESSION_VARIABLE, View, ViewRequest, Viewer};
+use berth_protocol::loan::Identity;
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::keys::send_standard_input;
@@ -36,10 +37,16 @@ pub async fn attach(client: &Client, id: &str, follow_size: bool) -> Result<Opti
         resize(client, id).await?;
     }
     let mut screen = Screen::take_over()?;
+    let device = os::device();
+    let mut loan = match &device {
+        Some(device) => Loan::offer(client.transport(), id, device).await,
+        None => None,
+    };
+    let lent = loan.as_ref().and(device).map(|device| device.identity);
     let watch = async {
         tokio::try_join!(
             client.call(WaitForSession { session: id.to_owned() }),
-            show(client, id, &mut screen)
+            show(client, id, &mut screen, lent)
         )
     };
     let on_signals = async {
@@ -52,9 +59,12 @@ pub async fn attach(client: &Client, id: &str, follow_size: bool) -> Result<Opti
     };
     let ended = tokio::select! {
         watched = watch => watched.map(|(session, ())| Some(session)),
-        detached = type_into(client, id, true) => detached.map(|()| None),
+        detached = type_until_detached(client, id, loan.as_mut()) => detached.map(|()| None),
         hung_up = on_signals => hung_up,
     };
+    if let Some(loan) = loan {
+        loan.take_back().await;
+    }
     drop(screen);
     if ended == Ok(None) {
         print::note(&format!("[detached; `berth attach {id}` returns to it]"));
@@ -64,13 +74,9 @@ pub async fn attach(client: &Client, id: &str, follow_size: bool) -> Result<Opti
 
 /// Passes standard input on without showing anything.
 pub async fn feed_until_ended(client: &Client, id: &str) -> Result<Session> {
-    let feed = async {
-        type_into(client, id, false).await?;
-        pending().await
-    };
     tokio::select! {
         ended = client.call(WaitForSession { session: id.to_owned() }) => ended,
-        failed = feed => failed,
+        refusal = feed(client, id) => Err(refusal),
     }
 }
 
@@ -82,28 +88,51 @@ async fn resize(client: &Client, id: &str) -> Result<()> {
     }
 }
 
-async fn show(client: &Client, id: &str, screen: &mut Screen) -> Result<()> {
+async fn show(
+    client: &Client,
+    id: &str,
+    screen: &mut Screen,
+    lent: Option<Identity>,
+) -> Result<()> {
     let mut output = Output::follow(client.transport(), id, Viewer::Relay).await;
+    let (mut written, mut is_live) = (0, false);
     loop {
         match output.next().await? {
-            Frame::Bytes(bytes) => screen.write(&bytes)?,
-            Frame::Message(View::Snapshot { .. }) => screen.clear()?,
+            Frame::Bytes(bytes) => {
+                screen.write(&bytes)?;
+                written += bytes.len() as u64;
+            }
+            Frame::Message(View::Snapshot { .. }) => {
+                is_live = false;
+                screen.clear()?;
+            }
+            Frame::Message(View::Live) => is_live = true,
             Frame::Message(View::Ended) => return Ok(()),
             Frame::Message(_) => {}
+        }
+        if let Some(terminal) = lent.filter(|_| is_live) {
+            output.request(&ViewRequest::Written { bytes: written, terminal }).await;
         }
     }
 }
 
 /// Returns only when the user detaches, or input is refused while the program runs.
-async fn type_into(client: &Client, id: &str, may_detach: bool) -> Result<()> {
-    let is_keyboard = may_detach && io::stdin().is_terminal();
-    let sent = match is_keyboard {
-        true => keys::send_keys(client, id).await,
-        false => send_standard_input(client, id).await.map(drop),
+async fn type_until_detached(client: &Client, id: &str, loan: Option<&mut Loan>) -> Result<()> {
+    let typed = match loan {
+        Some(loan) => loan.detached().await,
+        None if io::stdin().is_terminal() => keys::send_keys(client, id).await,
+        None => Err(feed(client, id).await),
     };
-    match sent {
-        Ok(()) if is_keyboard => Ok(()),
-        Err(error) if error.kind != ErrorKind::Ended => Err(error),
+    match typed {
+        Err(error) if error.kind == ErrorKind::Ended => pending().await,
+        typed => typed,
+    }
+}
+
+/// Returns only if input is refused while the program runs.
+async fn feed(client: &Client, id: &str) -> Error {
+    match send_standard_input(client, id).await {
+        Err(error) if error.kind != ErrorKind::Ended => error,
         _ => pending().await,
     }
 }

@@ -3,20 +3,18 @@
 use std::io::{self, IsTerminal, Write};
 
 use berth_protocol::Result;
+use berth_protocol::loan::{ENTER_ALTERNATE, LEAVE_ALTERNATE, SET_KEYBOARD};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
 use super::{os, terminal_size};
 use crate::print::{self, stream_error};
 
-const ENTER_ALTERNATE: &[u8] = b"\x1b[?1049h";
-const LEAVE_ALTERNATE: &[u8] = b"\x1b[?1049l";
 /// Switches off everything that a host's output can have switched on, and keeps the cursor's place.
 const RELEASE: &str = "\x1b7\x1b[r\x1b8\x1b[0m\x1b]8;;\x1b\\\x1b[4l\x1b>\x1b[0 q\x1b[?7;25h\
                        \x1b[?1;9;1000;1002;1003;1004;1006;1016;2004;2026l";
 /// Terminals without the kitty keyboard protocol may take this for "restore cursor", so it is sent
 /// only to undo one like it.
 const RELEASE_KEYBOARD: &str = "\x1b[=0;1u";
-const SET_KEYBOARD: &[u8] = b"\x1b[=";
 
 #[derive(Default)]
 pub struct Screen {

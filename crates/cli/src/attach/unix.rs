@@ -1,5 +1,10 @@
+use std::ffi::OsString;
 use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
 
+use berth_protocol::loan::{Device, Identity};
+use rustix::termios::ttyname;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 pub struct Signals {
@@ -30,4 +35,14 @@ impl Signals {
 /// A Unix terminal passes escape sequences in any mode.
 pub fn pass_sequences(_on: bool) -> io::Result<()> {
     Ok(())
+}
+
+/// The terminal, if input and output are the same one.
+pub fn device() -> Option<Device> {
+    let name = ttyname(io::stdin(), []).ok()?;
+    if ttyname(io::stdout(), []).ok()? != name {
+        return None;
+    }
+    let path = PathBuf::from(OsString::from_vec(name.into_bytes()));
+    Some(Device { identity: Identity::of(&path.metadata().ok()?), path })
 }

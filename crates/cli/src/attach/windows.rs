@@ -49,3 +49,8 @@ fn set_mode(console: RawHandle, flag: u32, on: bool) -> io::Result<()> {
     };
     if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
+
+/// A console cannot be lent.
+pub fn device() -> Option<berth_protocol::loan::Device> {
+    None
+}

@@ -1,6 +1,7 @@
 //! `berth attach` is run in a second session, whose host stands in for the user's terminal.
 
 use berth_process::tree::is_running;
+use rustix::process::Signal;
 
 use crate::harness::*;
 
@@ -59,4 +60,57 @@ fn the_terminal_is_given_back_when_the_program_ends() {
             && !screen.contains("full screen"),
         "{screen}"
     );
+}
+
+#[test]
+fn a_screen_that_is_switched_after_attaching_is_switched_back() {
+    let berth = Berth::new();
+    let session = berth.start(r"stty -echo; echo ready; read -r _; printf '\033[?1049hfull'; cat");
+    let viewer = terminal(&berth, &format!("berth attach {}", session.id));
+    berth.see(&viewer, "ready");
+    succeeded(berth.send(&viewer, "\r"));
+    berth.see(&viewer, "full");
+    succeeded(berth.send(&viewer, "\x1d"));
+    berth.see(&viewer, "cooked");
+    assert_contains(&berth.ok(&["capture", &viewer]), "ready");
+}
+
+#[test]
+fn the_host_reads_a_lent_terminal_only_while_the_lender_lives() {
+    let berth = Berth::new();
+    let session = berth.start("echo ready; sed 's/^/session got /'");
+    let lender = format!("sh -c 'echo $$ > pid; exec berth attach {}'", session.id);
+    let viewer = berth.start(&format!("{lender}; stty sane; echo back; sed 's/^/shell got /'")).id;
+    berth.see(&viewer, "ready");
+    let lender = pids_in(berth.user.join("pid"))[0];
+
+    signal(lender, Signal::STOP);
+    succeeded(berth.send(&viewer, "one\r"));
+    berth.see(&session.id, "session got one");
+
+    kill(lender);
+    berth.see(&viewer, "back");
+    succeeded(berth.send(&viewer, "two\r"));
+    berth.see(&viewer, "shell got two");
+}
+
+#[test]
+fn short_output_never_overtakes_what_the_lender_has_yet_to_write() {
+    let berth = Berth::new();
+    let script =
+        r"stty -echo; echo ready; read -r _; printf '\033[>1ufirst\n'; read -r _; echo second; cat";
+    let session = berth.start(script);
+    let viewer =
+        terminal(&berth, &format!("sh -c 'echo $$ > pid; exec berth attach {}'", session.id));
+    berth.see(&viewer, "ready");
+    let lender = pids_in(berth.user.join("pid"))[0];
+
+    signal(lender, Signal::STOP);
+    for line in ["first", "second"] {
+        succeeded(berth.send(&session.id, "\r"));
+        berth.see(&session.id, line);
+    }
+    signal(lender, Signal::CONT);
+    ["first", "second"].into_iter().for_each(|line| berth.see(&viewer, line));
+    assert_contains(&berth.ok(&["capture", &viewer]), "first\nsecond");
 }
