@@ -18,6 +18,7 @@ const NEXT_TASK = { modifiers: "ctrl+shift", key: "j" };
 /** Some switches meet the work that the window put off at the last one, and some come after it. */
 const STAY_MS = [500, 2000] as const;
 const SETTLE_MS = 5000;
+const IDLE_STRETCHES = 6;
 
 /** Goes once round the tasks, from the first back to the first, and times each switch. */
 async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...string[]]) {
@@ -29,14 +30,18 @@ async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...s
   return times;
 }
 
-async function atRest(app: App, plan: Plan): Promise<{ cpuPercent: number; pss: number }> {
+/** WebKit collects garbage once, some seconds after the last switch, so the first stretch costs more. */
+async function atRest(app: App, plan: Plan, stretches: number) {
   await pause(SETTLE_MS);
   const pids = withDescendants(app.pid);
   assert.ok(pids.length > 1, "the webview's processes were not found");
   const idleMs = plan.idleSeconds * 1000;
-  const before = cpuMs(pids);
+  const [started, before] = [performance.now(), cpuMs(pids)];
+  const percentSoFar = () => ((cpuMs(pids) - before) / (performance.now() - started)) * 100;
   await pause(idleMs);
-  return { cpuPercent: ((cpuMs(pids) - before) / idleMs) * 100, pss: pssMiB(pids) };
+  const first = { firstCpuPercent: percentSoFar(), pss: pssMiB(pids) };
+  await pause(idleMs * (stretches - 1));
+  return { ...first, cpuPercent: percentSoFar() };
 }
 
 function figure(what: string, samples: number[]): Figure {
@@ -49,14 +54,14 @@ export async function manyTasks(sandbox: Sandbox, plan: Plan): Promise<Result> {
   const [first, ...others] = names;
   await addTasks(sandbox, repository, [first]);
   const alone = await launchOn(sandbox, first);
-  const one = await atRest(alone, plan);
+  const one = await atRest(alone, plan, 1);
   await alone.quit();
 
   await addTasks(sandbox, repository, others);
   const app = await launchOn(sandbox, first);
   const times: number[] = [];
   while (times.length < plan.laps * names.length) times.push(...(await lap(sandbox, app, names)));
-  const all = await atRest(app, plan);
+  const all = await atRest(app, plan, IDLE_STRETCHES);
 
   const { median, p90 } = summarise("Berth", times);
   const pss = `PSS after visiting ${plan.sessions} sessions`;
@@ -66,12 +71,20 @@ export async function manyTasks(sandbox: Sandbox, plan: Plan): Promise<Result> {
       figure("Switching back to a task, ms", times.slice(others.length)),
       figure("PSS with one session, MiB", [one.pss]),
       figure(`${pss}, MiB`, [all.pss]),
+      figure(`CPU in the first ${plan.idleSeconds} s of idling, % of a core`, [
+        all.firstCpuPercent,
+      ]),
     ],
     goals: [
       { what: "Switching task", value: median, unit: "ms", target: TARGET_SWITCH_MS },
       { what: "Switching task, 90th percentile", value: p90, unit: "ms", aim: TARGET_SWITCH_MS },
       { what: pss, value: all.pss / one.pss, unit: "x one session", target: TARGET_OF_ONE_SESSION },
-      { what: "Idle CPU", value: all.cpuPercent, unit: "% of a core", target: TARGET_IDLE_PERCENT },
+      {
+        what: `Idle CPU over ${plan.idleSeconds * IDLE_STRETCHES} s`,
+        value: all.cpuPercent,
+        unit: "% of a core",
+        target: TARGET_IDLE_PERCENT,
+      },
     ],
   };
 }

@@ -1,8 +1,18 @@
 import "./popup.css";
-import { ContextMenu } from "@base-ui/react/context-menu";
 import { Menu } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
-import { Fragment, type ReactElement, useRef } from "react";
+import {
+  cloneElement,
+  createContext,
+  type DOMAttributes,
+  Fragment,
+  memo,
+  type MouseEvent,
+  type ReactElement,
+  use,
+  useRef,
+  useState,
+} from "react";
 import { Shortcut } from "../commands/Shortcut";
 import type { CommandId } from "../commands/table";
 import { useDialog } from "../dialogs/store";
@@ -27,32 +37,59 @@ interface MenuButtonProps {
   onOpen?: () => void;
 }
 
-export function MenuButton({ label, icon, items, onOpen }: MenuButtonProps) {
+const Items = createContext<MenuItem[]>([]);
+
+/** New items reach only an open menu. Redrawing closed ones would be much of a switch of task. */
+export function MenuButton({ items, ...button }: MenuButtonProps) {
+  return (
+    <Items value={items}>
+      <ButtonWithPopup {...button} />
+    </Items>
+  );
+}
+
+const ButtonWithPopup = memo(function ButtonWithPopup(props: Omit<MenuButtonProps, "items">) {
+  const { label, icon, onOpen } = props;
   return (
     <Menu.Root onOpenChange={(open) => open && onOpen?.()}>
       <Menu.Trigger render={<IconButton label={label} icon={icon} />} />
-      <Popup items={items} />
+      <Popup />
     </Menu.Root>
   );
+});
+
+interface ContextMenuProps {
+  items: MenuItem[];
+  children: ReactElement<DOMAttributes<Element>>;
 }
 
-export function WithContextMenu({
-  items,
-  children,
-}: {
-  items: MenuItem[];
-  children: ReactElement;
-}) {
-  if (items.length === 0) return children;
+/** The menu exists only while it is open, since every row, tab strip and terminal has one. */
+export function WithContextMenu({ items, children }: ContextMenuProps) {
+  const [anchor, setAnchor] = useState<Anchor>();
+  const onContextMenu = (event: MouseEvent) => {
+    if (items.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const point = new DOMRect(event.clientX, event.clientY);
+    setAnchor({ getBoundingClientRect: () => point });
+  };
   return (
-    <ContextMenu.Root>
-      <ContextMenu.Trigger render={children} />
-      <Popup items={items} />
-    </ContextMenu.Root>
+    <>
+      {cloneElement(children, { onContextMenu })}
+      {anchor && (
+        <Items value={items}>
+          <Menu.Root open onOpenChange={() => setAnchor(undefined)}>
+            <Popup anchor={anchor} />
+          </Menu.Root>
+        </Items>
+      )}
+    </>
   );
 }
 
-function Popup({ items }: { items: MenuItem[] }) {
+type Anchor = Pick<Element, "getBoundingClientRect">;
+
+function Popup({ anchor }: { anchor?: Anchor }) {
   // After a choice the focus goes back to the work, or to a dialog, and not to the menu's button.
   const chose = useRef(false);
   const choose = (item: MenuItem) => {
@@ -62,22 +99,26 @@ function Popup({ items }: { items: MenuItem[] }) {
   };
   return (
     <Menu.Portal>
-      <Menu.Positioner className="positioner" align="start" sideOffset={4}>
+      <Menu.Positioner className="positioner" anchor={anchor} align="start" sideOffset={4}>
         <Menu.Popup
           className="popup raised"
           onFocus={() => (chose.current = false)}
           finalFocus={() => !chose.current && !useDialog.getState()}
         >
-          {items.map((item) => (
-            <Fragment key={item.label}>
-              {item.startsGroup && <Menu.Separator />}
-              <Item item={item} onClick={() => choose(item)} />
-            </Fragment>
-          ))}
+          <ItemList onChoose={choose} />
         </Menu.Popup>
       </Menu.Positioner>
     </Menu.Portal>
   );
+}
+
+function ItemList({ onChoose }: { onChoose: (item: MenuItem) => void }) {
+  return use(Items).map((item) => (
+    <Fragment key={item.label}>
+      {item.startsGroup && <Menu.Separator />}
+      <Item item={item} onClick={() => onChoose(item)} />
+    </Fragment>
+  ));
 }
 
 function Item({ item, onClick }: { item: MenuItem; onClick: () => void }) {

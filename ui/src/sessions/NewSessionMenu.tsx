@@ -2,13 +2,15 @@ import { useQuery } from "@tanstack/react-query";
 import { Bot, Columns2, ListChecks, Plus, Rows2, SquareTerminal } from "lucide-react";
 import { missingNote, SHELL } from "../agents/availability";
 import type { Task } from "../api/generated";
-import { agentsQuery } from "../api/queries";
+import { agentsQuery, refresh } from "../api/queries";
 import { MenuButton, type MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
 import { startSession, startShell } from "./actions";
 
+const lookAgain = () => void refresh(["agents"]);
+
 export function NewSessionMenu({ task }: { task: Task }) {
-  const { data, isPending, refetch } = useQuery(agentsQuery);
+  const { data, isPending } = useQuery(agentsQuery);
   const agents = data?.agents.filter(({ name }) => name !== SHELL) ?? [];
   const items: MenuItem[] = [
     {
@@ -44,5 +46,5 @@ export function NewSessionMenu({ task }: { task: Task }) {
       run: () => openDialog({ kind: "agents" }),
     },
   ];
-  return <MenuButton label="New session" icon={Plus} items={items} onOpen={() => void refetch()} />;
+  return <MenuButton label="New session" icon={Plus} items={items} onOpen={lookAgain} />;
 }

@@ -17,7 +17,7 @@ export function watchRightClicks(view: TerminalView, beforeMenu: () => void): vo
   view.container.addEventListener("contextmenu", decide, { capture: true, signal });
 }
 
-/** What applies at this moment. Never empty: the screen would be mounted anew without a menu. */
+/** What applies at this moment. */
 export function menuFor(terminal: TerminalControls | undefined): MenuItem[] {
   const forLink = terminal ? linkItems(terminal) : [];
   const forText = terminal ? textItems(terminal) : [];
