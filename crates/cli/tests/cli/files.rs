@@ -1,7 +1,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use berth_protocol::api::{LocateFiles, OpenFile, SaveImage};
+use berth_protocol::api::{LocateFiles, OpenFile, OpenSettings, SaveImage};
 
 use crate::harness::*;
 
@@ -53,4 +53,17 @@ fn a_pasted_image_is_saved_for_its_owner_alone() {
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
     assert_contains(&save("IyEvYmluL3No".into()).unwrap_err().message, "not a PNG");
     assert_contains(&save("A".repeat(56 << 20)).unwrap_err().message, "40 MiB");
+}
+
+#[test]
+fn the_settings_open_in_the_editor_when_missing_and_when_broken() {
+    let mut berth = Berth::new();
+    let editor = berth.script("bin/edit", r#"echo "editing $(cat "$2")."; read -r _"#);
+    berth.set("EDITOR", editor.to_str().unwrap());
+    berth.ok(&["agents"]);
+    let open = || block_on(berth.client().call(OpenSettings {})).unwrap().unwrap().id;
+    berth.see(&open(), "editing .");
+    assert!(berth.home.join("config.toml").exists());
+    berth.configure("not toml");
+    berth.see(&open(), "editing not toml.");
 }

@@ -53,7 +53,7 @@ impl Context {
 
     /// For what must work whatever state the settings and the login shell are in.
     pub async fn without_waiting(core: &Core, caller: &Caller) -> Self {
-        let settings = settings::load(&core.home).await.unwrap_or_default();
+        let (settings, _) = settings::last_readable(core).await;
         Self::merge(core, settings, core.login.latest().as_deref(), caller)
     }
 

@@ -36,6 +36,7 @@ pub async fn route(
         SetPalette request => window::set_palette(core, request.palette),
         GetSettings _ => settings::current(core),
         ChangeSetting request => settings::change(core, request.key, request.value),
+        OpenSettings _ => files::open_settings(core, caller),
 
         ListAgents _ => agents::list(core, caller),
         GetEnvironment request => agents::environment(core, caller, request.agent),

@@ -1,7 +1,7 @@
 //! Opening a file at a line in the user's editor. Never in the system's default program: that
 //! would run a script that an agent had only named.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use berth_protocol::api::{EditorSettings, OpenFile, Session, StartSession};
 use berth_protocol::{Error, ErrorKind, Result, Variables};
 
 use crate::agents::Context;
-use crate::{Caller, Core, paths, sessions};
+use crate::{Caller, Core, paths, sessions, settings};
 
 const FILE: &str = "{file}";
 
@@ -41,28 +41,52 @@ const fn in_terminal(programs: &'static str, arguments: &'static str) -> Family 
     Family { programs, arguments, in_terminal: true }
 }
 
+/// What to open, and for whom.
+struct Target {
+    file: PathBuf,
+    /// The line and the column.
+    place: [Option<u32>; 2],
+    task: Option<String>,
+    folder: Option<PathBuf>,
+}
+
 pub async fn open(core: &Arc<Core>, caller: &Caller, request: OpenFile) -> Result<Option<Session>> {
-    let session = sessions::find(core, &request.session).await?;
-    let context = Context::new(core, caller).await?;
-    let (env, chosen) = (context.filtered(None).passed, context.settings.editor);
-    let (task, id) = (session.task.clone(), session.id.clone());
-    let (editor, folder, env) = blocking(move || {
-        let file = super::find_file(&session, &request.name).ok_or_else(|| {
-            let message = format!("session {id} has no file `{}`", request.name);
+    let OpenFile { session, name, line, column } = request;
+    let session = sessions::find(core, &session).await?;
+    let target = blocking(move || {
+        let file = super::Folders::of(&session).find(&name).ok_or_else(|| {
+            let message = format!("session {} has no file `{name}`", session.id);
             Error::new(ErrorKind::NotFound, message, "It may have been moved or deleted.")
         })?;
-        let mut editor = if chosen.command.is_empty() { usual_editor(&env)? } else { chosen };
-        editor.command = filled_in(&editor.command, &paths::text(&file)?, &request);
-        let folder = Some(&*session.cwd).filter(|cwd| cwd.is_dir()).or(file.parent());
-        Ok::<_, Error>((editor, folder.unwrap_or(&file).to_owned(), env))
+        let folder = Some(session.cwd).filter(|cwd| cwd.is_dir());
+        Ok::<_, Error>(Target { file, place: [line, column], task: session.task, folder })
+    });
+    edit(core, &Context::new(core, caller).await?, target.await?).await
+}
+
+/// Works while the file has a mistake in it, since that is when it is most wanted.
+pub async fn open_settings(core: &Arc<Core>, caller: &Caller) -> Result<Option<Session>> {
+    settings::create_if_missing(core).await?;
+    let file = core.home.settings().to_owned();
+    let target = Target { file, place: [None; 2], task: None, folder: None };
+    edit(core, &Context::without_waiting(core, caller).await, target).await
+}
+
+async fn edit(core: &Arc<Core>, context: &Context, target: Target) -> Result<Option<Session>> {
+    let Target { file, place, task, folder } = target;
+    let (env, chosen) = (context.filtered(None).passed, context.settings.editor.clone());
+    let folder = folder.unwrap_or_else(|| file.parent().unwrap_or(&file).to_owned());
+    let (editor, env) = blocking(move || {
+        (if chosen.command.is_empty() { usual_editor(&env) } else { Ok(chosen) }, env)
     })
-    .await?;
-    if !editor.in_terminal {
-        return launch_windowed(editor.command, &folder, env).await.map(|()| None);
+    .await;
+    let EditorSettings { command, in_terminal } = editor?;
+    let command = filled_in(&command, &paths::text(&file)?, place);
+    if !in_terminal {
+        return launch_windowed(command, &folder, env).await.map(|()| None);
     }
-    let start =
-        StartSession { task, cwd: Some(folder), argv: Some(editor.command), ..Default::default() };
-    sessions::start(core, caller, start).await.map(Some)
+    let start = StartSession { task, cwd: Some(folder), argv: Some(command), ..Default::default() };
+    sessions::start_in(core, context, start).await.map(Some)
 }
 
 fn usual_editor(env: &Variables) -> Result<EditorSettings> {
@@ -110,8 +134,8 @@ fn with_arguments(mut command: Vec<String>) -> EditorSettings {
 }
 
 /// The file is a full path, so it is never taken for an option. No shell reads it.
-fn filled_in(command: &[String], file: &str, at: &OpenFile) -> Vec<String> {
-    let [line, column] = [at.line, at.column].map(|number| number.unwrap_or(1).max(1).to_string());
+fn filled_in(command: &[String], file: &str, place: [Option<u32>; 2]) -> Vec<String> {
+    let [line, column] = place.map(|number| number.unwrap_or(1).max(1).to_string());
     let fill =
         |word: &str| word.replace("{line}", &line).replace("{column}", &column).replace(FILE, file);
     let implied = command.iter().all(|word| !word.contains(FILE)).then_some(FILE);
@@ -137,7 +161,6 @@ mod tests {
 
     #[test]
     fn each_editor_is_given_the_line_as_it_expects() {
-        let at = OpenFile { session: "s".into(), name: "a".into(), line: Some(7), column: None };
         for (named, expected, in_terminal) in [
             ("'/my apps/Code.exe' --wait", "/my apps/Code.exe --goto /a:7:1", false),
             ("subl -n -w", "subl -n /a:7:1", false),
@@ -145,7 +168,7 @@ mod tests {
             ("emacs -nw", "emacs -nw +7 /a", true),
         ] {
             let editor = with_arguments(words(named));
-            let command = filled_in(&editor.command, "/a", &at).join(" ");
+            let command = filled_in(&editor.command, "/a", [Some(7), None]).join(" ");
             assert_eq!((&*command, editor.in_terminal), (expected, in_terminal));
         }
     }

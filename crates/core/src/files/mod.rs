@@ -9,7 +9,7 @@ use berth_process::{blocking, tree};
 use berth_protocol::api::{Session, SessionStatus};
 use berth_protocol::{Error, ErrorKind, Result};
 
-pub use self::editor::open;
+pub use self::editor::{open, open_settings};
 pub use self::images::save_image;
 use crate::{Core, paths, sessions};
 
@@ -26,17 +26,35 @@ pub async fn locate(
         return Err(Error::new(ErrorKind::Limit, message, "Ask for fewer at once."));
     }
     let session = sessions::find(core, session).await?;
-    Ok(blocking(move || names.iter().map(|name| find_file(&session, name)).collect()).await)
+    let find_all = move || {
+        let folders = Folders::of(&session);
+        names.iter().map(|name| folders.find(name)).collect()
+    };
+    Ok(blocking(find_all).await)
 }
 
-fn find_file(session: &Session, name: &str) -> Option<PathBuf> {
-    // Merely looking at `\\host\share` would send Windows' credentials to that host.
-    if cfg!(windows) && name.chars().take(2).all(std::path::is_separator) {
-        return None;
+/// Where a session's relative names may lead, the likeliest first.
+struct Folders(Vec<PathBuf>);
+
+impl Folders {
+    fn of(session: &Session) -> Self {
+        let running = session.pid.filter(|_| session.status == SessionStatus::Running);
+        Self(
+            running
+                .and_then(tree::working_folder)
+                .into_iter()
+                .chain([session.cwd.clone()])
+                .collect(),
+        )
     }
-    let name = paths::absolute(Path::new(name)).unwrap_or_else(|_| name.into());
-    let running = session.pid.filter(|_| session.status == SessionStatus::Running);
-    let folders = running.and_then(tree::working_folder).into_iter().chain([session.cwd.clone()]);
-    let file = folders.map(|folder| folder.join(&name)).find(|path| path.is_file())?;
-    Some(file.components().collect::<PathBuf>()).filter(|file| file.to_str().is_some())
+
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        // Merely looking at `\\host\share` would send Windows' credentials to that host.
+        if cfg!(windows) && name.chars().take(2).all(std::path::is_separator) {
+            return None;
+        }
+        let name = paths::absolute(Path::new(name)).unwrap_or_else(|_| name.into());
+        let file = self.0.iter().map(|folder| folder.join(&name)).find(|path| path.is_file())?;
+        Some(file.components().collect::<PathBuf>()).filter(|file| file.to_str().is_some())
+    }
 }

@@ -33,7 +33,14 @@ pub async fn find(core: &Core, wanted: &str) -> Result<Session> {
 }
 
 pub async fn start(core: &Arc<Core>, caller: &Caller, request: StartSession) -> Result<Session> {
-    let context = Context::new(core, caller).await?;
+    start_in(core, &Context::new(core, caller).await?, request).await
+}
+
+pub async fn start_in(
+    core: &Arc<Core>,
+    context: &Context,
+    request: StartSession,
+) -> Result<Session> {
     let held = tasks::hold_open(core, request.task.as_deref()).await?;
     let task = held.as_ref().map(|held| &held.task);
     let Some(cwd) = request.cwd.as_ref().or(task.map(|task| &task.worktree)) else {
@@ -45,7 +52,7 @@ pub async fn start(core: &Arc<Core>, caller: &Caller, request: StartSession) -> 
     };
     let cwd = paths::absolute(cwd)?;
     let plan =
-        Plan::new(&context, StartSession { task: task.map(|task| task.id.clone()), ..request })
+        Plan::new(context, StartSession { task: task.map(|task| task.id.clone()), ..request })
             .await?;
     plan.launch(core, &cwd).await
 }

@@ -29,11 +29,22 @@ pub async fn load(home: &Home) -> Result<Settings> {
 }
 
 pub async fn current(core: &Core) -> Result<CurrentSettings> {
+    let (values, error) = last_readable(core).await;
+    let file = core.home.settings().to_owned();
+    Ok(CurrentSettings { file, values, defaults: Settings::default(), error })
+}
+
+/// With the reason, if the file cannot be read now.
+pub async fn last_readable(core: &Core) -> (Settings, Option<Error>) {
     let loaded = load(&core.home).await;
     let mut values = locked(&core.settings.0);
     let error = loaded.map(|settings| *values = settings).err();
-    let file = core.home.settings().to_owned();
-    Ok(CurrentSettings { file, values: values.clone(), defaults: Settings::default(), error })
+    (values.clone(), error)
+}
+
+pub async fn create_if_missing(core: &Core) -> Result<()> {
+    let path = core.home.settings().to_owned();
+    if blocking(move || path.exists()).await { Ok(()) } else { rewrite(core, |_| Ok(())).await }
 }
 
 /// The built-in patterns for what a stop leaves running, then the user's.

@@ -143,6 +143,7 @@ methods! {
     "palette.set" SetPalette -> (), repeatable;
     "settings.get" GetSettings -> CurrentSettings, repeatable;
     "settings.change" ChangeSetting -> CurrentSettings, repeatable;
+    "settings.open" OpenSettings -> Option<Session>, once;
 
     "agent.list" ListAgents -> Agents, repeatable;
     "environment.get" GetEnvironment -> Environment, repeatable;

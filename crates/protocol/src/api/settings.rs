@@ -23,6 +23,10 @@ pub struct CurrentSettings {
     pub error: Option<Error>,
 }
 
+/// Opens the file in the user's editor, and first makes it if there is none. Answers as `file.open`.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct OpenSettings {}
+
 /// Changes one setting in the file, and keeps its comments. A wrong value changes nothing.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ChangeSetting {

@@ -1,4 +1,5 @@
 import { call } from "../../api/call";
+import type { Session } from "../../api/generated";
 import { remember } from "../../api/queries";
 import { openUrl } from "../../api/window";
 import { closeDialog } from "../../dialogs/store";
@@ -27,12 +28,16 @@ export function addressOf(target: Target): string {
 export async function openTarget(session: string, target: Target): Promise<void> {
   try {
     if ("url" in target) return await openUrl(target.url);
-    const editor = await call("file.open", { session, ...target });
-    if (!editor) return;
-    remember("sessions", editor);
-    closeDialog();
-    showSession(editor);
+    showEditor(await call("file.open", { session, ...target }));
   } catch (error) {
     showFailure("Could not open the link", error);
   }
+}
+
+/** An editor with a window of its own is no session. */
+export function showEditor(editor: Session | null): void {
+  if (!editor) return;
+  remember("sessions", editor);
+  closeDialog();
+  showSession(editor);
 }
