@@ -57,9 +57,9 @@ fn a_pasted_image_is_saved_for_its_owner_alone() {
 
 #[test]
 fn the_settings_open_in_the_editor_when_missing_and_when_broken() {
-    let mut berth = Berth::new();
+    let berth = Berth::new();
     let editor = berth.script("bin/edit", r#"echo "editing $(cat "$2")."; read -r _"#);
-    berth.set("EDITOR", editor.to_str().unwrap());
+    berth.write(".profile", &format!("export VISUAL='{}'", editor.display()));
     berth.ok(&["agents"]);
     let open = || block_on(berth.client().call(OpenSettings {})).unwrap().unwrap().id;
     berth.see(&open(), "editing .");
