@@ -3,7 +3,7 @@ import { defineCommands } from "../commands/command";
 import { showEditor } from "../terminal/links/target";
 import { showFailure } from "../toasts/show";
 
-function openConfig(): Promise<void> {
+function openConfig(): Promise<unknown> {
   return call("settings.open", {}).then(showEditor, (error: unknown) =>
     showFailure("Could not open config.toml", error),
   );
