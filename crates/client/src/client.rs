@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use berth_process::environment;
-use berth_protocol::api::{Event, Method, Purpose, is_repeatable};
+use berth_protocol::api::{Event, Method, Purpose, Resend, resend};
 use berth_protocol::{Error, ErrorKind, Result};
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -58,10 +58,10 @@ impl Client {
             match self.connection().await?.call(method, params.clone()).await {
                 Err(error)
                     if error.kind == ErrorKind::Disconnected
-                        && is_repeatable(method)
+                        && resend(method) != Resend::Never
                         && attempts < MAX_ATTEMPTS =>
                 {
-                    attempts += usize::from(method != berth_protocol::api::WaitForSession::NAME);
+                    attempts += usize::from(resend(method) == Resend::AFewTimes);
                 }
                 answer => return answer,
             }

@@ -27,6 +27,10 @@ pub struct Agent {
     /// As people know it: `Claude Code`.
     pub label: String,
     pub takes_prompt: bool,
+    /// Berth starts it, and knows no more of it than of any program: no usage, receipts or resume.
+    pub launch_only: bool,
+    /// Whether a conversation of its can be forked into a new task.
+    pub forks: bool,
     pub availability: Availability,
     /// A command that installs it.
     pub install: Option<String>,

@@ -4,14 +4,17 @@
 //! [`Call`]s, and the core sends [`Incoming`] messages. Calls run side by side, so their replies
 //! come in any order.
 
+mod activity;
 mod agents;
 mod files;
 mod instance;
 mod projects;
+mod prompts;
 mod search;
 mod sessions;
 mod settings;
 mod tasks;
+mod usage;
 
 use std::path::PathBuf;
 
@@ -20,14 +23,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+pub use self::activity::*;
 pub use self::agents::*;
 pub use self::files::*;
 pub use self::instance::*;
 pub use self::projects::*;
+pub use self::prompts::*;
 pub use self::search::*;
 pub use self::sessions::*;
 pub use self::settings::*;
 pub use self::tasks::*;
+pub use self::usage::*;
 use crate::{Result, Variables};
 
 pub const VERSION: u32 = 1;
@@ -93,7 +99,11 @@ pub enum Incoming {
 pub enum Event {
     ProjectsChanged,
     TasksChanged,
+    /// Also for a change in a session's activity.
     SessionsChanged,
+    PromptsChanged,
+    /// Usage, or a budget.
+    UsageChanged,
     /// The settings, or the login shell's environment.
     SettingsChanged,
     /// The subscriber fell behind, so anything may have changed.
@@ -111,6 +121,15 @@ pub trait Method: Serialize + DeserializeOwned {
     type Reply: Serialize + DeserializeOwned;
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resend {
+    /// Sending it twice would do more than sending it once.
+    Never,
+    AFewTimes,
+    /// It only waits, perhaps for longer than any core lives.
+    Always,
+}
+
 macro_rules! methods {
     ($($name:literal $params:ident -> $reply:ty, $repeat:ident;)*) => {
         $(impl Method for $params {
@@ -118,10 +137,12 @@ macro_rules! methods {
             type Reply = $reply;
         })*
 
-        /// Whether sending a call twice does no more than sending it once, so that a client may
-        /// send it again when the core restarts before it has answered.
-        pub fn is_repeatable(method: &str) -> bool {
-            [$(($name, methods!(@ $repeat))),*].contains(&(method, true))
+        /// How a client may treat a call when the core restarts before it has answered.
+        pub fn resend(method: &str) -> Resend {
+            match method {
+                $($name => methods!(@ $repeat),)*
+                _ => Resend::Never,
+            }
         }
 
         /// Every method by name, with its parameters and its reply.
@@ -131,8 +152,9 @@ macro_rules! methods {
             $(#[ts(rename = $name)] pub $params: ($params, $reply),)*
         }
     };
-    (@ repeatable) => { true };
-    (@ once) => { false };
+    (@ once) => { Resend::Never };
+    (@ repeatable) => { Resend::AFewTimes };
+    (@ waiting) => { Resend::Always };
 }
 
 methods! {
@@ -164,12 +186,35 @@ methods! {
     "session.get" GetSession -> Session, repeatable;
     "session.start" StartSession -> Session, once;
     "session.restart" RestartSession -> Session, once;
+    "session.resume" ResumeSession -> Session, once;
     "session.rename" RenameSession -> Session, repeatable;
     "session.resize" ResizeSession -> (), repeatable;
     "session.capture" CaptureSession -> String, repeatable;
-    "session.wait" WaitForSession -> Session, repeatable;
+    "session.wait" WaitForSession -> Session, waiting;
     "session.stop" StopSession -> StoppedSession, repeatable;
     "output.search" SearchOutput -> SearchResults, repeatable;
+
+    "activity.explain" ExplainActivity -> Explanation, repeatable;
+    "activity.watch" WatchSessions -> (), repeatable;
+    "activity.snooze" Snooze -> (), repeatable;
+    "activity.dismiss" Dismiss -> (), repeatable;
+    "activity.interrupt" InterruptSession -> (), once;
+    "activity.wait" WaitUntilIdle -> Session, waiting;
+    "approval.answer" AnswerRequest -> (), once;
+
+    "prompt.queue" QueuePrompt -> Prompt, once;
+    "prompt.list" ListPrompts -> Vec<Prompt>, repeatable;
+    "prompt.edit" EditPrompt -> Prompt, repeatable;
+    "prompt.cancel" CancelPrompt -> Prompt, repeatable;
+    "prompt.send_next" SendPromptNext -> Prompt, once;
+    "prompt.wait" WaitForPrompt -> Prompt, waiting;
+    "prompt.history" PromptHistory -> Vec<String>, repeatable;
+
+    "usage.get" GetUsage -> UsageReport, repeatable;
+    "usage.export" ExportUsage -> String, repeatable;
+    "usage.import" ImportUsage -> Imported, repeatable;
+    "budget.list" ListBudgets -> Vec<Budget>, repeatable;
+    "budget.set" SetBudget -> (), repeatable;
 
     "file.locate" LocateFiles -> Vec<Option<PathBuf>>, repeatable;
     "file.open" OpenFile -> Option<Session>, once;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::Activity;
 use crate::{Outcome, Size, StopReport, Variables};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -18,6 +19,7 @@ pub struct Session {
     pub argv: Vec<String>,
     pub cwd: PathBuf,
     pub status: SessionStatus,
+    pub activity: Activity,
     pub pid: Option<u32>,
     /// Null once the host has gone. It outlasts the program while that program's children run.
     pub host_pid: Option<u32>,

@@ -48,6 +48,11 @@ pub struct Settings {
     pub keys: BTreeMap<String, Vec<String>>,
     pub editor: EditorSettings,
     pub agents: BTreeMap<String, AgentSettings>,
+    pub supervision: SupervisionSettings,
+    pub notifications: NotificationSettings,
+    pub budgets: BudgetSettings,
+    /// By model, in place of the built-in table's.
+    pub prices: BTreeMap<String, PriceSettings>,
     pub environment: EnvironmentSettings,
     pub tasks: TaskSettings,
     pub git: GitSettings,
@@ -141,6 +146,72 @@ pub struct AgentSettings {
     pub prompt_args: Option<Vec<String>>,
     pub allow: Vec<String>,
     pub install: Option<String>,
+    /// The built-in agent that this one is a copy of, as for a second account or a wrapper script.
+    pub like: Option<String>,
+    /// False launches it without Berth's hooks.
+    pub hooks: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SupervisionSettings {
+    /// A turn that makes no progress for this long is reported as stalled.
+    pub stall_seconds: NonZeroU32,
+    pub continue_after_rate_limit: bool,
+    /// Keeps the machine from sleeping while an agent works.
+    pub keep_awake: bool,
+}
+
+impl Default for SupervisionSettings {
+    fn default() -> Self {
+        Self { stall_seconds: seconds::<600>(), continue_after_rate_limit: false, keep_awake: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct NotificationSettings {
+    pub desktop: bool,
+    /// Whether a turn that completes is worth one.
+    pub when_done: bool,
+    /// Also run for each. `{title}`, `{body}` and `{session}` are filled in.
+    pub command: Vec<String>,
+}
+
+impl Default for NotificationSettings {
+    fn default() -> Self {
+        Self { desktop: true, when_done: true, command: Vec::new() }
+    }
+}
+
+/// In US dollars. A task or a project can be given a limit of its own with `budget.set`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct BudgetSettings {
+    pub day_usd: Option<f64>,
+    /// For each project, in a calendar month.
+    pub project_usd: Option<f64>,
+    /// For each task, in all.
+    pub task_usd: Option<f64>,
+    /// From 1 to 100.
+    pub warn_percent: u32,
+}
+
+impl Default for BudgetSettings {
+    fn default() -> Self {
+        Self { day_usd: None, project_usd: None, task_usd: None, warn_percent: 80 }
+    }
+}
+
+/// In US dollars for a million tokens. A cache price that is left out is that of input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct PriceSettings {
+    pub input: f64,
+    pub output: f64,
+    pub cache_read: Option<f64>,
+    pub cache_write: Option<f64>,
+    /// For a cache that lasts an hour.
+    pub cache_write_1h: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -84,6 +84,9 @@ pub struct CreateTask {
     pub prompt: Option<String>,
     /// With `agent`, further arguments for it. Without, the command to run.
     pub argv: Option<Vec<String>>,
+    /// A session whose conversation the task's agent goes on with, as a copy. It gives the agent,
+    /// the arguments, and the commit to start from; uncommitted changes stay where they are.
+    pub fork: Option<String>,
     pub size: Option<Size>,
 }
 
