@@ -1,5 +1,55 @@
 // Generated from crates/protocol by `npm run generate`. Do not edit.
 
+export type Activity = { state: AgentState,
+/**
+ * When that state began, in milliseconds since 1970.
+ */
+since: number,
+/**
+ * Why Berth believes it, as a sentence: "Its status report says that it is working."
+ */
+reason: string,
+/**
+ * The agent's own words: its question, its last message or its error. Untrusted text.
+ */
+detail: string | null,
+/**
+ * The request that it is waiting on, if `approval.answer` can answer it.
+ */
+request: Request | null,
+/**
+ * Since when it has been in the inbox. A finished turn leaves it once it has been seen.
+ */
+needs_user_since: number | null,
+/**
+ * While this is set, it is left out of the inbox and its counts. The core clears it.
+ */
+snoozed_until: number | null, last_turn: TurnEnd | null,
+/**
+ * When the rate limit resets, if the agent said.
+ */
+resets_at: number | null,
+/**
+ * When Berth will tell a rate-limited agent to go on, if the settings ask for that.
+ */
+continues_at: number | null,
+/**
+ * Sentences on what Berth cannot know of this session, though it should be able to.
+ */
+degraded: Array<string>,
+/**
+ * The agent's id for its conversation, once there is one that `session.resume` can reopen.
+ */
+conversation: string | null,
+/**
+ * How many prompts wait in its queue.
+ */
+queued: number,
+/**
+ * Why the first of them has not been sent, as a sentence.
+ */
+queue_waits_because: string | null, };
+
 /**
  * Adds the repository that holds `path`, or the folder itself if none does. Adding it again
  * returns the same project.
@@ -18,7 +68,19 @@ name: string,
 /**
  * As people know it: `Claude Code`.
  */
-label: string, takes_prompt: boolean, availability: Availability,
+label: string,
+/**
+ * It is not one that only the settings define.
+ */
+built_in: boolean, takes_prompt: boolean,
+/**
+ * Berth starts it, and knows no more of it than of any program: no usage, receipts or resume.
+ */
+launch_only: boolean,
+/**
+ * Whether a conversation of its can be forked into a new task.
+ */
+forks: boolean, availability: Availability,
 /**
  * A command that installs it.
  */
@@ -27,7 +89,17 @@ install: string | null, };
 /**
  * Defines an agent, or changes the built-in one of the same name.
  */
-export type AgentSettings = { label: string | null, command: Array<string> | null, args: Array<string>, prompt_args: Array<string> | null, allow: Array<string>, install: string | null, };
+export type AgentSettings = { label: string | null, command: Array<string> | null, args: Array<string>, prompt_args: Array<string> | null, allow: Array<string>, install: string | null,
+/**
+ * The built-in agent that this one is a copy of, as for a second account or a wrapper script.
+ */
+like: string | null,
+/**
+ * False launches it without Berth's hooks.
+ */
+hooks: boolean | null, };
+
+export type AgentState = "starting" | "idle" | "working" | "needs_approval" | "has_question" | "needs_sign_in" | "done" | "failed" | "rate_limited" | "stalled" | "exited" | "unknown";
 
 export type Agents = {
 /**
@@ -45,6 +117,11 @@ default: string, login_shell: LoginShell, };
 export type AllowVariables = { names: Array<string>, };
 
 /**
+ * Fails with a conflict if the request has been answered, here or in the terminal.
+ */
+export type AnswerRequest = { request: string, allow: boolean, };
+
+/**
  * A failure: `message` names the cause, and `remedy` says what to do about it.
  */
 export type ApiError = { kind: ErrorKind, message: string, remedy: string, };
@@ -58,6 +135,56 @@ export type AppearanceSettings = { mode: AppearanceMode,
 light_theme: string, dark_theme: string, };
 
 export type Availability = { "state": "installed", path: string, } | { "state": "not_installed" } | { "state": "unknown", error: ApiError, };
+
+export type BackgroundProcess = { pid: number,
+/**
+ * Untrusted text.
+ */
+command: string, };
+
+export type Budget = { scope: BudgetScope,
+/**
+ * The project or the task; null for the day.
+ */
+id: string | null, name: string,
+/**
+ * Today; by a project this month; by a task in all.
+ */
+spent_usd: number,
+/**
+ * These count for nothing against the limit.
+ */
+unpriced_calls: number, limit_usd: number | null,
+/**
+ * The limit is this one's own, and not the default from the settings.
+ */
+is_own_limit: boolean, state: BudgetState, };
+
+export type BudgetScope = "day" | "project" | "task";
+
+/**
+ * In US dollars. A task or a project can be given a limit of its own with `budget.set`.
+ */
+export type BudgetSettings = { day_usd: number | null,
+/**
+ * For each project, in a calendar month.
+ */
+project_usd: number | null,
+/**
+ * For each task, in all.
+ */
+task_usd: number | null,
+/**
+ * From 1 to 100.
+ */
+warn_percent: number, };
+
+export type BudgetState = "within" | "warning" | "spent";
+
+/**
+ * For one that is queued or in doubt.
+ */
+export type CancelPrompt = { prompt: string, };
 
 /**
  * The screen as plain text.
@@ -99,7 +226,7 @@ export type ClosedTasks = "none" | "kept" | "all";
 /**
  * Says what changed; the subscriber asks again for what it shows.
  */
-export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
 
 export type CoreSettings = { idle_exit_seconds: number, };
 
@@ -126,7 +253,12 @@ in_place?: boolean, agent?: string, prompt?: string,
 /**
  * With `agent`, further arguments for it. Without, the command to run.
  */
-argv?: Array<string>, size?: Size, };
+argv?: Array<string>,
+/**
+ * A session whose conversation the task's agent goes on with, as a copy. It gives the agent,
+ * the arguments, and the commit to start from; uncommitted changes stay where they are.
+ */
+fork?: string, size?: Size, };
 
 export type CreatedTask = { task: Task, session: Session, };
 
@@ -139,6 +271,20 @@ values: Settings, defaults: Settings,
  * Why the file cannot be read.
  */
 error: ApiError | null, };
+
+/**
+ * Counts a session's result as seen.
+ */
+export type Dismiss = { session: string, };
+
+/**
+ * Fails with a conflict once the prompt has been sent.
+ */
+export type EditPrompt = { prompt: string, text?: string,
+/**
+ * Its new place among those that are queued, from 0.
+ */
+position?: number, };
 
 export type EditorSettings = {
 /**
@@ -156,6 +302,27 @@ export type Environment = { passed: Array<string>, withheld: Array<string>, logi
 export type EnvironmentSettings = { allow: Array<string>, login_timeout_seconds: number, };
 
 export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "settings" | "launch" | "git" | "storage" | "ended" | "disconnected" | "protocol" | "other";
+
+/**
+ * The evidence behind a session's activity, and what it has left running.
+ */
+export type ExplainActivity = { session: string, };
+
+export type Explanation = { activity: Activity,
+/**
+ * The latest changes of state, the oldest first.
+ */
+changes: Array<StateChange>,
+/**
+ * What its tools started and still runs, such as a development server. Read when asked for.
+ */
+background: Array<BackgroundProcess>, };
+
+/**
+ * CSV, with a row for each day, session, provider and model. With `file` it is written there, and
+ * the answer is empty.
+ */
+export type ExportUsage = { filter: UsageFilter, file?: string, };
 
 /**
  * The names that a session started by this caller would and would not get.
@@ -177,9 +344,38 @@ export type GetSettings = Record<symbol, never>;
 
 export type GetStatus = Record<symbol, never>;
 
+/**
+ * With no period and no days, covers all time.
+ */
+export type GetUsage = { filter: UsageFilter, };
+
 export type GitSettings = { timeout_seconds: number, };
 
+/**
+ * Reads an agent's past transcripts. Nothing is counted twice.
+ */
+export type ImportUsage = { agent: string,
+/**
+ * A folder or one file. By default, where the agent keeps them.
+ */
+path?: string, };
+
+export type Imported = { path: string, files: number,
+/**
+ * Calls that had not been counted before.
+ */
+new_calls: number,
+/**
+ * At most 100.
+ */
+skipped: Array<Skipped>, };
+
 export type InspectProject = { project: string, };
+
+/**
+ * Presses the key that ends the agent's turn. Does nothing between turns.
+ */
+export type InterruptSession = { session: string, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -204,9 +400,19 @@ export type Link = { "state": "connecting" } | { "state": "connected" } | { "sta
 export type ListAgents = Record<symbol, never>;
 
 /**
+ * The day's budget, and that of each project and open task, whether or not it has a limit.
+ */
+export type ListBudgets = Record<symbol, never>;
+
+/**
  * Oldest first.
  */
 export type ListProjects = Record<symbol, never>;
+
+/**
+ * Those that wait or run, in their order, after the session's 20 latest others.
+ */
+export type ListPrompts = { session: string, };
 
 /**
  * In order of position.
@@ -251,7 +457,23 @@ later_copies: number, };
 /**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.close": [CloseTask, ClosedTask], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.close": [CloseTask, ClosedTask], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+
+export type NamedUsage = {
+/**
+ * Both are null for usage outside any project, or any task.
+ */
+id: string | null, name: string | null, usage: Usage, };
+
+export type NotificationSettings = { desktop: boolean,
+/**
+ * Whether a turn that completes is worth one.
+ */
+when_done: boolean,
+/**
+ * Also run for each. `{title}`, `{body}` and `{session}` are filled in.
+ */
+command: Array<string>, };
 
 /**
  * Opens a file in the user's editor. One that needs a terminal runs as a new session in the same
@@ -291,10 +513,28 @@ export type Palette = { foreground: number, background: number, cursor: number,
  */
 ansi: Array<number>, };
 
+export type Party = "user" | "budget" | "agent" | "provider" | "system";
+
+/**
+ * Each ends today.
+ */
+export type Period = "today" | "week" | "month" | "year";
+
 /**
  * In CSS pixels from the page's top left corner.
  */
 export type Point = { x: number, y: number, };
+
+/**
+ * In US dollars for a million tokens. A cache price that is left out is that of input.
+ */
+export type PriceSettings = { input: number, output: number, cache_read: number | null, cache_write: number | null,
+/**
+ * For a cache that lasts an hour.
+ */
+cache_write_1h: number | null, };
+
+export type PriceSource = { name: string, date: string, };
 
 export type ProcessName = { pid: number, name: string, };
 
@@ -321,6 +561,28 @@ current: string | null,
  */
 branches: Array<string>, } | { "kind": "no_commits" } | { "kind": "plain" };
 
+export type Prompt = { id: string, session: string, text: string, state: PromptState, created_at: number,
+/**
+ * The receipt: when the agent itself said that it had the prompt.
+ */
+accepted_at: number | null,
+/**
+ * How its turn ended.
+ */
+end: TurnEnd | null, };
+
+/**
+ * The 100 latest different texts that were given to any session, the newest first.
+ */
+export type PromptHistory = Record<symbol, never>;
+
+export type PromptState = "queued" | "sent" | "running" | "finished" | "cancelled" | "in_doubt";
+
+/**
+ * Refused while a budget is spent, and for a session that has ended and cannot be resumed.
+ */
+export type QueuePrompt = { session: string, text: string, };
+
 /**
  * Reads the login shell's environment again, as after installing an agent.
  */
@@ -344,12 +606,32 @@ task: string, name: string, };
 
 export type Renderer = "auto" | "dom" | "webgl";
 
+export type Request = {
+/**
+ * Names this one request, in any session.
+ */
+id: string,
+/**
+ * Such as `Bash`.
+ */
+tool: string,
+/**
+ * What it would do, whole: the command, or the file and the change. Untrusted text.
+ */
+action: string, };
+
 export type ResizeSession = { session: string, size: Size, };
 
 /**
  * Closes a session and starts its program again as a new one, without the first prompt.
  */
 export type RestartSession = { session: string, size?: Size, };
+
+/**
+ * Closes a session, and reopens its conversation in a new one with the same folder, arguments and
+ * queue.
+ */
+export type ResumeSession = { session: string, size?: Size, };
 
 /**
  * Saves a pasted image where only the user can read it, and answers with its path.
@@ -396,6 +678,12 @@ truncated: boolean,
  */
 errors: Array<ApiError>, };
 
+/**
+ * Puts a prompt that is queued or in doubt first. It then waits neither for a half-typed line nor
+ * for a rate limit, and still waits for a turn or a dialog to end.
+ */
+export type SendPromptNext = { prompt: string, };
+
 export type Session = { id: string, task: string | null, name: string,
 /**
  * The profile that launched it; null for a plain command.
@@ -404,7 +692,7 @@ agent: string | null,
 /**
  * A plain command, or the arguments that were added to the profile's.
  */
-argv: Array<string>, cwd: string, status: SessionStatus, pid: number | null,
+argv: Array<string>, cwd: string, status: SessionStatus, activity: Activity, pid: number | null,
 /**
  * Null once the host has gone. It outlasts the program while that program's children run.
  */
@@ -448,6 +736,19 @@ export type SessionScope = "live" | "open" | "all";
 
 export type SessionStatus = "running" | "exited" | "interrupted";
 
+/**
+ * The day's limit is kept in the settings, as `budgets.day_usd`.
+ */
+export type SetBudget = { scope: BudgetScope,
+/**
+ * The project or the task.
+ */
+id?: string,
+/**
+ * Null takes the limit away, so that the default from the settings applies.
+ */
+limit_usd: number | null, };
+
 export type SetLayout = { layout: JsonValue, };
 
 /**
@@ -459,7 +760,11 @@ export type Settings = { default_agent: string | null, appearance: AppearanceSet
 /**
  * By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
  */
-keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, };
+keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, supervision: SupervisionSettings, notifications: NotificationSettings, budgets: BudgetSettings,
+/**
+ * By model, in place of the built-in table's.
+ */
+prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, };
 
 /**
  * Stops every session, then the core. Tasks stay open, and their sessions can be restarted.
@@ -467,6 +772,25 @@ keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in s
 export type Shutdown = Record<symbol, never>;
 
 export type Size = { cols: number, rows: number, };
+
+export type Skipped = {
+/**
+ * The first in which it was met.
+ */
+file: string,
+/**
+ * Such as "a line that is not JSON".
+ */
+what: string, count: number, };
+
+/**
+ * Takes a session out of the inbox for a while, or until it next needs the user.
+ */
+export type Snooze = { session: string,
+/**
+ * 0 ends a snooze.
+ */
+seconds: number, };
 
 export type StartSession = { task?: string,
 /**
@@ -481,6 +805,8 @@ argv?: Array<string>,
  * Given to the program whatever the allow-list says.
  */
 env?: Record<string, string>, size?: Size, timeout_ms?: number, };
+
+export type StateChange = { at: number, state: AgentState, reason: string, };
 
 export type Status = { release: string, core_pid: number,
 /**
@@ -525,6 +851,16 @@ export type StopSettings = {
 spare: Array<string>, };
 
 export type StoppedSession = { session: Session, report: StopReport, };
+
+export type SupervisionSettings = {
+/**
+ * A turn that makes no progress for this long is reported as stalled.
+ */
+stall_seconds: number, continue_after_rate_limit: boolean,
+/**
+ * Keeps the machine from sleeping while an agent works.
+ */
+keep_awake: boolean, };
 
 export type Task = { id: string, project: string, name: string, state: TaskState,
 /**
@@ -593,6 +929,68 @@ option_as_alt: boolean, };
 export type TerminalSource = "live" | "transcript";
 
 /**
+ * How a turn ended. Every kind of failure has this one shape.
+ */
+export type TurnEnd = { outcome: TurnOutcome,
+/**
+ * Whose failure it was, or who interrupted. Null if it completed, or if nobody knows.
+ */
+by: Party | null,
+/**
+ * The agent's last message, or the error. Untrusted text.
+ */
+message: string | null,
+/**
+ * Set if the program ended during the turn.
+ */
+process: Outcome | null, ended_at: number, };
+
+export type TurnOutcome = "completed" | "interrupted" | "failed" | "rate_limited" | "cancelled" | "unknown";
+
+export type Unattributed = { tokens: number, cost_usd: number, };
+
+/**
+ * The four buckets are disjoint, and reasoning is part of `output`.
+ */
+export type Usage = { input: number, cache_read: number, cache_write: number, output: number, calls: number,
+/**
+ * Of the calls that have a price, at list prices. Null if there are calls and none has one.
+ */
+cost_usd: number | null,
+/**
+ * Above 0, the cost is a lower bound.
+ */
+unpriced_calls: number, };
+
+export type UsageFilter = { period?: Period,
+/**
+ * The first and the last day, in place of the period's.
+ */
+since?: string, until?: string, project?: string, task?: string, session?: string, agent?: string, };
+
+export type UsageReport = {
+/**
+ * Null for all time.
+ */
+since: string | null, until: string, totals: Usage, by_model: Record<string, Usage>, by_agent: Record<string, Usage>,
+/**
+ * Only the days that have any.
+ */
+by_day: Record<string, Usage>,
+/**
+ * The dearest first.
+ */
+by_project: Array<NamedUsage>,
+/**
+ * The 200 dearest, first to last.
+ */
+by_task: Array<NamedUsage>,
+/**
+ * What agents report beyond the calls in their transcripts. It is no part of the totals.
+ */
+unattributed: Unattributed, prices: PriceSource, };
+
+/**
  * What a viewer is told, in order with the raw bytes around it.
  */
 export type View = { "type": "snapshot", size: Size,
@@ -602,9 +1000,29 @@ export type View = { "type": "snapshot", size: Size,
 scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, } | { "type": "ended" };
 
 /**
+ * Answers once the prompt has an `end`.
+ */
+export type WaitForPrompt = { prompt: string, };
+
+/**
  * Answers once the program has ended.
  */
 export type WaitForSession = { session: string, };
+
+/**
+ * Answers once no turn is under way: at once if none is.
+ */
+export type WaitUntilIdle = { session: string, };
+
+/**
+ * Says which sessions the user is looking at, in place of those that this connection last named.
+ * They raise no notification, and their results count as seen. It ends with the connection.
+ */
+export type WatchSessions = {
+/**
+ * Whole ids.
+ */
+sessions: Array<string>, };
 
 export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };
 
@@ -630,6 +1048,23 @@ export const DEFAULT_SETTINGS: Settings = {
     "in_terminal": false
   },
   "agents": {},
+  "supervision": {
+    "stall_seconds": 600,
+    "continue_after_rate_limit": false,
+    "keep_awake": false
+  },
+  "notifications": {
+    "desktop": true,
+    "when_done": true,
+    "command": []
+  },
+  "budgets": {
+    "day_usd": null,
+    "project_usd": null,
+    "task_usd": null,
+    "warn_percent": 80
+  },
+  "prices": {},
   "environment": {
     "allow": [],
     "login_timeout_seconds": 20

@@ -26,6 +26,8 @@ pub struct Agent {
     pub name: String,
     /// As people know it: `Claude Code`.
     pub label: String,
+    /// It is not one that only the settings define.
+    pub built_in: bool,
     pub takes_prompt: bool,
     /// Berth starts it, and knows no more of it than of any program: no usage, receipts or resume.
     pub launch_only: bool,

@@ -164,7 +164,11 @@ pub struct SupervisionSettings {
 
 impl Default for SupervisionSettings {
     fn default() -> Self {
-        Self { stall_seconds: seconds::<600>(), continue_after_rate_limit: false, keep_awake: false }
+        Self {
+            stall_seconds: seconds::<600>(),
+            continue_after_rate_limit: false,
+            keep_awake: false,
+        }
     }
 }
 
