@@ -1,4 +1,5 @@
 import { QueryClient, queryOptions } from "@tanstack/react-query";
+import { paced } from "../usage/paced";
 import { call } from "./call";
 import type { ApiError, CoreEvent } from "./generated";
 
@@ -56,30 +57,44 @@ export const folderQuery = (project: string) =>
     staleTime: 0,
   });
 
-const SUBJECTS = ["projects", "tasks", "sessions", "agents", "environment", "folder"] as const;
+const SUBJECTS = [
+  "projects",
+  "tasks",
+  "sessions",
+  "agents",
+  "environment",
+  "folder",
+  "usage",
+] as const;
 
 type Subject = (typeof SUBJECTS)[number];
 
 type List = Extract<Subject, "projects" | "tasks" | "sessions">;
 
 export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
-  projects_changed: ["projects"],
-  tasks_changed: ["tasks"],
+  projects_changed: ["projects", "usage"],
+  tasks_changed: ["tasks", "usage"],
   sessions_changed: ["sessions"],
-  settings_changed: ["agents", "environment"],
+  prompts_changed: [],
+  usage_changed: ["usage"],
+  settings_changed: ["agents", "environment", "usage"],
   lagged: SUBJECTS,
   shutting_down: [],
 };
 
 export async function refresh(subjects: readonly Subject[] = SUBJECTS): Promise<void> {
-  await Promise.all(
-    subjects.map(async (subject) => {
-      // Invalidating alone would accept a first answer that was on its way before the change.
-      await queryClient.cancelQueries({ queryKey: [subject] }, { revert: false, silent: true });
-      await queryClient.invalidateQueries({ queryKey: [subject] });
-    }),
-  );
+  if (subjects.includes("usage")) refreshUsage();
+  await Promise.all(subjects.filter((subject) => subject !== "usage").map(askAgain));
 }
+
+async function askAgain(subject: Subject): Promise<void> {
+  // Invalidating alone would accept a first answer that was on its way before the change.
+  await queryClient.cancelQueries({ queryKey: [subject] }, { revert: false, silent: true });
+  await queryClient.invalidateQueries({ queryKey: [subject] });
+}
+
+/** Busy agents change it several times a second. */
+const refreshUsage = paced(() => askAgain("usage"), 1000);
 
 /** Adds what a call has just made to its list, so that it can be selected at once. */
 export function remember<Item extends { id: string }>(subject: List, item: Item): void {

@@ -6,6 +6,7 @@ import { SESSION_COMMANDS } from "../sessions/commands";
 import { SETTINGS_COMMANDS } from "../settings/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
 import { TERMINAL_COMMANDS } from "../terminal/commands";
+import { USAGE_COMMANDS } from "../usage/commands";
 import { WORKSPACE_COMMANDS } from "../workspace/commands";
 
 /** Every command. Each feature declares its own. */
@@ -14,6 +15,7 @@ export const COMMANDS = {
   ...SETTINGS_COMMANDS,
   ...PROJECT_COMMANDS,
   ...TASK_COMMANDS,
+  ...USAGE_COMMANDS,
   ...SESSION_COMMANDS,
   ...PANE_COMMANDS,
   ...GRID_COMMANDS,

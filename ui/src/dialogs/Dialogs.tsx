@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "react";
 import { AgentsDialog } from "../agents/AgentsDialog";
+import { BudgetDialog } from "../budgets/BudgetDialog";
 import { ShortcutSheet } from "../commands/ShortcutSheet";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
 import { NewTaskDialog } from "../new-task/NewTaskDialog";
@@ -15,6 +16,7 @@ import {
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { CloseTaskDialog, RenameTaskDialog } from "../tasks/TaskDialogs";
 import { PasteDialog } from "../terminal/input/PasteDialog";
+import { CostDialog } from "../usage/CostDialog";
 import type { Facts } from "../workspace/place";
 import { returnFocus, useDialog } from "./store";
 
@@ -55,6 +57,10 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <TranscriptDialog matches={dialog.matches} line={dialog.line} />;
     case "shortcuts":
       return <ShortcutSheet />;
+    case "cost":
+      return <CostDialog />;
+    case "budget":
+      return <BudgetDialog scope={dialog.scope} id={dialog.id} />;
     case "settings":
       return <SettingsDialog section={dialog.section} field={dialog.field} />;
     case "agents":

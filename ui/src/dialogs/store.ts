@@ -14,6 +14,8 @@ export type OpenDialog =
   | { kind: "paste"; text: string; paste: () => void }
   | { kind: "environment"; session?: Session }
   | { kind: "settings"; section?: Section; field?: string }
+  | { kind: "cost" }
+  | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null }
   | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }
   | { kind: "palette" | "search" | "shortcuts" }
   | { kind: "agents" };

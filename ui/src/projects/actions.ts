@@ -3,6 +3,7 @@ import { Copy, FolderMinus, Plus } from "lucide-react";
 import { call } from "../api/call";
 import type { Project } from "../api/generated";
 import { remember } from "../api/queries";
+import { budgetItem } from "../budgets/menu";
 import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
@@ -24,6 +25,7 @@ export function pickFolder(): Promise<string | null> {
 export function projectMenu(project: Project): MenuItem[] {
   return [
     { label: "New task", icon: Plus, command: "task.new", run: () => openNewTask(project) },
+    budgetItem("project", project.id),
     { label: "Copy path", icon: Copy, run: () => copyText(project.path) },
     {
       label: "Remove project",

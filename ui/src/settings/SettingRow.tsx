@@ -1,14 +1,14 @@
-import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef } from "react";
 import { DEFAULT_SETTINGS, type JsonValue } from "../api/generated";
-import { LITERAL_TEXT, Select, Switch } from "../design/Form";
+import { Select, Switch } from "../design/Form";
 import { ErrorNotice } from "../design/Notice";
 import { Prose } from "../design/Prose";
 import { ThemePicker } from "../theme/ThemePicker";
 import { changeSetting, useSettings } from "./current";
 import type { Field } from "./fields";
 import { ResetButton } from "./ResetButton";
-import { fromText, type SettingValue, toText, type TypedKind } from "./typed";
-import { useChange } from "./useChange";
+import { fromText, type SettingValue, toText } from "./typed";
+import { type Draft, TypedInput, useDraft } from "./TypedInput";
 
 function focusControl(row: HTMLElement | null): void {
   const control = row?.querySelector<HTMLElement>(
@@ -22,25 +22,16 @@ function focusControl(row: HTMLElement | null): void {
 export function SettingRow({ field, wanted }: { field: Field; wanted: boolean }) {
   const { key, label, hint, read } = field;
   const value = read(useSettings());
-  // While there is a draft, the field shows it whatever happens to the file.
-  const [draft, setDraft] = useState<string>();
-  const { error, attempt, clearError } = useChange(label);
+  const { error, save: attempt, ...draft } = useDraft(label);
   const row = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (wanted) focusControl(row.current);
   }, [wanted]);
 
-  const save = async (next: () => JsonValue) => {
-    const saved = await attempt(() => changeSetting(key, next()));
-    if (saved) setDraft((latest) => (latest === draft ? undefined : latest));
-  };
-  const onDraft = (text: string | undefined) => {
-    setDraft(text);
-    if (text === undefined) clearError();
-  };
+  const save = (next: () => JsonValue) => attempt(() => changeSetting(key, next()));
   const reset = () => {
     focusControl(row.current);
-    void save(() => null);
+    save(() => null);
   };
   return (
     <div ref={row} className="setting" role="group" aria-label={label}>
@@ -55,11 +46,7 @@ export function SettingRow({ field, wanted }: { field: Field; wanted: boolean })
           <Prose text={hint} />
         </p>
       </div>
-      <Editor
-        {...{ field, value, draft, onDraft }}
-        refused={error !== null}
-        save={(next) => void save(next)}
-      />
+      <Editor {...{ field, value, draft, save }} />
       {error && <ErrorNotice error={error} />}
     </div>
   );
@@ -68,19 +55,12 @@ export function SettingRow({ field, wanted }: { field: Field; wanted: boolean })
 interface EditorProps {
   field: Field;
   value: SettingValue;
-  draft: string | undefined;
-  refused: boolean;
-  onDraft: (text: string | undefined) => void;
+  draft: Draft;
   /** `next` may throw an `ApiError`. */
   save: (next: () => JsonValue) => void;
 }
 
-function Editor(props: EditorProps) {
-  const {
-    field: { label, control },
-    value,
-    save,
-  } = props;
+function Editor({ field: { label, control }, value, draft, save }: EditorProps) {
   const chosen = {
     label,
     value: toText(value),
@@ -94,34 +74,14 @@ function Editor(props: EditorProps) {
     case "theme":
       return <ThemePicker scheme={control.scheme} {...chosen} />;
     default:
-      return <TypedEditor {...props} {...control} />;
+      return (
+        <TypedInput
+          {...draft}
+          {...control}
+          label={label}
+          text={toText(value)}
+          onCommit={(typed) => save(() => fromText(control.kind, typed))}
+        />
+      );
   }
-}
-
-/** Saves on Enter, and when the focus moves on. Escape drops what was typed. */
-function TypedEditor(props: EditorProps & { kind: TypedKind; placeholder?: string }) {
-  const { field, kind, placeholder, value, draft, refused, onDraft, save } = props;
-  const commit = () => draft !== undefined && save(() => fromText(kind, draft));
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.nativeEvent.isComposing) return;
-    if (event.key === "Enter") commit();
-    if (event.key !== "Escape" || draft === undefined) return;
-    event.stopPropagation();
-    onDraft(undefined);
-  };
-  return (
-    <input
-      className="input"
-      data-kind={kind}
-      aria-label={field.label}
-      aria-invalid={refused}
-      placeholder={placeholder}
-      value={draft ?? toText(value)}
-      onChange={(event) => onDraft(event.target.value)}
-      onKeyDown={onKeyDown}
-      // A field stays the active element when the user only looks at another window.
-      onBlur={({ target }) => target !== document.activeElement && commit()}
-      {...LITERAL_TEXT}
-    />
-  );
 }

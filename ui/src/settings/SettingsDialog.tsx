@@ -8,12 +8,13 @@ import { CopyButton } from "../design/CopyButton";
 import { LargeDialog } from "../dialogs/LargeDialog";
 import { useSettingsFile } from "./current";
 import { allFields, type Section, SECTIONS } from "./fields";
+import { PriceEditor } from "./PriceEditor";
 import { SettingRow } from "./SettingRow";
 import { SettingsNotices } from "./SettingsNotices";
 
 interface Props {
   section?: Section;
-  /** The label of the setting to focus. */
+  /** The label of the setting to focus, or the model to price. */
   field?: string;
 }
 
@@ -42,6 +43,7 @@ export function SettingsDialog({ section: first = "Appearance", field }: Props) 
         </Tabs.List>
         <Tabs.Panel key={section} className="settings-panel" value={section} tabIndex={-1}>
           {section === "Shortcuts" && <ShortcutEditor />}
+          {section === "Prices" && <PriceEditor wanted={wanted} />}
           {fields
             .filter((each) => each.section === section)
             .map((each) => (

@@ -1,11 +1,11 @@
 // What the settings page shows, and the palette finds.
 
-import { missingNote, SHELL } from "../agents/availability";
 import type { Agent, Settings } from "../api/generated";
 import { ON_MAC } from "../app/platform";
 import type { Option } from "../design/Form";
 import { MODES } from "../theme/modes";
 import type { Scheme } from "../theme/themes";
+import { agentFields } from "./agentFields";
 import type { SettingValue, TypedKind } from "./typed";
 
 export const SECTIONS = [
@@ -14,6 +14,10 @@ export const SECTIONS = [
   "Shortcuts",
   "Editor",
   "Agents",
+  "Supervision",
+  "Notifications",
+  "Budgets",
+  "Prices",
   "Tasks",
   "Environment",
   "Advanced",
@@ -37,7 +41,7 @@ export interface Field {
   read: (settings: Settings) => SettingValue;
 }
 
-type Table = Exclude<keyof Settings, "default_agent" | "keys" | "agents">;
+type Table = Exclude<keyof Settings, "default_agent" | "keys" | "agents" | "prices">;
 
 function at<Name extends Table>(
   table: Name,
@@ -140,6 +144,76 @@ const FIELDS: Field[] = [
     control: { kind: "switch" },
   },
   {
+    ...at("supervision", "stall_seconds"),
+    section: "Supervision",
+    label: "Stall time",
+    hint: "Seconds without progress after which a turn is reported as stalled.",
+    control: { kind: "number" },
+  },
+  {
+    ...at("supervision", "continue_after_rate_limit"),
+    section: "Supervision",
+    label: "Continue after a rate limit",
+    hint: "Tell an agent to go on when its limit resets, if it said when that is.",
+    control: { kind: "switch" },
+  },
+  {
+    ...at("supervision", "keep_awake"),
+    section: "Supervision",
+    label: "Keep the machine awake",
+    hint: "Hold off sleep while an agent works.",
+    control: { kind: "switch" },
+  },
+  {
+    ...at("notifications", "desktop"),
+    section: "Notifications",
+    label: "Desktop notifications",
+    hint: "When an agent needs you, unless you are looking at it.",
+    control: { kind: "switch" },
+  },
+  {
+    ...at("notifications", "when_done"),
+    section: "Notifications",
+    label: "Notify when a turn is done",
+    hint: "Also when a turn completes with nothing to ask.",
+    control: { kind: "switch" },
+  },
+  {
+    ...at("notifications", "command"),
+    section: "Notifications",
+    label: "Notification command",
+    hint: "Also run for each, with `{title}`, `{body}` and `{session}` filled in.",
+    control: { kind: "words", placeholder: "my-pager {title} {body}" },
+  },
+  {
+    ...at("budgets", "day_usd"),
+    section: "Budgets",
+    label: "Budget for a day",
+    hint: "US dollars, for all agents together.",
+    control: { kind: "dollars", placeholder: "No limit" },
+  },
+  {
+    ...at("budgets", "project_usd"),
+    section: "Budgets",
+    label: "Budget for each project",
+    hint: "US dollars in a calendar month, unless it has a limit of its own.",
+    control: { kind: "dollars", placeholder: "No limit" },
+  },
+  {
+    ...at("budgets", "task_usd"),
+    section: "Budgets",
+    label: "Budget for each task",
+    hint: "US dollars in all, unless it has a limit of its own.",
+    control: { kind: "dollars", placeholder: "No limit" },
+  },
+  {
+    ...at("budgets", "warn_percent"),
+    section: "Budgets",
+    label: "Budget warning",
+    hint: "The percentage of a limit at which Berth warns, from 1 to 100.",
+    control: { kind: "number" },
+  },
+  {
     ...at("tasks", "branch_prefix"),
     section: "Tasks",
     label: "Branch prefix",
@@ -190,34 +264,6 @@ const FIELDS: Field[] = [
   },
 ];
 
-function defaultAgentField(agents: Agent[]): Field {
-  const options = agents.map((agent) => ({
-    value: agent.name,
-    label: agent.label,
-    note: missingNote(agent),
-  }));
-  return {
-    key: ["default_agent"],
-    read: (settings) => settings.default_agent,
-    section: "Agents",
-    label: "Default agent",
-    hint: "For a new task that names none.",
-    control: { kind: "choice", options: [{ value: "", label: "The first installed" }, ...options] },
-  };
-}
-
-function argumentsField({ name, label }: Agent): Field {
-  return {
-    key: ["agents", name, "args"],
-    read: ({ agents }) => agents[name]?.args ?? [],
-    section: "Agents",
-    label: `${label} arguments`,
-    hint: "Added each time that it starts.",
-    control: { kind: "words" },
-  };
-}
-
 export function allFields(agents: Agent[]): Field[] {
-  const profiles = agents.filter(({ name }) => name !== SHELL);
-  return [...FIELDS, defaultAgentField(agents), ...profiles.map(argumentsField)];
+  return [...FIELDS, ...agentFields(agents)];
 }

@@ -4,6 +4,8 @@ import { fromText, toText } from "./typed";
 test.each([
   ["number", " 14.5 ", 14.5],
   ["number", "", null],
+  ["dollars", "$5,50", 5.5],
+  ["dollars", "", null],
   ["text", "", ""],
   ["optional", " ", null],
   ["words", "code  -g {file}:{line}", ["code", "-g", "{file}:{line}"]],

@@ -1,10 +1,11 @@
 // Between a setting's value and the text in its field.
 
 import type { ApiError, JsonValue } from "../api/generated";
+import { parseDollars } from "../budgets/amount";
 import { joinWords, splitWords } from "./words";
 
 /** `optional` is a text that is left out of the file when it is empty. */
-export type TypedKind = "text" | "optional" | "number" | "words";
+export type TypedKind = "text" | "optional" | "number" | "dollars" | "words";
 
 export type SettingValue = string | number | boolean | string[] | null;
 
@@ -24,6 +25,7 @@ export function fromText(kind: TypedKind, typed: string): JsonValue {
   if (kind === "text") return text;
   if (!text) return null;
   if (kind === "optional") return text;
+  if (kind === "dollars") return parseDollars(text);
   if (kind === "words") {
     const words = splitWords(text);
     if (!words)

@@ -8,6 +8,7 @@ import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { useLink } from "../link/store";
 import { ThemeMenu } from "../theme/ThemeMenu";
+import { CostStatus } from "../usage/CostStatus";
 import type { Facts, Place } from "../workspace/place";
 
 export function StatusBar({ facts, place: { task, session } }: { facts: Facts; place: Place }) {
@@ -28,6 +29,7 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
         </span>
       )}
       <div className="status-buttons">
+        <CostStatus />
         <Button variant="quiet" onClick={() => openDialog({ kind: "environment", session })}>
           <EyeOff />
           {session ? `${session.withheld.length} withheld` : "Environment"}

@@ -1,6 +1,7 @@
 import { Copy, Pencil, SquareTerminal, X } from "lucide-react";
 import { call } from "../api/call";
 import type { Task } from "../api/generated";
+import { budgetItem } from "../budgets/menu";
 import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
@@ -47,6 +48,7 @@ export function taskMenu(task: Task): MenuItem[] {
       command: "task.rename",
       run: () => openDialog({ kind: "rename-task", task }),
     },
+    budgetItem("task", task.id),
     copyPath,
     {
       label: "Close task",

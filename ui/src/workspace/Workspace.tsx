@@ -1,5 +1,6 @@
 import "./workspace.css";
 import { type ReactNode, useEffect } from "react";
+import { BudgetBanner } from "../budgets/BudgetBanner";
 import { Grid } from "../grid/Grid";
 import { measureArea } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
@@ -22,6 +23,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
       {!firstRun && <Sidebar facts={facts} />}
       <main>
         {banners}
+        <BudgetBanner place={place} />
         <div className="stage" ref={measureArea}>
           <Content facts={facts} place={place} />
         </div>

@@ -1,0 +1,25 @@
+// Editing a budget's limit.
+
+import { call } from "../api/call";
+import type { Budget } from "../api/generated";
+import { queryClient } from "../api/queries";
+import { useSettings } from "../settings/current";
+import { dollars } from "../usage/money";
+import { parseDollars } from "./amount";
+import { budgetsQuery } from "./queries";
+
+/** No text takes the limit away. Resolves once the list shows it, or rejects with an `ApiError`. */
+export async function setLimit({ scope, id }: Budget, typed: string): Promise<void> {
+  const limit_usd = typed.trim() ? parseDollars(typed) : null;
+  await call("budget.set", { scope, id: id ?? undefined, limit_usd });
+  await queryClient.invalidateQueries({ queryKey: budgetsQuery.queryKey });
+}
+
+/** The limit from the settings that applies when a budget has none of its own. */
+export function useDefaultLimit({ scope }: Budget): number | null {
+  return useSettings(({ budgets }) => (scope === "day" ? null : budgets[`${scope}_usd`]));
+}
+
+export function emptyLimitText(usual: number | null): string {
+  return usual === null ? "No limit" : `${dollars(usual)} default`;
+}

@@ -1,0 +1,61 @@
+// How budgets stand, and the words for it.
+
+import type { Budget, BudgetScope, BudgetState, Task } from "../api/generated";
+import { costText, dollars } from "../usage/money";
+import { amountText } from "./amount";
+
+export interface Alarm {
+  state: Exclude<BudgetState, "within">;
+  text: string;
+}
+
+export const OVERSHOOT =
+  "Usage is read at each tool call, and every 2 seconds in a turn. A turn can pass a limit by the model calls under way or finished in those 2 seconds: one for each agent and subagent. Unpriced calls count for nothing.";
+
+/** What a budget's spending covers. */
+export const SPANS: Record<BudgetScope, string> = {
+  day: "today",
+  project: "this month",
+  task: "in all",
+};
+
+export const keyOf = ({ scope, id }: Budget) => `${scope} ${id}`;
+
+export function spentText({ spent_usd, unpriced_calls }: Budget): string {
+  return costText({ cost_usd: spent_usd, unpriced_calls });
+}
+
+/** What its field holds: nothing while a default from the settings applies. */
+export function ownLimitText({ scope, limit_usd, is_own_limit }: Budget): string {
+  return limit_usd !== null && (is_own_limit || scope === "day") ? amountText(limit_usd) : "";
+}
+
+export function titleOf({ scope, name }: Budget): string {
+  return scope === "day" ? "Today's budget" : `The budget of “${name}”`;
+}
+
+export function usedText(budget: Budget): string {
+  const limit = budget.limit_usd === null ? "" : ` of ${dollars(budget.limit_usd)}`;
+  return spentText(budget) + limit;
+}
+
+/** The worst state among all budgets, or nothing if all are within their limits. */
+export function summarise(budgets: Budget[]): Alarm | undefined {
+  const state = budgets.some((each) => each.state === "spent") ? "spent" : "warning";
+  const { length } = budgets.filter((each) => each.state === state);
+  if (length === 0) return undefined;
+  const subject = length === 1 ? "Budget" : `${length} budgets`;
+  return { state, text: `${subject} ${state === "spent" ? "spent" : "nearly spent"}` };
+}
+
+const NARROWEST_FIRST: BudgetScope[] = ["task", "project", "day"];
+
+/** The budgets that hold a task back, or soon will: the spent ones first. */
+export function pressingOn(budgets: Budget[], task?: Pick<Task, "id" | "project">): Budget[] {
+  const ids = { day: null, project: task?.project, task: task?.id };
+  const rank = ({ state, scope }: Budget) =>
+    NARROWEST_FIRST.indexOf(scope) + (state === "spent" ? 0 : NARROWEST_FIRST.length);
+  return budgets
+    .filter(({ state, scope, id }) => state !== "within" && id === ids[scope])
+    .toSorted((a, b) => rank(a) - rank(b));
+}
