@@ -2,9 +2,11 @@ import { createRequire } from "node:module";
 
 import type { Reply } from "../model/script.ts";
 import { DUMMY_KEY, type ModelServer } from "../model/server.ts";
+import { commandHook, type Agent } from "./agent.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const PINNED = createRequire(import.meta.url).resolve("@anthropic-ai/claude-code/bin/claude.exe");
+const SETTINGS = ".claude/settings.json";
 
 /** Gives a sandbox the pinned Claude Code, signed in to `server` and past its first-run dialogs. */
 export function installClaudeCode(sandbox: Sandbox, server: ModelServer, trusted: string[]): void {
@@ -25,10 +27,37 @@ export function installClaudeCode(sandbox: Sandbox, server: ModelServer, trusted
     projects: Object.fromEntries(trusted.map((path) => [path, { hasTrustDialogAccepted: true }])),
   };
   sandbox.write(".claude.json", JSON.stringify(state));
-  sandbox.write(".claude/settings.json", '{"permissions":{"allow":["Write","Edit"]}}');
+  sandbox.write(SETTINGS, '{"permissions":{"allow":["Write","Edit"]}}');
 }
 
 /** The path is relative, so the file lands wherever the agent was started. */
 export function writeFile(file_path: string, content: string): Reply["tool"] {
   return { name: "Write", input: { file_path, content } };
 }
+
+export function bash(command: string, options: object = {}): Reply["tool"] {
+  return { name: "Bash", input: { command, description: "Run a command", ...options } };
+}
+
+export const claudeCode: Agent = {
+  name: "claude",
+  install: installClaudeCode,
+  args: ["--permission-mode", "manual"],
+  shell: bash,
+  harmless: bash("ls"),
+  approval: { shows: /Do you want to proceed/, allow: "1", deny: "4" },
+  delegation: (prompt, task) => {
+    const input = { description: "Help", prompt: task, subagent_type: "general-purpose" };
+    return [
+      { prompt, replies: [{ tool: { name: "Agent", input } }, { text: "Delegated." }] },
+      { prompt: task, replies: [{ text: "Helped." }] },
+      { prompt: "<task-notification>", replies: [{ text: "Delegated." }] },
+    ];
+  },
+  // Of an unfinished reply it keeps what the stream began with.
+  records: ({ purpose }) => purpose === "turn",
+  addOwnHook: (sandbox, program, event = "UserPromptSubmit") => {
+    sandbox.amend(SETTINGS, { hooks: commandHook(event, program) });
+    return SETTINGS;
+  },
+};

@@ -29,7 +29,7 @@ export class Cli {
   }
 
   status() {
-    return this.#json(Status, "status", "--json");
+    return this.json(Status, "status", "--json");
   }
 
   /** The core and its supervisor. Unlike `status`, asking does not start them. */
@@ -38,21 +38,21 @@ export class Cli {
   }
 
   sessions() {
-    return this.#json(v.array(Session), "ls", "--json");
+    return this.json(v.array(Session), "ls", "--json");
   }
 
   tasks() {
-    return this.#json(v.array(ListedTask), "task", "ls", "--json");
+    return this.json(v.array(ListedTask), "task", "ls", "--json");
   }
 
   newTask(repository: string, name: string, rest = ["--agent", "shell"]): Promise<NewTask> {
     const naming = ["--repo", repository, "--name", name];
-    return this.#json(NewTask, "task", "new", "--json", ...naming, ...rest);
+    return this.json(NewTask, "task", "new", "--json", ...naming, ...rest);
   }
 
   /** Starts a detached session, and returns its id. */
   async start(...args: string[]): Promise<string> {
-    return (await this.#json(Started, "run", "--detach", "--json", ...args)).id;
+    return (await this.json(Started, "run", "--detach", "--json", ...args)).id;
   }
 
   /** Waits until a session's screen shows `pattern`, in which `^` and `$` match at each line. */
@@ -67,7 +67,7 @@ export class Cli {
     await this.sandbox.run(binary("berth"), ["send", session], this.sandbox.home, input);
   }
 
-  async #json<T>(schema: v.GenericSchema<unknown, T>, ...args: string[]): Promise<T> {
+  async json<T>(schema: v.GenericSchema<unknown, T>, ...args: string[]): Promise<T> {
     return v.parse(schema, JSON.parse(await this.run(...args)));
   }
 }

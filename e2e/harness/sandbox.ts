@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -70,6 +78,20 @@ export class Sandbox {
     rmSync(path, { force: true });
     writeFileSync(path, contents, { mode });
     return path;
+  }
+
+  read(name: string): string {
+    return readFileSync(join(this.home, name), "utf8");
+  }
+
+  /** The lines that programs have appended to a file under HOME, if any has. */
+  lines(name: string): string[] {
+    return existsSync(join(this.home, name)) ? this.read(name).split("\n").slice(0, -1) : [];
+  }
+
+  /** Changes the top-level keys of a JSON file under HOME. */
+  amend(name: string, keys: object): void {
+    this.write(name, JSON.stringify({ ...JSON.parse(this.read(name)), ...keys }));
   }
 
   link(name: string, program: string): void {

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -58,6 +58,11 @@ export class Scene {
     const logs = join(this.sandbox.berthHome, "logs");
     if (existsSync(log)) cpSync(log, join(folder, WINDOW_LOG));
     if (existsSync(logs)) cpSync(logs, folder, { recursive: true });
+    const sessions = join(this.sandbox.berthHome, "sessions");
+    for (const id of existsSync(sessions) ? readdirSync(sessions) : []) {
+      const journal = join(sessions, id, "journal.jsonl");
+      if (existsSync(journal)) cpSync(journal, join(folder, `journal-${id}.jsonl`));
+    }
   }
 
   async dispose(): Promise<void> {

@@ -3,7 +3,7 @@ import * as v from "valibot";
 
 import { event, inPieces, type Format, type ServerEvent } from "./format.ts";
 import type { Entry, Usage } from "./ledger.ts";
-import type { Message, ModelRequest, Reply } from "./script.ts";
+import type { ErrorStatus, Message, ModelRequest, Reply } from "./script.ts";
 
 const WireMessage = v.object({
   role: v.string(),
@@ -24,24 +24,38 @@ type Block =
   | { type: "text"; text: string }
   | { type: "tool_use"; id: string; name: string; input: unknown };
 
-function toMessage({ role, content }: v.InferOutput<typeof WireMessage>): Message {
+const ERROR_TYPES: Record<ErrorStatus, string> = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  429: "rate_limit_error",
+  500: "api_error",
+};
+
+/** One for each block, since a denied tool's result and the next prompt share a message. */
+function toMessages({ role, content }: v.InferOutput<typeof WireMessage>): Message[] {
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
-  const text = blocks.map((block) => block.text).join("\n");
-  if (role === "assistant") return { role, text };
-  const isToolResult = blocks.some(({ type }) => type === "tool_result");
-  return { role: role === "user" && !isToolResult ? "user" : "tool", text };
+  return blocks.map(({ type, text }) => {
+    if (role === "assistant") return { role, text };
+    const isPrompt = role === "user" && type === "text" && !text.startsWith("<system-reminder>");
+    return { role: isPrompt ? "user" : "tool", text };
+  });
 }
 
 function parse(body: unknown): ModelRequest {
   const { model, stream, tools, messages } = v.parse(WireRequest, body);
-  return { model, stream, offersTools: tools.length > 0, messages: messages.map(toMessage) };
+  return { model, stream, isTurn: tools.length > 0, messages: messages.flatMap(toMessages) };
 }
 
 function wireUsage(usage: Usage) {
+  const forAnHour = Math.floor(usage.cacheWrite / 3);
   return {
     input_tokens: usage.input,
     cache_read_input_tokens: usage.cacheRead,
     cache_creation_input_tokens: usage.cacheWrite,
+    cache_creation: {
+      ephemeral_1h_input_tokens: forAnHour,
+      ephemeral_5m_input_tokens: usage.cacheWrite - forAnHour,
+    },
     output_tokens: usage.output,
   };
 }
@@ -100,5 +114,6 @@ export const anthropic: Format = {
   parse,
   whole,
   streamed,
-  error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
+  error: (status, message) => ({ type: "error", error: { type: ERROR_TYPES[status], message } }),
+  reports: (usage, isFinished) => (isFinished ? usage : { ...usage, output: 1 }),
 };

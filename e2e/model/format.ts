@@ -1,5 +1,5 @@
-import type { Entry } from "./ledger.ts";
-import type { ModelRequest, Reply } from "./script.ts";
+import type { Entry, Usage } from "./ledger.ts";
+import type { ErrorStatus, ModelRequest, Reply } from "./script.ts";
 
 export interface ServerEvent {
   name?: string;
@@ -13,7 +13,9 @@ export interface Format {
   parse: (body: unknown, path: string) => ModelRequest;
   whole: (reply: Reply, entry: Entry) => unknown;
   streamed: (reply: Reply, entry: Entry) => ServerEvent[];
-  error: (message: string) => unknown;
+  error: (status: ErrorStatus, message: string) => unknown;
+  /** What the provider reports of a call's tokens: by its end, or halfway through its stream. */
+  reports: (usage: Usage, isFinished: boolean) => Usage;
 }
 
 /** An event whose data repeats its name as `type`. */
@@ -23,10 +25,4 @@ export function event(type: string, fields: object = {}): ServerEvent {
 
 export function inPieces(text: string): string[] {
   return text.match(/.{1,24}/gsu) ?? [];
-}
-
-/** For a format that cannot call tools: a script that asks for one fails, and is not cut short. */
-export function onlyText({ text = "", tool }: Reply): string {
-  if (tool) throw new Error(`this format has no tool calls, and the script calls ${tool.name}`);
-  return text;
 }

@@ -1,9 +1,9 @@
-// The Gemini API's format, for turns of text.
+// The Gemini API's format.
 import * as v from "valibot";
 
-import { inPieces, onlyText, type Format, type ServerEvent } from "./format.ts";
-import type { Entry, Usage } from "./ledger.ts";
-import type { Message, ModelRequest, Reply } from "./script.ts";
+import { inPieces, type Format, type ServerEvent } from "./format.ts";
+import { NO_USAGE, reasoningIn, type Entry, type Usage } from "./ledger.ts";
+import type { ErrorStatus, Message, ModelRequest, Reply } from "./script.ts";
 
 const PATH = /^\/v1beta\/models\/(?<model>[^:]+):(?<method>generateContent|streamGenerateContent)$/;
 
@@ -17,6 +17,13 @@ const WireRequest = v.object({
   contents: v.array(WireContent),
 });
 
+const ERROR_STATUSES: Record<ErrorStatus, string> = {
+  400: "INVALID_ARGUMENT",
+  401: "UNAUTHENTICATED",
+  429: "RESOURCE_EXHAUSTED",
+  500: "INTERNAL",
+};
+
 function toMessage({ role, parts }: v.InferOutput<typeof WireContent>): Message {
   const text = parts.map((part) => part.text).join("\n");
   return { role: role === "model" ? "assistant" : "user", text };
@@ -26,22 +33,28 @@ function parse(body: unknown, path: string): ModelRequest {
   const { tools, contents } = v.parse(WireRequest, body);
   const { model = "", method } = PATH.exec(path)?.groups ?? {};
   const stream = method === "streamGenerateContent";
-  return { model, stream, offersTools: tools.length > 0, messages: contents.map(toMessage) };
+  return { model, stream, isTurn: tools.length > 0, messages: contents.map(toMessage) };
 }
 
-/** The prompt's count includes the cached tokens, and writes to the cache are not told apart. */
-function wireUsage({ input, cacheRead, cacheWrite, output }: Usage) {
-  const promptTokenCount = input + cacheRead + cacheWrite;
+/** The prompt's count includes the cached tokens, and the answer's leaves out the reasoning. */
+function wireUsage(usage: Usage) {
+  const promptTokenCount = usage.input + usage.cacheRead;
   return {
     promptTokenCount,
-    cachedContentTokenCount: cacheRead,
-    candidatesTokenCount: output,
-    totalTokenCount: promptTokenCount + output,
+    cachedContentTokenCount: usage.cacheRead,
+    candidatesTokenCount: usage.output - reasoningIn(usage),
+    thoughtsTokenCount: reasoningIn(usage),
+    totalTokenCount: promptTokenCount + usage.output,
   };
 }
 
-function chunk(text: string, { number, model, usage }: Entry, isLast: boolean) {
-  const content = { role: "model", parts: [{ text }] };
+function toParts(texts: string[], tool: Reply["tool"]): object[] {
+  const calls = tool ? [{ functionCall: { name: tool.name, args: tool.input } }] : [];
+  return [...texts.map((text) => ({ text })), ...calls];
+}
+
+function chunk(parts: object[], { number, model, usage }: Entry, isLast: boolean) {
+  const content = { role: "model", parts };
   return {
     responseId: `scripted_${number}`,
     modelVersion: model,
@@ -50,15 +63,17 @@ function chunk(text: string, { number, model, usage }: Entry, isLast: boolean) {
   };
 }
 
-function streamed(reply: Reply, entry: Entry): ServerEvent[] {
-  const pieces = inPieces(onlyText(reply));
-  return pieces.map((text, index) => ({ data: chunk(text, entry, index === pieces.length - 1) }));
+function streamed({ text = "", tool }: Reply, entry: Entry): ServerEvent[] {
+  const parts = toParts(inPieces(text), tool);
+  return parts.map((part, index) => ({ data: chunk([part], entry, index === parts.length - 1) }));
 }
 
 export const gemini: Format = {
   serves: (path) => PATH.test(path),
   parse,
-  whole: (reply, entry) => chunk(onlyText(reply), entry, true),
+  whole: ({ text, tool }, entry) => chunk(toParts(text ? [text] : [], tool), entry, true),
   streamed,
-  error: (message) => ({ error: { code: 400, status: "INVALID_ARGUMENT", message } }),
+  error: (code, message) => ({ error: { code, status: ERROR_STATUSES[code], message } }),
+  // Its cache is written at no charge, and with no count.
+  reports: (usage, isFinished) => (isFinished ? { ...usage, cacheWrite: 0 } : NO_USAGE),
 };

@@ -1,4 +1,4 @@
-/** The four buckets are disjoint. */
+/** The four buckets are disjoint, and reasoning is part of `output`. */
 export interface Usage {
   input: number;
   cacheRead: number;
@@ -6,22 +6,32 @@ export interface Usage {
   output: number;
 }
 
+export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
 export interface Entry {
   /** Counts from 1, and gives the reply its ids. */
   number: number;
   model: string;
   purpose: "turn" | "side";
+  /** As far as it has been reported. */
   usage: Usage;
+  /** False while its stream is held, and for good if that is cut or abandoned. */
+  isFinished: boolean;
 }
 
 /** Differs for every call and bucket, so that one counted twice or in the wrong place shows. */
-function usageOfCall(number: number): Usage {
+export function usageOfCall(number: number): Usage {
   return {
     input: 100 + 7 * number,
     cacheRead: 2000 + 131 * number,
     cacheWrite: 300 + 11 * number,
     output: 60 + 3 * number,
   };
+}
+
+/** The part of the output that is reasoning. */
+export function reasoningIn({ output }: Usage): number {
+  return Math.floor(output / 3);
 }
 
 export function total(entries: readonly Entry[]): Usage {
@@ -38,16 +48,18 @@ export function total(entries: readonly Entry[]): Usage {
 export class Ledger {
   readonly entries: Entry[] = [];
 
-  record(model: string, purpose: Entry["purpose"]): Entry {
+  open(model: string, purpose: Entry["purpose"]): Entry {
     const number = this.entries.length + 1;
-    const entry = { number, model, purpose, usage: usageOfCall(number) };
+    const entry = { number, model, purpose, usage: NO_USAGE, isFinished: false };
     this.entries.push(entry);
     return entry;
   }
 
-  byModel(): Record<string, Usage> {
-    const models = new Set(this.entries.map(({ model }) => model));
-    const totalOf = (name: string) => total(this.entries.filter(({ model }) => model === name));
+  /** Sums all calls, or those that `counts` picks, such as the ones that an agent records. */
+  byModel(counts: (entry: Entry) => boolean = () => true): Record<string, Usage> {
+    const entries = this.entries.filter(counts);
+    const models = new Set(entries.map(({ model }) => model));
+    const totalOf = (name: string) => total(entries.filter(({ model }) => model === name));
     return Object.fromEntries([...models].map((model) => [model, totalOf(model)]));
   }
 }

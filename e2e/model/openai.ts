@@ -1,13 +1,19 @@
-// OpenAI's Responses format, for turns of text.
+// OpenAI's Responses format.
 import * as v from "valibot";
 
-import { event, inPieces, onlyText, type Format, type ServerEvent } from "./format.ts";
-import type { Entry, Usage } from "./ledger.ts";
-import type { Message, ModelRequest, Reply } from "./script.ts";
+import { event, inPieces, type Format, type ServerEvent } from "./format.ts";
+import { NO_USAGE, reasoningIn, type Entry, type Usage } from "./ledger.ts";
+import type { ErrorStatus, Message, ModelRequest, Reply, ToolCall } from "./script.ts";
+
+const WirePart = v.object({
+  text: v.optional(v.string(), ""),
+  encrypted_content: v.optional(v.string(), ""),
+});
 
 const WireItem = v.object({
+  type: v.optional(v.string(), "message"),
   role: v.optional(v.string()),
-  content: v.nullish(v.array(v.object({ text: v.optional(v.string(), "") })), []),
+  content: v.nullish(v.array(WirePart), []),
   tools: v.optional(v.array(v.unknown()), []),
 });
 
@@ -15,67 +21,91 @@ const WireRequest = v.object({
   model: v.string(),
   stream: v.optional(v.boolean(), false),
   tools: v.optional(v.array(v.unknown()), []),
+  text: v.optional(v.object({ format: v.optional(v.unknown()) }), {}),
   input: v.array(WireItem),
 });
 
-function toMessage({ role, content }: v.InferOutput<typeof WireItem>): Message {
-  const text = content.map((part) => part.text).join("\n");
-  return { role: role === "user" || role === "assistant" ? role : "tool", text };
+const ERRORS: Record<ErrorStatus, { type: string; code: string | null }> = {
+  400: { type: "invalid_request_error", code: null },
+  401: { type: "invalid_request_error", code: "invalid_api_key" },
+  429: { type: "requests", code: "rate_limit_exceeded" },
+  500: { type: "server_error", code: null },
+};
+
+function toMessage({ type, role, content }: v.InferOutput<typeof WireItem>): Message {
+  const text = content.map((part) => part.text + part.encrypted_content).join("\n");
+  if (role === "assistant" || type.endsWith("_call")) return { role: "assistant", text };
+  // A subagent gets its task as a message from another agent.
+  return { role: role === "user" || type === "agent_message" ? "user" : "tool", text };
 }
 
 function parse(body: unknown): ModelRequest {
-  const { model, stream, tools, input } = v.parse(WireRequest, body);
+  const { model, stream, tools, text, input } = v.parse(WireRequest, body);
   const offersTools = tools.length > 0 || input.some((item) => item.tools.length > 0);
-  return { model, stream, offersTools, messages: input.map(toMessage) };
+  // Codex offers its tools even when it asks for a title, but then dictates the answer's format.
+  return { model, stream, isTurn: offersTools && !text.format, messages: input.map(toMessage) };
 }
 
 /** Here the input count includes the cached tokens, both read and written. */
-function wireUsage({ input, cacheRead, cacheWrite, output }: Usage) {
+function wireUsage(usage: Usage) {
+  const { input, cacheRead, cacheWrite, output } = usage;
   const input_tokens = input + cacheRead + cacheWrite;
   return {
     input_tokens,
     input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
     output_tokens: output,
-    output_tokens_details: { reasoning_tokens: 0 },
+    output_tokens_details: { reasoning_tokens: reasoningIn(usage) },
     total_tokens: input_tokens + output,
   };
 }
 
-function message(reply: Reply, { number }: Entry) {
+function message(text: string, { number }: Entry) {
   return {
     id: `msg_scripted_${number}`,
     type: "message",
     role: "assistant",
     status: "completed",
-    content: [{ type: "output_text", text: onlyText(reply), annotations: [] }],
+    content: [{ type: "output_text", text, annotations: [] }],
   };
 }
 
-function whole(reply: Reply, entry: Entry) {
+function call({ name, namespace, input }: ToolCall, { number }: Entry) {
+  const head = { id: `fc_scripted_${number}`, call_id: `call_scripted_${number}`, name, namespace };
+  return typeof input === "string"
+    ? { ...head, type: "custom_tool_call", input }
+    : { ...head, type: "function_call", arguments: JSON.stringify(input) };
+}
+
+function whole({ text, tool }: Reply, entry: Entry) {
   return {
     id: `resp_scripted_${entry.number}`,
     object: "response",
     status: "completed",
     model: entry.model,
-    output: [message(reply, entry)],
+    output: [...(text ? [message(text, entry)] : []), ...(tool ? [call(tool, entry)] : [])],
     usage: wireUsage(entry.usage),
   };
 }
 
+type Item = ReturnType<typeof message | typeof call>;
+
+function itemEvents(item: Item, output_index: number): ServerEvent[] {
+  const pieces = "content" in item ? item.content.flatMap(({ text }) => inPieces(text)) : [];
+  const empty = { ...item, status: "in_progress", ...("content" in item && { content: [] }) };
+  const place = { item_id: item.id, output_index, content_index: 0 };
+  return [
+    event("response.output_item.added", { output_index, item: empty }),
+    ...pieces.map((delta) => event("response.output_text.delta", { ...place, delta })),
+    event("response.output_item.done", { output_index, item }),
+  ];
+}
+
 function streamed(reply: Reply, entry: Entry): ServerEvent[] {
   const response = whole(reply, entry);
-  const item = message(reply, entry);
-  const status = "in_progress";
-  const place = { item_id: item.id, output_index: 0, content_index: 0 };
-  const delta = (text: string) => event("response.output_text.delta", { ...place, delta: text });
+  const opening = { ...response, status: "in_progress", output: [], usage: null };
   return [
-    event("response.created", { response: { ...response, status, output: [], usage: null } }),
-    event("response.output_item.added", {
-      output_index: 0,
-      item: { ...item, status, content: [] },
-    }),
-    ...inPieces(onlyText(reply)).map(delta),
-    event("response.output_item.done", { output_index: 0, item }),
+    event("response.created", { response: opening }),
+    ...response.output.flatMap(itemEvents),
     event("response.completed", { response }),
   ];
 }
@@ -85,5 +115,6 @@ export const openai: Format = {
   parse,
   whole,
   streamed,
-  error: (message) => ({ error: { type: "invalid_request_error", message } }),
+  error: (status, message) => ({ error: { ...ERRORS[status], message } }),
+  reports: (usage, isFinished) => (isFinished ? usage : NO_USAGE),
 };

@@ -1,8 +1,23 @@
 // What the model says, in terms that belong to no provider.
 
+export interface ToolCall {
+  name: string;
+  /** Only OpenAI's format has tools that take free text, and tools in groups. */
+  input: Record<string, unknown> | string;
+  namespace?: string;
+}
+
+export type ErrorStatus = 400 | 401 | 429 | 500;
+
 export interface Reply {
   text?: string;
-  tool?: { name: string; input: Record<string, unknown> };
+  tool?: ToolCall;
+  /** Answers with this HTTP status instead. */
+  error?: ErrorStatus;
+  /** Drops the connection halfway through the stream. */
+  cut?: boolean;
+  /** Holds back the second half of the stream. */
+  halfwayUntil?: Promise<unknown>;
   /** Holds the reply back, so that a test can act while the agent waits. */
   after?: Promise<unknown>;
 }
@@ -15,6 +30,7 @@ export interface Turn {
 }
 
 export interface Message {
+  /** "tool" is also whatever else the agent adds by itself. */
   role: "user" | "assistant" | "tool";
   text: string;
 }
@@ -23,8 +39,15 @@ export interface ModelRequest {
   model: string;
   stream: boolean;
   /** False for an agent's side calls, such as asking for a title. */
-  offersTools: boolean;
+  isTurn: boolean;
   messages: Message[];
+}
+
+/** An agent may join a prompt that got no answer to the next one, so the last counts. */
+function lastTurnIn(text: string, script: Turn[]): Turn | undefined {
+  return script
+    .filter(({ prompt }) => text.includes(prompt))
+    .toSorted((a, b) => text.lastIndexOf(b.prompt) - text.lastIndexOf(a.prompt))[0];
 }
 
 /**
@@ -33,10 +56,13 @@ export interface ModelRequest {
  */
 export function nextReply(script: Turn[], messages: Message[]): Reply | undefined {
   let repliesGiven = 0;
+  let laterRole: Message["role"] | undefined;
   for (const { role, text } of messages.toReversed()) {
-    if (role === "assistant") repliesGiven += 1;
-    const turn = role === "user" && script.find(({ prompt }) => text.includes(prompt));
+    // One reply can come back as several messages.
+    if (role === "assistant" && laterRole !== "assistant") repliesGiven += 1;
+    const turn = role === "user" && lastTurnIn(text, script);
     if (turn) return turn.replies[repliesGiven];
+    laterRole = role;
   }
   return undefined;
 }

@@ -6,9 +6,9 @@ import { json } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
 import type { Format, ServerEvent } from "./format.ts";
 import { gemini } from "./gemini.ts";
-import { Ledger } from "./ledger.ts";
+import { Ledger, usageOfCall, type Entry } from "./ledger.ts";
 import { openai } from "./openai.ts";
-import { nextReply, type Reply, type Turn } from "./script.ts";
+import { nextReply, type Message, type Reply, type Turn } from "./script.ts";
 
 /** The server takes any key, but an agent will not start without one. */
 export const DUMMY_KEY = "dummy-key-for-the-scripted-server";
@@ -21,11 +21,14 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
 }
 
 function sendEvents(response: ServerResponse, events: ServerEvent[]): void {
-  response.writeHead(200, { "content-type": "text/event-stream" });
   for (const { name, data } of events) {
     response.write(`${name ? `event: ${name}\n` : ""}data: ${JSON.stringify(data)}\n\n`);
   }
-  response.end();
+}
+
+function finish(entry: Entry, format: Format): void {
+  entry.usage = format.reports(usageOfCall(entry.number), true);
+  entry.isFinished = true;
 }
 
 /** A model provider on loopback that plays a script. */
@@ -33,8 +36,10 @@ export class ModelServer {
   readonly ledger = new Ledger();
   /** Why each refused request was refused. A test expects none. */
   readonly refusals: string[] = [];
-  /** The replies that an agent is waiting for right now. */
+  /** The replies that an agent is waiting for right now, whole or in part. */
   readonly held: Reply[] = [];
+  /** The conversation in each call of a turn, in the order in which they came. */
+  readonly conversations: Message[][] = [];
   readonly #http = createServer((request, response) => void this.#answer(request, response));
 
   private constructor(private readonly script: Turn[]) {}
@@ -63,21 +68,50 @@ export class ModelServer {
       await this.#play(format, await json(request), path, response);
     } catch (error) {
       this.refusals.push(String(error));
-      sendJson(response, 400, format.error(String(error)));
+      sendJson(response, 400, format.error(400, String(error)));
     }
   }
 
   async #play(format: Format, body: unknown, path: string, response: ServerResponse) {
-    const { model, stream, offersTools, messages } = format.parse(body, path);
-    const reply = offersTools ? nextReply(this.script, messages) : SIDE_REPLY;
+    const { model, stream, isTurn, messages } = format.parse(body, path);
+    const reply = isTurn ? nextReply(this.script, messages) : SIDE_REPLY;
     if (!reply) throw new Error(`the script has no reply to: ${messages.at(-1)?.text.slice(-200)}`);
-    this.held.push(reply);
-    await reply.after;
-    this.held.splice(this.held.indexOf(reply), 1);
+    if (isTurn) this.conversations.push(messages);
+    await this.#hold(reply, reply.after, response);
     // A client that gave up was served nothing.
     if (response.destroyed) return;
-    const entry = this.ledger.record(model, offersTools ? "turn" : "side");
-    if (stream) sendEvents(response, format.streamed(reply, entry));
-    else sendJson(response, 200, format.whole(reply, entry));
+    if (reply.error) {
+      const failure = format.error(reply.error, `Scripted error ${reply.error}`);
+      return sendJson(response, reply.error, failure);
+    }
+    const entry = this.ledger.open(model, isTurn ? "turn" : "side");
+    if (stream) return this.#stream(format, reply, entry, response);
+    // Claude Code asks again for a cut reply, without streaming.
+    if (reply.cut) return void response.destroy();
+    finish(entry, format);
+    sendJson(response, 200, format.whole(reply, entry));
+  }
+
+  async #stream(format: Format, reply: Reply, entry: Entry, response: ServerResponse) {
+    const usage = usageOfCall(entry.number);
+    const events = format.streamed(reply, { ...entry, usage: format.reports(usage, true) });
+    const half = Math.floor(events.length / 2);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    sendEvents(response, events.slice(0, half));
+    entry.usage = format.reports(usage, false);
+    await this.#hold(reply, reply.halfwayUntil, response);
+    if (response.destroyed) return;
+    // Ending the socket sends what has been written, and not the last chunk that HTTP requires.
+    if (reply.cut) return void response.socket?.end();
+    finish(entry, format);
+    sendEvents(response, events.slice(half));
+    response.end();
+  }
+
+  async #hold(reply: Reply, until: Promise<unknown> | undefined, response: ServerResponse) {
+    if (!until) return;
+    this.held.push(reply);
+    await Promise.race([until, once(response, "close")]);
+    this.held.splice(this.held.indexOf(reply), 1);
   }
 }
