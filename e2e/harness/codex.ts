@@ -47,6 +47,8 @@ function addOwnHook(sandbox: Sandbox, command: string, event = "UserPromptSubmit
     `hooks = [{ type = "command", command = "${command}" }]`,
     `[hooks.state."${join(sandbox.home, SETTINGS)}:${event_name}:0:0"]`,
     `trusted_hash = "sha256:${hash}"`,
+    // Without these, Codex itself adds to the file.
+    "[tui]\nshow_tooltips = false\nscreen_reader_detection_done = true",
   ];
   sandbox.write(SETTINGS, `${sandbox.read(SETTINGS)}${lines.join("\n")}\n`);
   return SETTINGS;

@@ -36,6 +36,8 @@ function toMessages({ role, content }: v.InferOutput<typeof WireMessage>): Messa
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
   return blocks.map(({ type, text }) => {
     if (role === "assistant") return { role, text };
+    // A subagent's result is dressed as a reminder, and starts a turn as a prompt does.
+    if (text.includes("<task-id>")) return { role: "user", text };
     const isPrompt = role === "user" && type === "text" && !text.startsWith("<system-reminder>");
     return { role: isPrompt ? "user" : "tool", text };
   });

@@ -1,0 +1,151 @@
+// One session of a real agent, as the `berth` command shows and drives it.
+import assert from "node:assert/strict";
+
+import * as v from "valibot";
+
+import type { Agent } from "./agent.ts";
+import type { Cli } from "./cli.ts";
+import { kill, withDescendants } from "./processes.ts";
+import { eventually } from "./waiting.ts";
+
+const TurnEnd = v.looseObject({ outcome: v.string(), by: v.nullable(v.string()) });
+const Activity = v.looseObject({
+  state: v.string(),
+  request: v.nullable(v.object({ id: v.string(), action: v.string() })),
+  last_turn: v.nullable(TurnEnd),
+  degraded: v.array(v.string()),
+});
+const Explanation = v.looseObject({ activity: Activity });
+const Session = v.looseObject({
+  id: v.string(),
+  pid: v.nullable(v.number()),
+  host_pid: v.nullable(v.number()),
+  status: v.string(),
+});
+const Prompt = v.looseObject({ id: v.string(), state: v.string(), end: v.nullable(TurnEnd) });
+const Failure = v.object({ stdout: v.pipe(v.string(), v.nonEmpty()) });
+
+type Activity = v.InferOutput<typeof Activity>;
+
+export class AgentSession {
+  constructor(
+    private readonly berth: Cli,
+    private readonly agent: Agent,
+    readonly id: string,
+  ) {}
+
+  why() {
+    return this.berth.json(Explanation, "why", this.id, "--json");
+  }
+
+  async activity(): Promise<Activity> {
+    return (await this.why()).activity;
+  }
+
+  async record() {
+    const sessions = await this.berth.json(v.array(Session), "ls", "--all", "--json");
+    return sessions.find(({ id }) => id === this.id) ?? assert.fail(`${this.id} is not listed`);
+  }
+
+  /** Repeats a check of the activity until it holds. A failure comes with the evidence. */
+  async until<T>(check: (activity: Activity) => T | Promise<T>): Promise<T> {
+    try {
+      return await eventually(async () => check(await this.activity()));
+    } catch (cause) {
+      const why = JSON.stringify(await this.why(), null, 1);
+      const screen = await this.berth.run("capture", this.id);
+      throw new Error(`${this.agent.name}: ${String(cause)}\n${why}\n${screen}`, { cause });
+    }
+  }
+
+  is(...states: string[]): Promise<Activity> {
+    return this.until((activity) => {
+      assert.ok(states.includes(activity.state), `it is not ${states.join(" or ")}`);
+      return activity;
+    });
+  }
+
+  shows(pattern: RegExp): Promise<void> {
+    return this.berth.shows(this.id, pattern);
+  }
+
+  press(keys: string): Promise<void> {
+    return this.berth.send(this.id, keys);
+  }
+
+  async pressUntil({ key, shows }: { key: string; shows: RegExp }): Promise<void> {
+    await eventually(async () => {
+      const screen = await this.berth.run("capture", this.id);
+      if (!shows.test(screen)) await this.press(key);
+      assert.match(screen, shows);
+    });
+  }
+
+  /** Types a line and submits it, as the user would in the terminal. */
+  async type(line: string): Promise<void> {
+    await this.press(line);
+    await this.shows(new RegExp(line));
+    await this.press("\r");
+  }
+
+  /** Queues a prompt, and returns its id. */
+  async queue(text: string): Promise<string> {
+    return (await this.berth.json(Prompt, "prompt", this.id, text, "--json")).id;
+  }
+
+  prompts() {
+    return this.berth.json(v.array(Prompt), "queue", this.id, "--json");
+  }
+
+  /** How the turn of a queued prompt ends. */
+  endOf(prompt: string) {
+    return this.until(async () => {
+      const found = (await this.prompts()).find(({ id }) => id === prompt);
+      return found?.end ?? assert.fail(`the prompt has not ended: ${JSON.stringify(found)}`);
+    });
+  }
+
+  async completes(text: string): Promise<void> {
+    const end = await this.endOf(await this.queue(text));
+    assert.equal(end.outcome, "completed", `${this.agent.name}: ${JSON.stringify(end)}`);
+  }
+
+  /** What `prompt --wait` prints when it fails. */
+  async failsAt(text: string) {
+    const { stdout } = await this.berth.run("prompt", this.id, text, "--wait", "--json").then(
+      (printed) => assert.fail(`it succeeded: ${printed}`),
+      (error) => (v.is(Failure, error) ? error : Promise.reject(error)),
+    );
+    return v.parse(v.looseObject({ ...TurnEnd.entries, end: TurnEnd }), JSON.parse(stdout));
+  }
+
+  /** Answers in place where Berth offers that, and otherwise in the terminal. */
+  async answer(verdict: "approve" | "deny"): Promise<void> {
+    const { request } = await this.is("needs_approval");
+    if (request) await this.berth.run(verdict, request.id);
+    else await this.answerInTerminal(verdict);
+  }
+
+  async answerInTerminal(verdict: "approve" | "deny"): Promise<void> {
+    const { shows, allow, deny } = this.agent.approval;
+    await this.shows(shows);
+    if (this.agent.firstKey) await this.pressUntil(this.agent.firstKey);
+    await this.press(verdict === "approve" ? allow : deny);
+  }
+
+  /** As a power cut would: the host goes first, so it records nothing. */
+  async loseHost(): Promise<void> {
+    const { host_pid } = await this.record();
+    await kill(...withDescendants(host_pid ?? assert.fail("it has no host")));
+    await eventually(async () => assert.equal((await this.record()).status, "interrupted"));
+  }
+
+  async resume(): Promise<AgentSession> {
+    const { id } = await this.berth.json(Session, "resume", this.id, "--json");
+    return new AgentSession(this.berth, this.agent, id);
+  }
+
+  async stop(): Promise<void> {
+    await this.berth.run("stop", this.id);
+  }
+}
