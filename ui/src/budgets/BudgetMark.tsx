@@ -6,7 +6,7 @@ export function BudgetMark({ state, text }: Alarm) {
   return (
     <span className="budget-mark" data-state={state}>
       {state === "spent" ? <OctagonPause /> : <TriangleAlert />}
-      {text}
+      <span>{text}</span>
     </span>
   );
 }

@@ -36,7 +36,7 @@ test("a task is held by its own budget, its project's and the day's, the spent o
 });
 
 test("a default limit is not shown as the task's own", () => {
-  expect(ownLimitText(budget("task", "a", "within", { limit_usd: 5.5 }))).toBe("5.50");
+  expect(ownLimitText(budget("task", "a", "within", { limit_usd: 5.5 }))).toBe("$5.50");
   expect(ownLimitText(budget("task", "a", "within", { is_own_limit: false }))).toBe("");
 });
 

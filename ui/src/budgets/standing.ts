@@ -27,16 +27,19 @@ export function spentText({ spent_usd, unpriced_calls }: Budget): string {
 
 /** What its field holds: nothing while a default from the settings applies. */
 export function ownLimitText({ scope, limit_usd, is_own_limit }: Budget): string {
-  return limit_usd !== null && (is_own_limit || scope === "day") ? amountText(limit_usd) : "";
+  return limit_usd !== null && (is_own_limit || scope === "day") ? `$${amountText(limit_usd)}` : "";
 }
 
 export function titleOf({ scope, name }: Budget): string {
   return scope === "day" ? "Today's budget" : `The budget of “${name}”`;
 }
 
+export function ofLimit({ limit_usd }: Budget): string {
+  return limit_usd === null ? "" : ` of ${dollars(limit_usd)}`;
+}
+
 export function usedText(budget: Budget): string {
-  const limit = budget.limit_usd === null ? "" : ` of ${dollars(budget.limit_usd)}`;
-  return spentText(budget) + limit;
+  return spentText(budget) + ofLimit(budget);
 }
 
 /** The worst state among all budgets, or nothing if all are within their limits. */

@@ -1,9 +1,10 @@
+import "./status.css";
 import { useQuery } from "@tanstack/react-query";
 import { memo, useEffect } from "react";
 import type { Budget } from "../api/generated";
 import { BudgetMark } from "../budgets/BudgetMark";
 import { budgetsQuery } from "../budgets/queries";
-import { summarise, usedText } from "../budgets/standing";
+import { ofLimit, spentText, summarise } from "../budgets/standing";
 import { Button } from "../design/Button";
 import { followTheDay } from "./today";
 import { openCost } from "./view";
@@ -11,18 +12,24 @@ import { openCost } from "./view";
 /** Only what is written, so that a change below a cent draws nothing. */
 function select(budgets: Budget[]) {
   const day = budgets.find(({ scope }) => scope === "day");
-  return { today: day && usedText(day).toLowerCase(), alarm: summarise(budgets) };
+  const today = day && { spent: spentText(day).toLowerCase(), limit: ofLimit(day) };
+  return { today, alarm: summarise(budgets) };
 }
 
 /** The status bar's part: today's cost, and any budget that is near its limit or spent. */
 export const CostStatus = memo(function CostStatus() {
   const { data, isError } = useQuery({ ...budgetsQuery, select });
+  const { today, alarm } = (!isError && data) || {};
   useEffect(followTheDay, []);
   return (
-    <>
-      {data?.alarm && (
-        <Button variant="quiet" onClick={() => openCost({ page: "Budgets" })}>
-          <BudgetMark {...data.alarm} />
+    <div className="cost-status">
+      {alarm && (
+        <Button
+          variant="quiet"
+          aria-label={alarm.text}
+          onClick={() => openCost({ page: "Budgets" })}
+        >
+          <BudgetMark {...alarm} />
         </Button>
       )}
       <Button
@@ -30,8 +37,11 @@ export const CostStatus = memo(function CostStatus() {
         title="Show cost and usage"
         onClick={() => openCost({ period: "today" })}
       >
-        <span className="figures">{data?.today && !isError ? `Today ${data.today}` : "Cost"}</span>
+        <span>
+          {today ? `Today ${today.spent}` : "Cost"}
+          <span className="day-limit">{today?.limit}</span>
+        </span>
       </Button>
-    </>
+    </div>
   );
 });

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, X } from "lucide-react";
 import { useEffect, useMemo } from "react";
 import type { Period, UsageFilter, UsageReport } from "../api/generated";
+import { refresh } from "../api/queries";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
 import { Breakdown } from "./Breakdown";
@@ -38,8 +39,9 @@ export function UsagePage() {
   const filter = useMemo(() => ({ ...narrowedTo(narrowings), period }), [narrowings, period]);
   const since = addDays(useToday(), -DAYS_BESIDE_TODAY);
   const charted = period === "today" ? { ...narrowedTo(narrowings), since } : filter;
-  const { data, error, refetch } = useQuery(usageQuery(filter));
-  const chart = useQuery(usageQuery(charted)).data;
+  const { data, error: reportError } = useQuery(usageQuery(filter));
+  const { data: chart, error: chartError } = useQuery(usageQuery(charted));
+  const error = reportError ?? chartError;
   return (
     <>
       <Toolbar filter={filter} />
@@ -47,7 +49,7 @@ export function UsagePage() {
         <ExportOutcome filter={filter} />
         {error && (
           <ErrorNotice title="Could not read the usage" error={error}>
-            <Button onClick={() => void refetch()}>Try again</Button>
+            <Button onClick={() => void refresh(["usage"])}>Try again</Button>
           </ErrorNotice>
         )}
         {data && chart && <Report report={data.report} chart={chart} />}

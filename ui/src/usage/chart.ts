@@ -10,6 +10,8 @@ export const HEIGHT = 100;
 /** Keeps a cheap day from looking like an empty one. */
 const LOWEST_BAR = 1.5;
 const MOST_TICKS = 7;
+/** With more days than this, months are named and bars touch. */
+const LONG = 62;
 
 export interface Bar {
   day: string;
@@ -45,7 +47,7 @@ export function roundUp(usd: number): number {
 }
 
 function ticksOf(days: string[]): Chart["ticks"] {
-  const long = days.length > 62;
+  const long = days.length > LONG;
   const every = Math.ceil(days.length / MOST_TICKS);
   return days.flatMap((day, index) => {
     if (long) return day.endsWith("-15") ? [{ index, label: monthOf(day) }] : [];
@@ -55,7 +57,8 @@ function ticksOf(days: string[]): Chart["ticks"] {
 
 export function barPath({ slots, top }: Chart, index: number, usd: number): string {
   const height = Math.max((usd / top) * HEIGHT, LOWEST_BAR).toFixed(2);
-  const width = Math.min(0.7, slots / 20);
+  // Gaps thinner than a pixel would only shimmer.
+  const width = slots > LONG ? 1 : Math.min(0.7, slots / 20);
   return `M${(index + (1 - width) / 2).toFixed(2)} ${HEIGHT}v-${height}h${width}V${HEIGHT}z`;
 }
 
