@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use berth_protocol::frame::{Connection, FrameWriter};
-use berth_protocol::host::{Channel, Control, Hello, VERSION, Welcome};
+use berth_protocol::host::{Channel, Control, Hello, VERSION, Viewer, Welcome};
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Result};
+use serde_json::Value;
 use tokio_util::task::TaskTracker;
 
 use crate::log;
@@ -39,15 +40,20 @@ async fn serve(
     connection.writer.message(&Ok::<_, Error>(welcome)).await?;
     match hello.channel {
         Channel::Control => control(connection, session).await,
-        Channel::Input => {
-            listening.track_future(session.input.serve(connection, &session.pty)).await
-        }
+        Channel::Input => listening.track_future(session.input.serve(connection, session)).await,
         Channel::Events { after } => {
-            listening.track_future(session.journal.serve(connection, after)).await
+            let serving = session.journal.serve(connection, after);
+            listening.track_future(session.hooks.while_core_listens(serving)).await
         }
         Channel::Output { viewer } => {
-            listening.track_future(session.viewers.serve(connection, session, viewer)).await
+            let serving =
+                listening.track_future(session.viewers.serve(connection, session, viewer));
+            match viewer {
+                Viewer::Relay => session.hooks.while_attached(serving).await,
+                Viewer::Pane => serving.await,
+            }
         }
+        Channel::Hook => session.hooks.serve(connection, &session.journal).await,
         Channel::Loan => session.loans.serve(connection, session).await,
     }
 }
@@ -66,7 +72,7 @@ async fn control(
     }
 }
 
-async fn answer(request: Control, session: &Session) -> Result<Option<String>> {
+async fn answer(request: Control, session: &Session) -> Result<Value> {
     match request {
         Control::Resize { size } => session.resize(size)?,
         Control::SetPalette { palette } => {
@@ -74,12 +80,19 @@ async fn answer(request: Control, session: &Session) -> Result<Option<String>> {
             session.spread(effects);
         }
         Control::Capture { scrollback } => {
-            return Ok(Some(session.terminal.borrow().text(scrollback)));
+            return Ok(session.terminal.borrow().text(scrollback).into());
         }
         Control::Save => session.saver.save(&session.terminal).await?,
         Control::Stop { spare } => session.request_stop(spare),
+        Control::Answer { entry, reply } => session.hooks.answer(entry, reply)?,
+        Control::Submit(submission) => {
+            let submitted = session.submitter.submit(session, submission).await?;
+            return serde_json::to_value(submitted).map_err(Error::protocol);
+        }
+        Control::StopWatching => session.screen.stop(),
+        Control::Press { keys } => session.press(keys.as_bytes()).await?,
     }
-    Ok(None)
+    Ok(Value::Null)
 }
 
 async fn refuse(writer: &mut FrameWriter, error: Error) -> Result<()> {

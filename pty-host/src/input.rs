@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::pty::Pty;
+use crate::session::Session;
 
 /// The most that waits. A program that keeps reading can be sent any amount.
 const MAX_QUEUED: usize = 4 << 20;
@@ -64,7 +65,7 @@ impl Input {
         }
     }
 
-    pub async fn serve(&self, mut connection: Connection, pty: &Pty) -> Result<()> {
+    pub async fn serve(&self, mut connection: Connection, session: &Session) -> Result<()> {
         let mut accepted = 0;
         let error = loop {
             let Some(frame) = self.closed.run_until_cancelled(connection.reader.next()).await
@@ -78,7 +79,7 @@ impl Input {
                     connection.writer.message(&InputReply::Accepted { bytes: accepted }).await?
                 }
                 Some(Frame::Bytes(bytes)) => {
-                    if let Err(error) = self.take(&bytes, pty, &mut accepted).await {
+                    if let Err(error) = session.take_keys(&bytes, &mut accepted).await {
                         break error;
                     }
                 }

@@ -1,7 +1,7 @@
 //! Numbered events, kept until the core has acknowledged them. They are also in a file, for a
 //! core that comes back after the host has gone.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
@@ -22,6 +22,7 @@ const FILE_SLACK: usize = 64 << 10;
 pub struct Journal {
     state: RefCell<State>,
     last_number: watch::Sender<u64>,
+    last_news: Cell<u64>,
 }
 
 struct State {
@@ -41,18 +42,36 @@ impl Journal {
         let file = open(&path).map_err(|cause| Error::file("create", &path, cause))?;
         let state =
             State { entries: VecDeque::new(), bytes: 0, path, file, file_bytes: 0, sealed: false };
-        Ok(Self { state: RefCell::new(state), last_number: watch::Sender::new(0) })
+        Ok(Self {
+            state: RefCell::new(state),
+            last_number: watch::Sender::new(0),
+            last_news: Cell::new(0),
+        })
     }
 
-    pub fn append(&self, event: Event) {
+    /// Returns the entry's number, unless the journal takes no more.
+    pub fn append(&self, event: Event) -> Option<u64> {
         let mut state = self.state.borrow_mut();
         if state.sealed && !matches!(event, Event::Closed { .. }) {
-            return;
+            return None;
         }
         state.sealed |= matches!(event, Event::Exited(_));
-        let number = *self.last_number.borrow() + 1;
+        let number = self.last_number() + 1;
+        if matches!(event, Event::Report { .. } | Event::Hook { .. } | Event::ReporterGone) {
+            self.last_news.set(number);
+        }
         log::failure(state.append(Entry { number, at: now(), event }));
         self.last_number.send_replace(number);
+        Some(number)
+    }
+
+    pub fn last_number(&self) -> u64 {
+        *self.last_number.borrow()
+    }
+
+    /// Whether the program has said anything of its state since that entry.
+    pub fn has_news_after(&self, number: u64) -> bool {
+        self.last_news.get() > number
     }
 
     pub async fn serve(&self, mut connection: Connection, after: u64) -> Result<()> {
@@ -142,8 +161,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal");
         let journal = Journal::create(path.clone()).unwrap();
-        let flood =
-            || (0..10_000).for_each(|_| journal.append(Event::Title { text: "x".repeat(1000) }));
+        let flood = || {
+            (0..10_000).for_each(|_| _ = journal.append(Event::Title { text: "x".repeat(1000) }))
+        };
         let exited = Event::Exited(Default::default());
         flood();
         journal.append(exited.clone());

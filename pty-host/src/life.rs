@@ -22,6 +22,7 @@ use tokio_util::task::TaskTracker;
 use crate::journal::Journal;
 use crate::pty::{Program, Pty, asked_to_quit};
 use crate::saver::Saver;
+use crate::screen_watch::Watcher;
 use crate::session::Session;
 use crate::{connections, log};
 
@@ -73,6 +74,12 @@ impl Host {
             input: Default::default(),
             viewers: Default::default(),
             loans: Default::default(),
+            hooks: Default::default(),
+            typing: Default::default(),
+            submitter: Default::default(),
+            activity: Default::default(),
+            screen: Watcher::new(launch.watch),
+            reporter: Default::default(),
             journal,
             saver: Saver::new(folder.output()),
             spare: launch.spare,
@@ -213,7 +220,9 @@ impl Host {
 
 /// These end with the process.
 fn start_background_tasks(session: &Rc<Session>) {
-    let (writing, saving, quitting) = (session.clone(), session.clone(), session.clone());
+    let [writing, saving, reporting, watching, quitting] = [(); 5].map(|()| session.clone());
+    spawn_local(async move { watching.screen.keep_reporting(&watching).await });
+    spawn_local(async move { reporting.activity.keep_reporting(&reporting.journal).await });
     spawn_local(async move { saving.saver.keep_saving(&saving.terminal).await });
     spawn_local(async move { writing.input.write_to(&writing.pty).await });
     spawn_local(async move {

@@ -49,7 +49,7 @@ async fn pass_keys(terminal: &Borrowed, session: &Session) -> Result<()> {
     let mut keys = Vec::with_capacity(READ_SIZE);
     while terminal.read(&mut keys).await.map_err(Error::disconnected)? > 0 {
         let detach = loan::detach_key(&keys);
-        session.input.take(&keys[..detach.unwrap_or(keys.len())], &session.pty, &mut 0).await?;
+        session.take_keys(&keys[..detach.unwrap_or(keys.len())], &mut 0).await?;
         if detach.is_some() {
             break;
         }

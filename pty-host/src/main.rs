@@ -4,8 +4,10 @@
 //! One thread owns everything, so there are no locks, and an idle host never wakes. Other threads
 //! only carry bytes: to the disk, and on Windows through ConPTY's blocking pipes.
 
+mod activity;
 mod backlog;
 mod connections;
+mod hooks;
 mod input;
 mod journal;
 mod life;
@@ -15,7 +17,10 @@ mod memory;
 mod pace;
 mod pty;
 mod saver;
+mod screen_watch;
 mod session;
+mod submit;
+mod typing;
 mod viewers;
 
 use std::io::{self, IsTerminal, Write};

@@ -1,22 +1,27 @@
 //! What the host's tasks share, and the path of output from the PTY to everyone who wants it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use berth_protocol::frame::CHUNK;
-use berth_protocol::host::{Started, View};
+use berth_protocol::host::{Event, Started, View};
 use berth_protocol::{Result, Size};
 use berth_terminal::{Effects, Terminal};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
+use crate::activity::Activity;
+use crate::hooks::Hooks;
 use crate::input::Input;
 use crate::journal::Journal;
 use crate::loans::Loans;
 use crate::log;
 use crate::pace::Pace;
-use crate::pty::Pty;
+use crate::pty::{self, Pty};
 use crate::saver::Saver;
+use crate::screen_watch::Watcher;
+use crate::submit::Submitter;
+use crate::typing::Typing;
 use crate::viewers::Viewers;
 
 /// After the exit, output is read until it ends, pauses for this long, or reaches the limit. The
@@ -31,6 +36,13 @@ pub struct Session {
     pub input: Input,
     pub viewers: Viewers,
     pub loans: Loans,
+    pub hooks: Hooks,
+    pub typing: RefCell<Typing>,
+    pub submitter: Submitter,
+    pub activity: Activity,
+    pub screen: Watcher,
+    /// The job that made the last report, if that was not the program itself.
+    pub reporter: Cell<Option<u32>>,
     pub journal: Journal,
     pub saver: Saver,
     /// The patterns of the launch.
@@ -63,8 +75,29 @@ impl Session {
         buffer.clear();
         log::failure(self.pty.read(buffer).await);
         let effects = self.terminal.borrow_mut().feed(buffer);
+        if self.reporter.get().is_some_and(pty::has_job_ended) {
+            self.reporter.set(None);
+            self.journal.append(Event::ReporterGone);
+        }
         self.spread(effects);
+        self.activity.note_output();
+        self.screen.note_output();
+        self.submitter.check_line(self);
         !buffer.is_empty()
+    }
+
+    /// The user's input. `accepted` counts what was taken, also when the rest is refused.
+    pub async fn take_keys(&self, keys: &[u8], accepted: &mut u64) -> Result<()> {
+        if self.typing.borrow_mut().note(keys, self.journal.last_number()) {
+            self.activity.note_key();
+            self.hooks.leave_all_to_terminal();
+            self.submitter.check_line(self);
+        }
+        self.input.take(keys, &self.pty, accepted).await
+    }
+
+    pub async fn press(&self, keys: &[u8]) -> Result<()> {
+        self.input.take(keys, &self.pty, &mut 0).await
     }
 
     pub fn spread(&self, effects: Effects) {
@@ -77,7 +110,18 @@ impl Session {
         if effects.diverged || !effects.shown.is_empty() {
             self.saver.note_change();
         }
-        effects.events.into_iter().for_each(|event| self.journal.append(event));
+        effects.events.into_iter().for_each(|event| self.record(event));
+    }
+
+    fn record(&self, event: Event) {
+        match event {
+            Event::Bell if self.activity.follows_key() => return,
+            Event::Report { .. } => {
+                self.reporter.set(self.pty.foreground_job().filter(|&job| job != self.started.pid));
+            }
+            _ => {}
+        }
+        self.journal.append(event);
     }
 
     pub fn resize(&self, size: Size) -> Result<()> {

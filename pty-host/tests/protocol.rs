@@ -45,6 +45,7 @@ impl Host {
             palette: Default::default(),
             // Against hangs.
             timeout_ms: Some(90_000),
+            watch: None,
             spare: Vec::new(),
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_berth-pty-host"));

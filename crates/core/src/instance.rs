@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::settings;
 use crate::store::Store;
-use crate::{Core, api, logging, sessions, supervisor, tasks};
+use crate::{Core, api, awake, budgets, logging, notifications, sessions, supervisor, tasks};
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
 const WORK_GRACE: Duration = Duration::from_secs(10);
@@ -51,7 +51,11 @@ async fn start(home: Home) -> Result<Arc<Core>> {
     let store = Store::open(&home.database())?;
     let core = Arc::new(Core::new(home, store));
     core.login.refresh(&core);
+    settings::last_readable(&core).await;
     tokio::spawn(settings::announce_edits(core.clone()));
+    tokio::spawn(notifications::keep_notifying(core.clone()));
+    tokio::spawn(budgets::keep_reviewing(core.clone()));
+    tokio::spawn(awake::keep_awake(core.clone()));
     sessions::adopt(&core).await?;
     tasks::reconcile(&core).await?;
     Ok(core)

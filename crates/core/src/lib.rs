@@ -4,14 +4,19 @@
 //! the blocking pool. The core may be killed at any moment, so each change records its intent
 //! first, and a core that starts finishes or takes back what it finds.
 
+mod activity;
 mod agents;
 mod api;
+mod awake;
+mod budgets;
 mod files;
 mod ids;
 mod instance;
 mod logging;
+mod notifications;
 mod paths;
 mod projects;
+mod prompts;
 mod queues;
 mod search;
 mod sessions;
@@ -19,6 +24,7 @@ mod settings;
 mod store;
 mod supervisor;
 mod tasks;
+mod usage;
 mod window;
 
 use berth_protocol::api::Event;
@@ -27,6 +33,7 @@ use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use self::agents::hooks::run as run_hook;
 pub use self::instance::run;
 pub use self::supervisor::supervise;
 
@@ -41,6 +48,10 @@ struct Core {
     login: agents::Login,
     hosts: sessions::Hosts,
     creations: tasks::Creations,
+    attendants: activity::Attendants,
+    watched: activity::Watched,
+    budgets: budgets::Budgets,
+    notifier: notifications::Notifier,
     /// By the id of a project, task or session, for changes that must not overlap.
     queues: queues::Queues,
     /// Changes under way, which a shutdown lets finish.
@@ -61,6 +72,10 @@ impl Core {
             login: Default::default(),
             hosts: Default::default(),
             creations: Default::default(),
+            attendants: Default::default(),
+            watched: Default::default(),
+            budgets: Default::default(),
+            notifier: Default::default(),
             queues: Default::default(),
             work: TaskTracker::new(),
             closing: CancellationToken::new(),
@@ -81,6 +96,8 @@ struct Caller {
     env: Variables,
     /// Fires when nobody is left to hear the answer.
     gone: CancellationToken,
+    /// The sessions that its user is looking at.
+    watching: std::sync::Arc<std::sync::Mutex<Vec<String>>>,
 }
 
 /// Our locks guard plain collections, which a panic cannot leave half changed.

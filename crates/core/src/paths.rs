@@ -28,6 +28,12 @@ pub async fn real_folder(path: &Path) -> Result<PathBuf> {
     .await
 }
 
+/// The home folder of a program that has this environment.
+pub fn user_home(env: &berth_protocol::Variables) -> PathBuf {
+    let named = env.get(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).map(PathBuf::from);
+    named.or_else(std::env::home_dir).unwrap_or_default()
+}
+
 /// Paths are stored and sent as text.
 pub fn text(path: &Path) -> Result<String> {
     path.to_str().map(str::to_owned).ok_or_else(|| {

@@ -36,7 +36,8 @@ pub async fn set_palette(core: &Arc<Core>, palette: Palette) -> Result<()> {
             let core = core.clone();
             // One silent host must not hold up the others, or the window.
             tokio::spawn(async move {
-                let told = sessions::tell_host(&core, &id, &Control::SetPalette { palette }).await;
+                let told =
+                    sessions::tell_host::<()>(&core, &id, &Control::SetPalette { palette }).await;
                 logging::failure("changing a session's colours", told);
             });
         }

@@ -74,6 +74,11 @@ impl Error {
         Self::new(ErrorKind::Ended, "the session's program has ended", remedy)
     }
 
+    pub fn answered() -> Self {
+        let message = "that request has been answered already, or is the terminal's to answer";
+        Self::new(ErrorKind::Conflict, message, "Look at the session for what it needs now.")
+    }
+
     pub fn protocol(cause: impl Display) -> Self {
         Self::new(
             ErrorKind::Protocol,

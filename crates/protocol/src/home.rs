@@ -109,6 +109,11 @@ impl Home {
         self.state.join("pasted")
     }
 
+    /// What agents are launched with, such as a plugin.
+    pub fn agent_files(&self) -> PathBuf {
+        self.state.join("agents")
+    }
+
     /// Holds a copy of the binaries for each build that has run here.
     pub fn binaries(&self) -> PathBuf {
         self.state.join("bin")
@@ -184,6 +189,11 @@ impl SessionFolder {
     /// The saved screen and scrollback.
     pub fn output(&self) -> PathBuf {
         self.0.join("output.lz4")
+    }
+
+    /// While it exists, hooks refuse prompts and tools with its text.
+    pub fn hold(&self) -> PathBuf {
+        self.0.join("hold")
     }
 
     pub fn log(&self) -> PathBuf {

@@ -7,6 +7,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
 
 use crate::frame::Connection;
@@ -37,6 +38,16 @@ pub struct Launch {
     pub timeout_ms: Option<u64>,
     /// Patterns for the shared programs that a timeout leaves running.
     pub spare: Vec<String>,
+    #[serde(default)]
+    pub watch: Option<ScreenWatch>,
+}
+
+/// What to report with [`Event::Shows`], until [`Control::StopWatching`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ScreenWatch {
+    pub phrases: Vec<String>,
+    /// One of these characters stands before the cursor while the program's input is empty.
+    pub input_marks: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +80,23 @@ pub enum Channel {
     Output { viewer: Viewer },
     /// See [`crate::loan`].
     Loan,
+    /// One [`Hook`], answered by a `Result` once it is in the journal, or once its wait is over.
+    Hook,
+}
+
+/// For a hook's payload, as JSON.
+pub const MAX_HOOK: usize = 128 << 10;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hook {
+    pub payload: Value,
+    /// How long it waits for [`Control::Answer`]. A key in the terminal ends the wait too. Without
+    /// an answer, the reply is null.
+    pub wait_ms: Option<u64>,
+    /// The program shows its own dialog only once the hook has left. So it waits only while a core
+    /// listens and no terminal is attached.
+    #[serde(default)]
+    pub hides_dialog: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,6 +148,49 @@ pub enum Control {
     /// Answered with null once the stop has begun. Its result is the journal's last entry.
     /// Without patterns, those of the launch apply.
     Stop { spare: Option<Vec<String>> },
+    /// Replies to the hook of this entry. Answered with null, or a conflict if it no longer waits.
+    Answer { entry: u64, reply: Value },
+    /// Answered with a [`Submitted`].
+    Submit(Submission),
+    /// Sends keys that are not the user's. Answered with null.
+    Press { keys: String },
+    /// Answered with null.
+    StopWatching,
+}
+
+/// Text to paste, followed by Enter.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Submission {
+    /// Sending the latest token again does nothing more.
+    pub token: String,
+    pub text: String,
+    /// The last entry that the sender knows of. A later report or hook may change its mind.
+    pub after: u64,
+    pub unless_typing: Option<LineTest>,
+    /// Between the text and Enter.
+    pub pause_ms: u64,
+}
+
+/// How to tell that the user has a line half typed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LineTest {
+    /// Keys from before this entry went to a dialog.
+    pub since: u64,
+    /// A line feed is part of the text, and does not send it.
+    pub is_multiline: bool,
+    /// As in [`ScreenWatch`]. With these, the screen must show an empty input too.
+    pub input_marks: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Submitted {
+    Yes,
+    /// After this and the next, [`Event::LineCleared`] says when to try again.
+    UserIsTyping,
+    /// The input holds text that was not typed, or something else has the keyboard.
+    NotAtInput,
+    Outdated,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,6 +214,28 @@ pub enum Event {
         code: u32,
         text: String,
     },
+    /// The job that made the last report has ended, though the program, such as a shell, runs on.
+    ReporterGone,
+    Hook {
+        payload: Value,
+        waits: bool,
+    },
+    /// The hook of that entry waits no more.
+    HookLeft {
+        entry: u64,
+    },
+    Submitted {
+        token: String,
+    },
+    LineCleared,
+    Shows {
+        phrase: Option<String>,
+        is_at_input: bool,
+    },
+    /// Output has gone on for a while, and is no echo.
+    Active,
+    /// It has stopped.
+    Quiet,
     /// The program ended, and its output is saved.
     Exited(Exit),
     /// The host's last entry.

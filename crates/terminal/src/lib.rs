@@ -90,6 +90,15 @@ impl Terminal {
         ansi::plain_text(&self.emulator.picture(scrollback))
     }
 
+    /// The text on the cursor's row, to its left.
+    pub fn before_cursor(&self) -> String {
+        self.emulator.before_cursor()
+    }
+
+    pub fn brackets_pastes(&self) -> bool {
+        self.emulator.brackets_pastes()
+    }
+
     /// What there is to save: all of the picture if `whole`, or else what is new since the last call.
     pub fn take_change(&mut self, whole: bool) -> Change {
         self.emulator.take_change(whole)

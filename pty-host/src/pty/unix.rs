@@ -92,9 +92,19 @@ impl Pty {
         rustix::io::write(&*self.reader.0, bytes).unwrap_or(0)
     }
 
+    /// The process group that has the terminal.
+    pub fn foreground_job(&self) -> Option<u32> {
+        termios::tcgetpgrp(&*self.reader.0).ok().map(|group| group.as_raw_pid().cast_unsigned())
+    }
+
     pub fn resize(&self, size: Size) -> Result<()> {
         self.master.resize(pty_size(size)).map_err(failure)
     }
+}
+
+pub fn has_job_ended(group: u32) -> bool {
+    let group = rustix::process::Pid::from_raw(group.cast_signed());
+    group.is_none_or(|group| rustix::process::test_kill_process_group(group) == Err(Errno::SRCH))
 }
 
 async fn read(terminal: &Reader, buffer: &mut Vec<u8>) -> io::Result<usize> {

@@ -76,6 +76,11 @@ impl Pty {
         0
     }
 
+    /// A console has no jobs.
+    pub fn foreground_job(&self) -> Option<u32> {
+        None
+    }
+
     pub fn resize(&self, size: Size) -> Result<()> {
         self.pair.master.resize(pty_size(size)).map_err(failure)
     }
@@ -145,4 +150,8 @@ impl Borrowed {
     pub fn try_write(&self, _: &[u8]) -> usize {
         match *self {}
     }
+}
+
+pub fn has_job_ended(_: u32) -> bool {
+    false
 }

@@ -17,7 +17,8 @@ pub async fn agents(berth: &Berth) -> Result<()> {
             (Availability::NotInstalled, None) => "not installed".to_owned(),
             (Availability::Unknown { .. }, _) => "unknown".to_owned(),
         };
-        [agent.name.clone(), agent.label.clone(), found]
+        let support = if agent.launch_only { " (launch only)" } else { "" };
+        [agent.name.clone(), agent.label.clone() + support, found]
     };
     let found = berth.client.call(ListAgents {}).await?;
     berth.printer.show(&found, |found| {

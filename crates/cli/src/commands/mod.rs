@@ -1,13 +1,17 @@
 //! What each command asks of the core.
 
+mod activity;
 mod environment;
+mod hook;
 mod instance;
 mod projects;
+mod prompts;
 mod run;
 mod search;
 mod sessions;
 mod settings;
 mod tasks;
+mod usage;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -37,6 +41,15 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Task(command) => tasks::run(&berth, command).await,
         Command::Project(command) => projects::run(&berth, command).await,
         Command::Session(command) => sessions::run(&berth, command).await,
+        Command::Activity(command) => activity::run(&berth, command).await,
+        Command::Prompt(arguments) => prompts::prompt(&berth, arguments).await,
+        Command::Queue(arguments) => prompts::queue(&berth, arguments).await,
+        Command::Usage(arguments) => usage::usage(&berth, arguments).await,
+        Command::Budget { command } => usage::budget(&berth, command).await,
+        Command::Hook { agent } => {
+            hook::run(&agent.unwrap_or_default()).await;
+            Ok(())
+        }
         Command::Search(arguments) => search::run(&berth, arguments).await,
         Command::Config { command } => settings::run(&berth, command).await,
         Command::Agents => environment::agents(&berth).await,

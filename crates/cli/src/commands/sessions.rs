@@ -1,8 +1,9 @@
 //! The commands that act on one session, and `berth ls`.
 
 use berth_protocol::api::{
-    CaptureSession, GetSession, ListSessions, RenameSession, ResizeSession, RestartSession,
-    Session, SessionScope, StopSession, StoppedSession, WaitForSession,
+    AgentState, CaptureSession, GetSession, ListSessions, RenameSession, ResizeSession,
+    RestartSession, ResumeSession, Session, SessionScope, StopSession, StoppedSession,
+    WaitForSession, WaitUntilIdle,
 };
 use berth_protocol::{Error, ErrorKind, Outcome, Result, Size, StopReport};
 use serde::Serialize;
@@ -69,7 +70,11 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
             client.call(ResizeSession { session: id, size }).await?;
             printer.show(&size, |_| Vec::new())
         }
-        SessionCommand::Wait { id } => printer.show(
+        SessionCommand::Wait { id, idle: true } => printer
+            .show(&client.call(WaitUntilIdle { session: id }).await?, |session| {
+                vec![session.activity.reason.clone()]
+            }),
+        SessionCommand::Wait { id, idle: false } => printer.show(
             &Ended::new(client.call(WaitForSession { session: id }).await?, None),
             Ended::describe,
         ),
@@ -83,6 +88,10 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
             .show(&client.call(RestartSession { session: id, size: None }).await?, |new| {
                 vec![new.id.clone()]
             }),
+        SessionCommand::Resume { id } => printer
+            .show(&client.call(ResumeSession { session: id, size: None }).await?, |new| {
+                vec![new.id.clone()]
+            }),
         SessionCommand::Rename { id, name } => {
             printer.show(&client.call(RenameSession { session: id, name }).await?, |_| Vec::new())
         }
@@ -91,9 +100,13 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
 
 async fn list(Berth { client, printer }: &Berth, scope: SessionScope) -> Result<()> {
     let row = |session: &Session| {
-        let status = session
-            .outcome
-            .map_or(session.status.as_str().to_owned(), |outcome| outcome.to_string());
+        let status = match (session.outcome, session.activity.state) {
+            (Some(outcome), _) => outcome.to_string(),
+            (None, AgentState::Unknown | AgentState::Exited) => session.status.as_str().to_owned(),
+            (None, state) => state.words().to_owned(),
+        };
+        let status =
+            if session.activity.degraded.is_empty() { status } else { status + " (degraded)" };
         let pid = session.pid.map_or("-".to_owned(), |pid| pid.to_string());
         let task = session.task.clone().unwrap_or("-".into());
         [

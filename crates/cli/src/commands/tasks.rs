@@ -52,21 +52,43 @@ pub async fn run(berth: &Berth, command: TaskCommand) -> Result<()> {
 }
 
 async fn create(Berth { client, printer }: &Berth, arguments: NewTaskArguments) -> Result<()> {
-    let NewTaskArguments { repo, name, base, in_place, agent, prompt, argv } = arguments;
+    let NewTaskArguments { repo, name, base, in_place, agent, each, fork, prompt, argv } =
+        arguments;
     let (folder, in_place, argv) = (absolute(&repo)?, Some(in_place), Some(argv));
-    let request = CreateTask { folder, name, base, in_place, agent, prompt, argv, size: None };
-    let CreatedTask { task, session } = client.call(request).await?;
-    printer.show(&Created { task, session: session.id }, |Created { task, session }| {
-        vec![
-            format!("Task      {} ({})", task.name, task.id),
-            format!(
-                "Branch    {}",
-                task.branch.as_deref().unwrap_or("none: it runs in the project's own folder")
-            ),
-            format!("Folder    {}", task.worktree.display()),
-            format!("Watch it  berth attach {session}"),
-        ]
-    })
+    let request =
+        CreateTask { folder, name, base, in_place, agent, prompt, argv, fork, size: None };
+    if each.is_empty() {
+        return printer.show(&client.call(request).await?.into(), describe_created);
+    }
+    let (mut created, mut outcome) = (Vec::new(), Ok(()));
+    for agent in each {
+        let name = request.name.as_ref().map(|name| format!("{name} {agent}"));
+        match client.call(CreateTask { name, agent: Some(agent), ..request.clone() }).await {
+            Ok(task) => created.push(task.into()),
+            Err(error) => std::mem::replace(&mut outcome, Err(error))
+                .unwrap_or_else(|earlier| print::error(&earlier)),
+        }
+    }
+    printer.show(&created, |all| {
+        all.iter().map(describe_created).collect::<Vec<_>>().join(&String::new())
+    })?;
+    outcome
+}
+
+impl From<CreatedTask> for Created {
+    fn from(CreatedTask { task, session }: CreatedTask) -> Self {
+        Self { task, session: session.id }
+    }
+}
+
+fn describe_created(Created { task, session }: &Created) -> Vec<String> {
+    let branch = task.branch.as_deref().unwrap_or("none: it runs in the project's own folder");
+    vec![
+        format!("Task      {} ({})", task.name, task.id),
+        format!("Branch    {branch}"),
+        format!("Folder    {}", task.worktree.display()),
+        format!("Watch it  berth attach {session}"),
+    ]
 }
 
 fn row(task: &Task) -> [String; 5] {

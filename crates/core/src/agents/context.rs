@@ -47,7 +47,8 @@ pub struct Context {
 impl Context {
     /// For a launch, which is refused while the settings are broken.
     pub async fn new(core: &Core, caller: &Caller) -> Result<Self> {
-        let settings = settings::load(&core.home).await?;
+        let (settings, error) = settings::last_readable(core).await;
+        error.map_or(Ok(()), Err)?;
         Ok(Self::merge(core, settings, Some(&*core.login.settled().await), caller))
     }
 

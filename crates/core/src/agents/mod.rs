@@ -1,6 +1,8 @@
 //! What can be launched, and in which environment.
 
 mod context;
+mod dialect;
+pub mod hooks;
 mod login;
 mod profile;
 
@@ -12,6 +14,7 @@ use berth_protocol::api::{Agent, Agents, Availability, Environment, LoginShell};
 use berth_protocol::{Error, ErrorKind, Result};
 
 pub use self::context::{Context, PROMPT_VARIABLE, TASK_VARIABLE};
+pub use self::dialect::{Dialect, Manners, ReadyBy};
 pub use self::login::Login;
 pub use self::profile::{Profile, SHELL};
 use crate::{Caller, Core};
@@ -28,7 +31,10 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
                 (None, Some(error)) => Availability::Unknown { error: error.clone() },
                 (None, None) => Availability::NotInstalled,
             },
+            built_in: Profile::is_built_in(&profile.name) || profile.name == SHELL,
             takes_prompt: !profile.prompt_args.is_empty(),
+            launch_only: profile.dialect.is_none() && profile.name != SHELL,
+            forks: profile.dialect.is_some_and(|dialect| dialect.manners().fork.is_some()),
             name: profile.name,
             label: profile.label,
             install: profile.install,

@@ -4,6 +4,8 @@ use berth_protocol::api::{AgentSettings, Settings};
 use berth_protocol::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
+use super::Dialect;
+
 pub const SHELL: &str = "shell";
 const PLACEHOLDER: &str = "{prompt}";
 
@@ -20,15 +22,28 @@ pub struct Profile {
     subcommands: Vec<String>,
     pub allow: Vec<String>,
     pub install: Option<String>,
+    /// Without one, Berth only launches it.
+    pub dialect: Option<Dialect>,
+    #[serde(default)]
+    pub is_unhooked: bool,
 }
 
 impl Profile {
     /// The built-in agents, those from the settings, and last the shell.
     pub fn all(settings: &Settings, shell: String) -> Vec<Self> {
         let mut profiles = built_in();
-        let is_new = |name: &&String| *name != SHELL && !profiles.iter().any(|p| p.name == **name);
-        let custom: Vec<_> =
-            settings.agents.keys().filter(is_new).map(|name| Self::named(name)).collect();
+        let custom = |(name, agent): (&String, &AgentSettings)| {
+            let model = profiles.iter().find(|profile| Some(&profile.name) == agent.like.as_ref());
+            let (named, is_new) =
+                (Self::named(name), name != SHELL && !profiles.iter().any(|p| p.name == *name));
+            let copy = model.map(|model| Self {
+                name: name.clone(),
+                label: name.clone(),
+                ..model.clone()
+            });
+            is_new.then(|| copy.unwrap_or(named))
+        };
+        let custom: Vec<_> = settings.agents.iter().filter_map(custom).collect();
         profiles.extend(custom);
         profiles.push(Self::shell(shell));
         for profile in &mut profiles {
@@ -48,13 +63,14 @@ impl Profile {
         })
     }
 
+    pub fn is_built_in(name: &str) -> bool {
+        built_in().iter().any(|profile| profile.name == name)
+    }
+
     /// The prompt is always one whole argument, or part of one. No shell reads it.
-    pub fn command_line(&self, extra: &[String], prompt: Option<&str>) -> Vec<String> {
-        let mut line = [&self.command, extra].concat();
-        if let Some(prompt) = prompt.map(|prompt| self.unmistakable(prompt)) {
-            line.extend(self.prompt_args.iter().map(|arg| arg.replace(PLACEHOLDER, &prompt)));
-        }
-        line
+    pub fn prompt_arguments(&self, prompt: &str) -> Vec<String> {
+        let prompt = self.unmistakable(prompt);
+        self.prompt_args.iter().map(|arg| arg.replace(PLACEHOLDER, &prompt)).collect()
     }
 
     /// A space in front keeps a prompt from being read as an option or a subcommand.
@@ -73,6 +89,8 @@ impl Profile {
             subcommands: Vec::new(),
             allow: Vec::new(),
             install: None,
+            dialect: None,
+            is_unhooked: false,
         }
     }
 
@@ -89,7 +107,9 @@ impl Profile {
     }
 
     fn change(&mut self, changes: &AgentSettings) {
-        let AgentSettings { label, command, args, prompt_args, allow, install } = changes;
+        let AgentSettings { label, command, args, prompt_args, allow, install, hooks, like: _ } =
+            changes;
+        self.is_unhooked = *hooks == Some(false);
         label
             .iter()
             .filter(|label| !label.trim().is_empty())
@@ -116,7 +136,8 @@ mod tests {
 
     fn line(settings: &str, agent: &str, prompt: &str) -> Vec<String> {
         let profiles = Profile::all(&toml::from_str(settings).unwrap(), "sh".into());
-        Profile::find(&profiles, agent).unwrap().command_line(&[], Some(prompt))
+        let profile = Profile::find(&profiles, agent).unwrap();
+        [profile.command.clone(), profile.prompt_arguments(prompt)].concat()
     }
 
     #[test]
@@ -134,5 +155,9 @@ mod tests {
             "agents.claude.args = ['--model', 'opus']\nagents.mine.prompt_args = ['-m={prompt}']";
         assert_eq!(line(settings, "claude", "hi"), ["claude", "--model", "opus", "--", "hi"]);
         assert_eq!(line(settings, "mine", "hi"), ["mine", "-m=hi"]);
+        assert_eq!(
+            line("agents.work.like = 'codex'", "work", "hi"),
+            ["codex", "--no-daemon", "--", "hi"]
+        );
     }
 }

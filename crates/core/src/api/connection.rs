@@ -151,6 +151,7 @@ impl Drop for Calls {
     /// A change runs to its end whether or not its caller stays. Only waits are abandoned.
     fn drop(&mut self) {
         self.caller.gone.cancel();
+        crate::locked(&self.caller.watching).clear();
         self.running.detach_all();
     }
 }

@@ -7,7 +7,8 @@ use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 
 use crate::{
-    Caller, Core, agents, files, instance, projects, search, sessions, settings, tasks, window,
+    Caller, Core, activity, agents, budgets, files, instance, projects, prompts, search, sessions,
+    settings, tasks, usage, window,
 };
 
 pub async fn route(
@@ -57,12 +58,35 @@ pub async fn route(
         GetSession request => sessions::find(core, &request.session),
         StartSession request => sessions::start(core, caller, request),
         RestartSession request => sessions::restart(core, caller, request),
+        ResumeSession request => sessions::resume(core, caller, request),
         RenameSession request => sessions::rename(core, request.session, &request.name),
         ResizeSession request => sessions::resize(core, &request.session, request.size),
         CaptureSession request => sessions::capture(core, &request.session, request.scrollback),
         WaitForSession request => sessions::wait(core, caller, &request.session),
         StopSession request => sessions::close(core, &request.session),
         SearchOutput request => search::search(core, caller, request),
+
+        ExplainActivity request => activity::explain(core, &request.session),
+        WatchSessions request => activity::watch(core, caller, request.sessions),
+        Snooze request => activity::snooze(core, &request.session, request.seconds),
+        Dismiss request => activity::dismiss(core, &request.session),
+        InterruptSession request => activity::interrupt(core, &request.session),
+        WaitUntilIdle request => activity::wait_until_idle(core, caller, &request.session),
+        AnswerRequest request => activity::answer(core, &request.request, request.allow),
+
+        QueuePrompt request => prompts::queue(core, &request.session, request.text),
+        ListPrompts request => prompts::list(core, &request.session),
+        EditPrompt request => prompts::edit(core, request),
+        CancelPrompt request => prompts::cancel(core, request.prompt),
+        SendPromptNext request => prompts::send_next(core, request.prompt),
+        WaitForPrompt request => prompts::wait(core, caller, request.prompt),
+        PromptHistory _ => prompts::history(core),
+
+        GetUsage request => usage::report(core, request.filter),
+        ExportUsage request => usage::export(core, request),
+        ImportUsage request => usage::import(core, caller, request),
+        ListBudgets _ => budgets::list(core),
+        SetBudget request => budgets::set(core, request),
 
         LocateFiles request => files::locate(core, &request.session, request.names),
         OpenFile request => files::open(core, caller, request),

@@ -14,7 +14,9 @@ use berth_protocol::{Error, Lock, Result, SessionFolder};
 use tokio::time::sleep;
 
 use super::hosts::{Followed, connect};
-use crate::store::sessions as rows;
+use crate::activity::{self, Machine, Meter};
+use crate::agents::Dialect;
+use crate::store::{self, sessions as rows};
 use crate::{Core, logging};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
@@ -53,6 +55,8 @@ pub(super) struct Follower {
     folder: SessionFolder,
     followed: Followed,
     host_pid: Option<u32>,
+    /// Once it has been looked up.
+    dialect: Option<Option<Dialect>>,
     /// The number of the last journal entry that has been acted on.
     applied: u64,
 }
@@ -67,11 +71,21 @@ impl Follower {
             folder,
             followed,
             host_pid: None,
+            dialect: None,
             applied: 0,
         })
     }
 
     pub async fn follow(mut self) {
+        let (core, id) = (self.core.clone(), self.id.clone());
+        tokio::select! {
+            () = self.listen_while_alive() => {}
+            never = activity::attend(&core, &id) => never,
+        }
+        self.keep_recording_end().await;
+    }
+
+    async fn listen_while_alive(&mut self) {
         let mut pause = FIRST_PAUSE;
         loop {
             // A host that is stopping takes no connection, and only its lock says that it lives.
@@ -84,6 +98,9 @@ impl Follower {
             sleep(pause).await;
             pause = LONGEST_PAUSE.min(pause * 2);
         }
+    }
+
+    async fn keep_recording_end(&mut self) {
         if let Some(pid) = self.host_pid {
             tree::wait_until_gone(pid, EXIT_LIMIT).await;
         }
@@ -106,7 +123,16 @@ impl Follower {
 
     async fn record_end(&mut self) -> Result<()> {
         self.read_files().await?;
+        // Before the host is recorded as gone, so that a core that is killed here reads them again.
+        let machine = self.machine().await?;
+        Meter::default().read(&self.core, &self.id, &machine).await?;
+        activity::note_host_gone(&self.core, &self.id).await?;
         self.finish().await
+    }
+
+    async fn machine(&self) -> Result<Machine> {
+        let id = self.id.clone();
+        Ok(self.core.store.call(move |db| store::activity::get(db, &id)).await?.machine)
     }
 
     async fn listen(&mut self) -> Result<()> {
@@ -154,7 +180,13 @@ impl Follower {
     }
 
     /// Acting on an entry twice does no harm.
-    async fn apply(&mut self, Entry { number, at, event }: Entry) -> Result<()> {
+    async fn apply(&mut self, entry: Entry) -> Result<()> {
+        let dialect = match self.dialect {
+            Some(known) => known,
+            None => *self.dialect.insert(self.machine().await?.dialect),
+        };
+        activity::take_entry(&self.core, &self.id, dialect, &entry).await?;
+        let Entry { number, at, event } = entry;
         let (store, id) = (&self.core.store, self.id.clone());
         match event {
             Event::Exited(exit) => {
@@ -165,7 +197,7 @@ impl Follower {
             Event::Closed { report } => {
                 store.call(move |db| rows::save_report(db, &id, &report)).await?
             }
-            Event::Title { .. } | Event::Bell | Event::Report { .. } | Event::Unknown => {}
+            _ => {}
         }
         self.applied = number;
         Ok(())
@@ -173,19 +205,25 @@ impl Follower {
 
     /// Records that the host is gone. A session that never started leaves nothing behind.
     pub async fn finish(&self) -> Result<()> {
-        let (id, folder) = (self.id.clone(), self.folder.0.clone());
+        let id = self.id.clone();
         if self.core.store.call(move |db| rows::mark_host_gone(db, &id)).await? {
-            blocking(move || match std::fs::remove_dir_all(&folder) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    Err(Error::file("remove", &folder, cause))
-                }
-                _ => Ok(()),
-            })
-            .await?;
+            remove_folder(&self.folder).await?;
         }
         self.core.announce(Change::SessionsChanged);
         Ok(())
     }
+}
+
+/// For a session that never started.
+pub(super) async fn remove_folder(SessionFolder(folder): &SessionFolder) -> Result<()> {
+    let folder = folder.clone();
+    blocking(move || match std::fs::remove_dir_all(&folder) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(Error::file("remove", &folder, cause))
+        }
+        _ => Ok(()),
+    })
+    .await
 }
 
 impl Drop for Follower {

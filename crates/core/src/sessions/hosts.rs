@@ -6,6 +6,7 @@ use std::time::Duration;
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, Channel, Control, Welcome};
 use berth_protocol::{Error, ErrorKind, Result, SessionFolder, local};
+use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -66,13 +67,36 @@ pub(super) async fn connect(
 }
 
 /// Requests reach a host in the order of the calls. A host that no longer listens is ending.
-pub async fn tell_host(core: &Core, id: &str, request: &Control) -> Result<Option<String>> {
+pub async fn tell_host<T: DeserializeOwned>(core: &Core, id: &str, request: &Control) -> Result<T> {
     let folder = core.home.session(id)?;
-    let ask = async {
+    within_limit(id, async {
         let _turn = core.queues.turn(id).await;
-        connect(&folder, Channel::Control).await?.0.ask(request).await
-    };
-    match timeout(ANSWER_LIMIT, ask).await.map_err(|_| silent(id))? {
+        ask(&folder, request).await
+    })
+    .await
+}
+
+/// For a request that takes a while, and must hold up no other.
+pub async fn ask_host<T: DeserializeOwned>(core: &Core, id: &str, request: &Control) -> Result<T> {
+    within_limit(id, ask(&core.home.session(id)?, request)).await
+}
+
+/// For a request that only tidies up, and may well come too late.
+pub fn tell_host_unheeded(core: &Core, id: &str, request: Control) {
+    let (folder, id) = (core.home.session(id), id.to_owned());
+    tokio::spawn(async move {
+        if let Err(error) = async { within_limit::<()>(&id, ask(&folder?, &request)).await }.await {
+            tracing::debug!(id, "the host did not take a request: {}", error.message);
+        }
+    });
+}
+
+async fn ask<T: DeserializeOwned>(folder: &SessionFolder, request: &Control) -> Result<T> {
+    connect(folder, Channel::Control).await?.0.ask(request).await
+}
+
+async fn within_limit<T>(id: &str, asking: impl Future<Output = Result<T>>) -> Result<T> {
+    match timeout(ANSWER_LIMIT, asking).await.map_err(|_| silent(id))? {
         Err(error) if error.kind == ErrorKind::Disconnected => Err(Error::ended()),
         answer => answer,
     }

@@ -16,7 +16,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
-use super::follow::Follower;
+use super::follow::{self, Follower};
+use super::opening::{self, Conversation, Opening};
 use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::sessions::{self as rows, NewSession};
 use crate::{Core, ids, instance, logging, paths, settings, window};
@@ -29,7 +30,9 @@ const START_LIMIT: Duration = Duration::from_secs(30);
 /// A session that has been checked and is ready to start, once it has a folder.
 pub struct Plan {
     row: NewSession,
+    /// The program and its options.
     command: Vec<String>,
+    opening: Opening,
     env: Variables,
     size: Size,
     spare: Vec<String>,
@@ -38,7 +41,11 @@ pub struct Plan {
 
 impl Plan {
     /// The request's `task` must be an exact id.
-    pub async fn new(context: &Context, request: StartSession) -> Result<Self> {
+    pub async fn new(
+        context: &Context,
+        request: StartSession,
+        conversation: Conversation,
+    ) -> Result<Self> {
         let prompt = checked_prompt(request.prompt)?;
         let (argv, given) = (request.argv.unwrap_or_default(), checked_variables(request.env)?);
         let agent = match request.agent {
@@ -49,8 +56,8 @@ impl Plan {
         };
         let profiles = context.profiles();
         let profile = agent.as_ref().map(|name| Profile::find(&profiles, name)).transpose()?;
-        let command =
-            profile.map_or(argv.clone(), |profile| profile.command_line(&argv, prompt.as_deref()));
+        let opening = Opening::new(profile, prompt.clone(), conversation)?;
+        let command = opening.command(profile, &argv);
 
         let Filtered { passed: mut env, mut withheld } = context.for_session(profile);
         withheld.retain(|name| !given.contains_key(name));
@@ -75,6 +82,7 @@ impl Plan {
         Ok(Self {
             row,
             command,
+            opening,
             env,
             size,
             spare,
@@ -128,9 +136,13 @@ impl Plan {
         let program = self.find_program(core, cwd).await?;
         self.row.cwd = paths::text(cwd)?;
         self.env.entry("PWD".to_owned()).or_insert(self.row.cwd.clone());
-        let Self { row, command: argv, env, size, spare, .. } = self;
+        let Self { row, command, opening, env, size, spare, .. } = self;
         let (id, timeout_ms) = (row.id.clone(), row.timeout_ms);
         let (folder, palette) = (core.home.session(&id)?, window::palette(core).await?);
+        let (home, session, place) = (core.home.clone(), folder.clone(), cwd.to_owned());
+        let (opening, argv, env) =
+            blocking(move || opening.wire(&home, &session, &place, command, env)).await;
+        let (watch, resumed) = (opening.screen_watch(), opening.resumed_session());
         let launch = Launch {
             folder,
             program,
@@ -141,11 +153,21 @@ impl Plan {
             palette,
             timeout_ms,
             spare,
+            watch,
         };
 
-        instance::refuse_if_closing(core)?;
         let _work = core.work.token();
-        let session = core.store.call(move |db| rows::insert(db, &row)).await?;
+        let (settings, closing) = (core.settings.get(), instance::refuse_if_closing(core));
+        let record = move |db: &_| {
+            closing?;
+            rows::insert(db, &row)?;
+            opening.record(db, &row.id, settings)?;
+            rows::get_even_if_starting(db, &row.id)
+        };
+        let session = match core.store.call(record).await {
+            Ok(session) => session,
+            Err(error) => return follow::remove_folder(&launch.folder).await.and(Err(error)),
+        };
         let mut follower = Follower::new(core, &id)?;
         match start_host(&id, &launch).await {
             Ok(started) => {
@@ -153,6 +175,10 @@ impl Plan {
                 logging::failure(
                     "recording a session's start",
                     follower.record_start(started).await,
+                );
+                logging::failure(
+                    "handing on a queue",
+                    opening::hand_on_queue(core, resumed, &id).await,
                 );
                 tokio::spawn(follower.follow());
                 Ok(Session { pid: Some(started.pid), host_pid: Some(started.host_pid), ..session })

@@ -3,7 +3,9 @@
 mod follow;
 mod hosts;
 mod launch;
+mod opening;
 mod output;
+mod resume;
 mod stop;
 
 use std::sync::Arc;
@@ -15,9 +17,11 @@ use berth_protocol::host::Control;
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::follow::adopt;
-pub use self::hosts::{Hosts, tell_host};
+pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
 pub use self::launch::Plan;
+pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
+pub use self::resume::{conversation_of, resume};
 pub use self::stop::{close, close_each, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;
@@ -51,19 +55,32 @@ pub async fn start_in(
         ));
     };
     let cwd = paths::absolute(cwd)?;
-    let plan =
-        Plan::new(context, StartSession { task: task.map(|task| task.id.clone()), ..request })
-            .await?;
+    let plan = Plan::new(
+        context,
+        StartSession { task: task.map(|task| task.id.clone()), ..request },
+        Conversation::New,
+    )
+    .await?;
     plan.launch(core, &cwd).await
 }
 
-/// The old session is closed only once the new one runs, so a failure leaves its output in place.
 pub async fn restart(
     core: &Arc<Core>,
     caller: &Caller,
     request: RestartSession,
 ) -> Result<Session> {
     let old = find(core, &request.session).await?;
+    replace(core, caller, old, request.size, Conversation::New).await
+}
+
+/// The old session is closed only once the new one runs, so a failure leaves its output in place.
+async fn replace(
+    core: &Arc<Core>,
+    caller: &Caller,
+    old: Session,
+    size: Option<Size>,
+    conversation: Conversation,
+) -> Result<Session> {
     let context = Context::new(core, caller).await?;
     let _held = tasks::hold_open(core, old.task.as_deref()).await?;
     let _turn = core.queues.turn(&format!("restart {}", old.id)).await;
@@ -71,7 +88,7 @@ pub async fn restart(
         let message = format!("session {} was closed or restarted meanwhile", old.id);
         return Err(Error::new(ErrorKind::Conflict, message, "`berth ls` shows what is running."));
     }
-    let plan = plan_again(core, &context, caller, &old, request.size).await?;
+    let plan = plan_again(core, &context, caller, &old, size, conversation).await?;
     plan.find_program(core, &old.cwd).await?;
     stop::end(core, &old.id).await?;
     let new = plan.launch(core, &old.cwd).await?;
@@ -85,6 +102,7 @@ async fn plan_again(
     caller: &Caller,
     old: &Session,
     size: Option<Size>,
+    conversation: Conversation,
 ) -> Result<Plan> {
     let id = old.id.clone();
     let (timeout_ms, given) = core.store.call(move |db| rows::launch_options(db, &id)).await?;
@@ -101,7 +119,7 @@ async fn plan_again(
         timeout_ms,
         ..Default::default()
     };
-    Ok(Plan::new(context, request).await?.in_place_of(old))
+    Ok(Plan::new(context, request, conversation).await?.in_place_of(old))
 }
 
 pub async fn rename(core: &Core, wanted: String, name: &str) -> Result<Session> {
@@ -119,7 +137,7 @@ pub async fn resize(core: &Core, wanted: &str, size: Size) -> Result<()> {
     if session.status != SessionStatus::Running {
         return Err(Error::ended());
     }
-    tell_host(core, &session.id, &Control::Resize { size: size.checked()? }).await.map(drop)
+    tell_host(core, &session.id, &Control::Resize { size: size.checked()? }).await
 }
 
 pub async fn wait(core: &Core, caller: &Caller, wanted: &str) -> Result<Session> {

@@ -11,9 +11,8 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::hosts::{silent, tell_host};
-use crate::Core;
-use crate::settings;
 use crate::store::sessions as rows;
+use crate::{Core, activity, logging, prompts, settings};
 
 /// Well past the time after which a host gives up on a process, and reports it.
 const STOP_LIMIT: Duration = Duration::from_secs(20);
@@ -45,6 +44,7 @@ async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
     // A program that has filled the disk must still be stoppable.
     let recorded = core.store.call(move |db| rows::mark_closed(db, &closed)).await;
     let report = end(core, &id).await?;
+    let recorded = recorded.and(prompts::cancel_all(core, &id).await);
     core.announce(Event::SessionsChanged);
     recorded.map_err(|error| Error {
         message: format!("the session was stopped, but {}", error.message),
@@ -83,10 +83,11 @@ pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
     // Broken settings must never stand between the user and a stop.
     let spare = settings::load(&core.home).await.ok().map(|settings| settings::spare(&settings));
     if let Some(host) = core.hosts.get(id) {
+        logging::failure("recording a stop", activity::note_stop(core, id).await);
         let request = Control::Stop { spare: spare.clone() };
         let stopped = async {
             loop {
-                match tell_host(core, id, &request).await {
+                match tell_host::<()>(core, id, &request).await {
                     Err(error) if error.kind != ErrorKind::Ended => return Err(error),
                     _ if timeout(REPEAT_AFTER, host.gone.cancelled()).await.is_ok() => {
                         return Ok(());

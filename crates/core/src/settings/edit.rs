@@ -1,5 +1,6 @@
 //! Changing one setting in the file's text, with every comment kept.
 
+use berth_protocol::api::PriceSettings;
 use serde_json::Value as Json;
 use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
@@ -8,6 +9,11 @@ use super::lists;
 /// Null removes the setting. `None` if the text is no TOML, or cannot hold that key or value.
 pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
     let parsed = Document::parse(text).ok()?;
+    if let [prices, _model] = key
+        && prices == "prices"
+    {
+        return with_table(text, key, value);
+    }
     let key = as_written(parsed.as_item(), key);
     if find(parsed.as_item(), &key).is_some_and(Item::is_table_like) {
         return None;
@@ -29,6 +35,22 @@ pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
             })
             .filter(|appended| is_new && Document::parse(appended).is_ok());
     appended.or_else(|| with_value(parsed.into_mut(), &key, value))
+}
+
+/// A model's prices are valid only together, so they are set and removed as one.
+fn with_table(text: &str, key: &[String], value: &Json) -> Option<String> {
+    if value.is_null() {
+        return without_key(text.parse().ok()?, &Vec::from_iter(key.iter().map(String::as_str)));
+    }
+    let Json::Object(mut fields) = serde_json::to_value(PriceSettings::default()).ok()? else {
+        return None;
+    };
+    fields.values_mut().for_each(|field| *field = Json::Null);
+    fields.extend(value.as_object()?.clone());
+    let set = |text: String, (name, value): (String, Json)| {
+        changed(&text, &[key, &[name]].concat(), &value)
+    };
+    fields.into_iter().try_fold(text.to_owned(), set)
 }
 
 fn find<'a>(root: &'a Item, key: &[&str]) -> Option<&'a Item> {

@@ -6,7 +6,7 @@ mod lists;
 mod parse;
 mod watch;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use berth_process::blocking;
 use berth_process::tree::DEFAULT_SPARE;
@@ -16,11 +16,18 @@ use serde_json::Value;
 
 use self::file::SettingsFile;
 pub use self::watch::announce_edits;
-use crate::{Core, locked};
+use crate::{Core, locked, logging, usage};
 
-/// What the window goes on using while the file has a mistake in it.
+/// What goes on being used while the file has a mistake in it.
 #[derive(Default)]
-pub struct LastReadable(Mutex<Settings>);
+pub struct LastReadable(Mutex<Arc<Settings>>);
+
+impl LastReadable {
+    /// For what runs unasked. It follows the file within a moment.
+    pub fn get(&self) -> Arc<Settings> {
+        locked(&self.0).clone()
+    }
+}
 
 /// The defaults if there is no file.
 pub async fn load(home: &Home) -> Result<Settings> {
@@ -38,8 +45,8 @@ pub async fn current(core: &Core) -> Result<CurrentSettings> {
 pub async fn last_readable(core: &Core) -> (Settings, Option<Error>) {
     let loaded = load(&core.home).await;
     let mut values = locked(&core.settings.0);
-    let error = loaded.map(|settings| *values = settings).err();
-    (values.clone(), error)
+    let error = loaded.map(|settings| *values = Arc::new(settings)).err();
+    (Settings::clone(&values), error)
 }
 
 pub async fn create_if_missing(core: &Core) -> Result<()> {
@@ -97,6 +104,15 @@ async fn rewrite(
         file.write()
     })
     .await?;
-    core.announce(Event::SettingsChanged);
+    apply(core).await;
     Ok(())
+}
+
+/// Brings all that depends on the settings up to date with the file.
+async fn apply(core: &Core) {
+    last_readable(core).await;
+    logging::failure("pricing calls that had no price", usage::price_unpriced(core).await);
+    core.budgets.review_soon();
+    core.attendants.wake_all();
+    core.announce(Event::SettingsChanged);
 }

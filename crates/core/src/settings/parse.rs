@@ -2,12 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use berth_protocol::api::{AgentSettings, Settings};
+use berth_protocol::api::{AgentSettings, PriceSettings, Settings};
 use serde_json::Value;
 use toml_edit::Document;
 
 use crate::agents::Profile;
+use crate::budgets::MAX_USD;
 
+/// In dollars for a million tokens. The dearest models cost a hundredth of it.
+const MAX_PRICE: f64 = 100_000.0;
 const FONT_SIZES: RangeInclusive<f64> = 6.0..=72.0;
 const MEND: &str = "Mend that line. Running sessions are not affected.";
 const PLAIN_WORDS: [(&str, &str); 8] = [
@@ -64,7 +67,13 @@ fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
             let cause = "the command names no program".to_owned();
             return Err(Mistake::at(text, &["agents", name, "command"], cause, MEND));
         }
+        if let Some(like) = agent.like.as_ref().filter(|like| !Profile::is_built_in(like)) {
+            let (cause, remedy) =
+                (format!("`{like}` is no built-in agent"), "`berth agents` lists them.");
+            return Err(Mistake::at(text, &["agents", name, "like"], cause, remedy));
+        }
     }
+    check_money(text, settings)?;
     if let Some(name) = &settings.default_agent
         && let Err(error) = Profile::find(&Profile::all(settings, String::new()), name)
     {
@@ -78,9 +87,40 @@ fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
     Ok(())
 }
 
+fn check_money(text: &str, Settings { budgets, prices, .. }: &Settings) -> Result<(), Mistake> {
+    let check = |key: &[&str], amount: Option<f64>, most: f64| match amount {
+        Some(amount) if !(0.0..=most).contains(&amount) => {
+            let cause = format!("`{}` cannot be {amount}", key.join("."));
+            Err(Mistake::at(text, key, cause, &format!("Use a number from 0 to {most}.")))
+        }
+        _ => Ok(()),
+    };
+    let limits = [
+        ("day_usd", budgets.day_usd),
+        ("project_usd", budgets.project_usd),
+        ("task_usd", budgets.task_usd),
+    ];
+    limits.into_iter().try_for_each(|(name, limit)| check(&["budgets", name], limit, MAX_USD))?;
+    check(&["budgets", "warn_percent"], Some(budgets.warn_percent.into()), 100.0)?;
+    for (model, &PriceSettings { input, output, cache_read, cache_write, cache_write_1h }) in prices
+    {
+        let names = ["input", "output", "cache_read", "cache_write", "cache_write_1h"];
+        let mut fields = names.into_iter().zip([
+            Some(input),
+            Some(output),
+            cache_read,
+            cache_write,
+            cache_write_1h,
+        ]);
+        fields.try_for_each(|(name, price)| check(&["prices", model, name], price, MAX_PRICE))?;
+    }
+    Ok(())
+}
+
 fn unknown_key(text: &str, key: &[String]) -> Mistake {
     let known = match key {
         [agents, _, _] if agents == "agents" => serde_json::to_value(AgentSettings::default()),
+        [prices, _, _] if prices == "prices" => serde_json::to_value(PriceSettings::default()),
         [section, _, ..] => {
             serde_json::to_value(Settings::default()).map(|mut all| all[section].take())
         }

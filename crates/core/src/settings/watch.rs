@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_process::blocking;
-use berth_protocol::api::Event;
 use berth_protocol::{Error, Result};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
@@ -29,7 +28,7 @@ pub async fn announce_edits(core: Arc<Core>) {
             Ok(new) => drop(watcher.replace(new)),
             Err(error) => tracing::warn!("edits will not apply at once: {}", error.message),
         }
-        core.announce(Event::SettingsChanged);
+        super::apply(&core).await;
         touched.notified().await;
         while timeout(SETTLE, touched.notified()).await.is_ok() {}
     }

@@ -1,9 +1,13 @@
 //! The database. One thread owns the connection, and runs each call as one transaction.
 
+pub mod activity;
+pub mod budgets;
 mod open;
 pub mod projects;
+pub mod prompts;
 pub mod sessions;
 pub mod tasks;
+pub mod usage;
 pub mod window_state;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

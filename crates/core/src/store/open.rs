@@ -10,7 +10,10 @@ use rusqlite_migration::{M, Migrations};
 use super::database_error;
 
 /// In order. A file is never edited once a release has shipped it.
-const MIGRATIONS: &[M] = &[M::up(include_str!("../../../../migrations/0001_initial.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../../../../migrations/0001_initial.sql")),
+    M::up(include_str!("../../../../migrations/0002_supervision.sql")),
+];
 
 /// `auto_vacuum` comes first, because it cannot be switched on after WAL. The log is cut back to
 /// 4 MiB whenever it is reset.

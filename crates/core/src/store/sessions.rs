@@ -47,6 +47,15 @@ pub fn get(db: &Connection, id: &str) -> Stored<Session> {
     Ok(db.query_one("SELECT * FROM sessions WHERE id = ?1", [id], read)?)
 }
 
+/// One that is starting is given as it will be once it runs, but for its pids.
+pub fn get_even_if_starting(db: &Connection, id: &str) -> Stored<Session> {
+    let read = |row: &Row| match row.get_ref("status")?.as_str()? {
+        "starting" => read_as(row, SessionStatus::Running),
+        _ => read(row),
+    };
+    Ok(db.query_one("SELECT * FROM sessions WHERE id = ?1", [id], read)?)
+}
+
 /// By its id, or the start of it.
 pub fn find(db: &Connection, wanted: &str) -> Stored<Session> {
     let sql = "SELECT id FROM sessions
@@ -93,8 +102,7 @@ pub fn report(db: &Connection, id: &str) -> Stored<Option<StopReport>> {
     Ok(reports.pop().map(|Json(report)| report))
 }
 
-/// Returns the session as it will be once it runs, but for its pids.
-pub fn insert(db: &Connection, new: &NewSession) -> Stored<Session> {
+pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
     let sql = "INSERT INTO sessions
                    (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
@@ -118,9 +126,7 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<Session> {
             now()
         ],
     )?;
-    Ok(db.query_one("SELECT * FROM sessions WHERE id = ?1", [&new.id], |row| {
-        read_as(row, SessionStatus::Running)
-    })?)
+    Ok(())
 }
 
 /// Numbers a task's second shell. A session that takes another's place keeps that one's name.
@@ -196,6 +202,7 @@ fn read_as(row: &Row, status: SessionStatus) -> rusqlite::Result<Session> {
         argv: row.get::<_, Json<_>>("argv")?.0,
         cwd: row.get::<_, String>("cwd")?.into(),
         status,
+        activity: super::activity::read(row)?,
         pid: row.get("pid")?,
         host_pid: row.get("host_pid")?,
         outcome: (status == SessionStatus::Exited).then_some(outcome),

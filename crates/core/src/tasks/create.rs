@@ -16,7 +16,7 @@ use super::undo::{abandon, forget};
 use super::worktree;
 use crate::agents::Context;
 use crate::projects::{self, Located};
-use crate::sessions::Plan;
+use crate::sessions::{self, Conversation, Plan};
 use crate::{Caller, Core, ids, instance, locked, paths};
 
 /// By task id, for as long as that task is being created.
@@ -42,7 +42,8 @@ impl From<Error> for Failure {
 }
 
 pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> Result<CreatedTask> {
-    let CreateTask { folder, name, base, in_place, agent, prompt, argv, size } = request;
+    let (request, conversation) = with_fork(core, request).await?;
+    let CreateTask { folder, name, base, in_place, agent, prompt, argv, size, .. } = request;
     let (id, name) = (ids::new('t'), Name::new(name.as_deref(), prompt.as_deref())?);
     let context = Context::new(core, caller).await?;
     let git = context.git();
@@ -58,7 +59,7 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
         size,
         ..Default::default()
     };
-    let plan = Plan::new(&context, start).await?;
+    let plan = Plan::new(&context, start, conversation).await?;
     if !plan.depends_on_folder() {
         plan.find_program(core, &root).await?;
     }
@@ -83,6 +84,25 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
             forget(core, &reserved, leftover).await.and(Err(error))
         }
     }
+}
+
+/// Fills in what a fork takes from its session.
+async fn with_fork(core: &Core, request: CreateTask) -> Result<(CreateTask, Conversation)> {
+    let Some(wanted) = &request.fork else { return Ok((request, Conversation::New)) };
+    let source = sessions::find(core, wanted).await?;
+    let conversation = Conversation::Fork { id: sessions::conversation_of(&source)? };
+    let task = match &source.task {
+        Some(task) => Some(super::find(core, task).await?),
+        None => None,
+    };
+    // The worktree of a closed task may be gone, and its branch is still there.
+    let (folder, base) = match task.filter(|task| task.closed_at.is_some()) {
+        Some(task) => (super::checkout_of(core, &task).await?.0.path, task.branch),
+        None => (source.cwd, None),
+    };
+    let (agent, argv) =
+        (source.agent, Some([source.argv, request.argv.unwrap_or_default()].concat()));
+    Ok((CreateTask { folder, base: request.base.or(base), agent, argv, ..request }, conversation))
 }
 
 async fn refuse_linked_worktree(folder: &Path, root: &Path) -> Result<()> {

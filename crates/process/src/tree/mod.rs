@@ -28,6 +28,7 @@ const KILL_AFTER: Duration = Duration::from_secs(3);
 /// What still runs by now is reported as a survivor.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(8);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+const SHELLS: [&str; 9] = ["sh", "bash", "dash", "zsh", "fish", "ksh", "cmd", "pwsh", "powershell"];
 
 #[derive(Clone, Debug)]
 struct Process {
@@ -43,6 +44,11 @@ struct Process {
 impl Process {
     fn identity(&self) -> (u32, u64) {
         (self.pid, self.started)
+    }
+
+    fn is_shell(&self) -> bool {
+        let name = self.name.to_lowercase();
+        SHELLS.contains(&name.trim_end_matches(".exe"))
     }
 
     fn into_name(self) -> ProcessName {
@@ -158,6 +164,34 @@ pub fn ancestors() -> Vec<u32> {
     };
     let line = std::iter::successors(table::one(std::process::id()), parent);
     line.skip(1).take(256).map(|process| process.pid).collect()
+}
+
+/// How many programs stand between that process and the one that ran this one, shells aside. `None`
+/// if this one does not descend from it.
+pub fn depth_below(pid: u32) -> Option<u32> {
+    let above = std::iter::successors(table::one(std::process::id()), |it| table::one(it.parent));
+    let mut depth = 0;
+    for process in above.skip(1).take(256) {
+        if process.pid == pid {
+            return Some(depth);
+        }
+        depth += u32::from(!process.is_shell());
+    }
+    None
+}
+
+/// What has been started below a process since a time, in milliseconds since 1970, and still runs:
+/// the uppermost of each line that is no shell, with its arguments.
+pub fn started_below(pid: u32, since: u64) -> Vec<(u32, Vec<String>)> {
+    let (all, _) = with_descendants(table::all(), |process| process.parent == pid);
+    let since = table::start_mark(since);
+    let has_child = |process: &Process| all.iter().any(|other| other.parent == process.pid);
+    let counts =
+        |it: &&Process| it.started >= since && !it.zombie && !(it.is_shell() && has_child(it));
+    let counted: HashSet<u32> = all.iter().filter(counts).map(|process| process.pid).collect();
+    let (_, mut below) = with_descendants(all, |process| counted.contains(&process.parent));
+    below.retain(|process| counted.contains(&process.pid));
+    below.into_iter().map(|process| (process.pid, table::arguments(process.pid))).collect()
 }
 
 /// The processes that `is_root` picks, and all that descend from them.

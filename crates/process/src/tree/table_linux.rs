@@ -23,6 +23,15 @@ pub fn one(pid: u32) -> Option<Process> {
     })
 }
 
+/// The start time of a process that began then, in milliseconds since 1970.
+pub fn start_mark(time: u64) -> u64 {
+    const MILLISECONDS_A_TICK: u64 = 10;
+    let uptime = fs::read_to_string("/proc/uptime").unwrap_or_default();
+    let seconds: f64 = uptime.split(' ').next().and_then(|text| text.parse().ok()).unwrap_or(0.0);
+    let age = berth_protocol::host::now().saturating_sub(time);
+    ((seconds * 1000.0) as u64).saturating_sub(age) / MILLISECONDS_A_TICK
+}
+
 pub fn arguments(pid: u32) -> Vec<String> {
     let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
     let arguments = line.split(|&byte| byte == 0).filter(|argument| !argument.is_empty());

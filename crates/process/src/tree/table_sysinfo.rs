@@ -15,6 +15,11 @@ pub fn one(pid: u32) -> Option<Process> {
     inspect(pid, ProcessRefreshKind::nothing(), describe)
 }
 
+/// The start time of a process that began then, in milliseconds since 1970.
+pub fn start_mark(time: u64) -> u64 {
+    time / 1000
+}
+
 pub fn arguments(pid: u32) -> Vec<String> {
     let wanted = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always);
     let text = |argument: &std::ffi::OsString| argument.to_string_lossy().into_owned();

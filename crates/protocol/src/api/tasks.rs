@@ -69,7 +69,7 @@ pub enum ClosedTasks {
 }
 
 /// Makes a branch, a worktree and a first session, or on failure none of them.
-#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CreateTask {
     /// A project's path, or any folder in a repository. It becomes a project if it is not one.

@@ -103,6 +103,15 @@ impl Emulator {
         self.size
     }
 
+    pub fn before_cursor(&self) -> String {
+        let page = &self.screen.page;
+        page.lines[page.row()].glyphs.iter().take(page.col()).collect()
+    }
+
+    pub fn brackets_pastes(&self) -> bool {
+        self.modes.private(crate::modes::BRACKETED_PASTE) == Some(true)
+    }
+
     pub fn set_palette(&mut self, palette: Palette) {
         if mem::replace(&mut self.colours.palette, palette) != palette && self.reports_scheme {
             self.answer_scheme();

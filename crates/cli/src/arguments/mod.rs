@@ -1,11 +1,15 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
+mod agents;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
+
+pub use self::agents::*;
 
 const USAGE: &str = "berth [DIR]\n       berth [OPTIONS] <COMMAND>";
 
@@ -40,6 +44,22 @@ pub enum Command {
     Project(ProjectCommand),
     #[command(flatten)]
     Session(SessionCommand),
+    #[command(flatten)]
+    Activity(ActivityCommand),
+    /// Queue a prompt, which the agent gets once it is ready
+    Prompt(PromptArguments),
+    /// List a session's prompts, or change one
+    Queue(QueueArguments),
+    /// Show tokens and their cost, by default for all time
+    Usage(UsageArguments),
+    /// Show the budgets, or set one
+    Budget {
+        #[command(subcommand)]
+        command: Option<BudgetCommand>,
+    },
+    /// Pass the report of an agent's hook, on standard input, to its session's host
+    #[command(hide = true)]
+    Hook { agent: Option<String> },
     /// Search the output of every session, live or closed
     ///
     /// Lines are numbered as in `berth capture --scrollback`. Case matters only if the text has a
@@ -95,11 +115,18 @@ pub enum SessionCommand {
     /// Change the size of a session's terminal
     Resize { id: String, cols: u16, rows: u16 },
     /// Wait for a session's program to end, and print its outcome
-    Wait { id: String },
+    Wait {
+        id: String,
+        /// Wait only until no turn is under way
+        #[arg(long)]
+        idle: bool,
+    },
     /// End a session's whole process tree, and close it
     Stop { id: String },
     /// Stop a session and run its program again, without the first prompt
     Restart { id: String },
+    /// Reopen an agent's conversation in a new session, as after a reboot
+    Resume { id: String },
     /// Rename a session
     Rename { id: String, name: String },
 }
@@ -178,6 +205,12 @@ pub struct NewTaskArguments {
     /// else with a prompt the first that is installed, and without one the shell]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
+    /// Give the prompt to each of these agents, each in a task of its own
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["agent", "fork", "in_place"])]
+    pub each: Vec<String>,
+    /// Go on with a copy of this session's conversation, from its folder's last commit
+    #[arg(long, value_name = "SESSION", conflicts_with_all = ["agent", "repo"])]
+    pub fork: Option<String>,
     /// The agent's first prompt; a shell or a plain command finds it in BERTH_PROMPT
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub prompt: Option<String>,

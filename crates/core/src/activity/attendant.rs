@@ -1,0 +1,176 @@
+//! One task for each live session, which does what its machine calls for. It sleeps until the
+//! machine changes or a deadline comes, so an idle session costs nothing.
+
+use std::collections::HashMap;
+use std::future::pending;
+use std::io::ErrorKind::NotFound;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use berth_process::blocking;
+use berth_protocol::api::Party;
+use berth_protocol::host::{self, Control};
+use berth_protocol::{Error, Home, Result};
+use tokio::sync::Notify;
+use tokio::time::sleep;
+
+use super::change::Step;
+use super::requests::press_interrupt;
+use super::{Machine, Meter, change};
+use crate::store::Stored;
+use crate::store::activity::Saved;
+use crate::{Core, budgets, locked, prompts, sessions, store, usage};
+
+/// Transcripts are read at each hook, and this often within a turn. A watch would not do: macOS and
+/// Windows report a file that stays open only once it is closed.
+const METER_MS: u64 = 2000;
+/// And for this long after the last sign of life, since an agent writes a moment late.
+const METER_AFTER_MS: u64 = 3000;
+/// Timers stand still while the machine sleeps, and deadlines are by the clock.
+const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+const RETRY_PAUSE: Duration = Duration::from_secs(2);
+
+/// By session. An entry goes with its attendant.
+#[derive(Default)]
+pub struct Attendants(Mutex<HashMap<String, Arc<Notify>>>);
+
+impl Attendants {
+    pub fn wake(&self, id: &str) {
+        locked(&self.0).get(id).inspect(|attendant| attendant.notify_one());
+    }
+
+    pub fn wake_all(&self) {
+        locked(&self.0).values().for_each(|attendant| attendant.notify_one());
+    }
+}
+
+struct Attendant<'a> {
+    core: &'a Core,
+    id: &'a str,
+    meter: Meter,
+    /// The journal's entry at the last reading, and when that entry was new.
+    metered: (u64, u64),
+    /// What the file that hooks read says, once that is known.
+    hold: Option<Option<String>>,
+    is_screen_watched: bool,
+}
+
+/// What one round found to do.
+struct Errands {
+    saved: Saved,
+    must_interrupt: bool,
+    deadline: Option<u64>,
+}
+
+/// Never returns.
+pub async fn attend(core: &Core, id: &str) -> ! {
+    let wake = Arc::new(Notify::new());
+    locked(&core.attendants.0).insert(id.to_owned(), wake.clone());
+    let (meter, metered) = (Meter::default(), (0, 0));
+    let mut attendant = Attendant { core, id, meter, metered, hold: None, is_screen_watched: true };
+    loop {
+        let pause = match attendant.round().await {
+            Ok(deadline) => {
+                deadline.map(|at| Duration::from_millis(at.saturating_sub(host::now())))
+            }
+            Err(error) => {
+                tracing::warn!(id, "attending to a session: {}", error.message);
+                sleep(RETRY_PAUSE).await;
+                continue;
+            }
+        };
+        let due = async {
+            match pause {
+                Some(pause) => sleep(pause.min(LONGEST_SLEEP)).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            () = wake.notified() => {}
+            () = due => {}
+        }
+    }
+}
+
+impl Attendant<'_> {
+    /// Returns when the next round is due.
+    async fn round(&mut self) -> Result<Option<u64>> {
+        let (core, id) = (self.core, self.id);
+        let next_reading = self.read_transcripts().await?;
+        let Errands { saved, must_interrupt, deadline } = change(core, id, plan).await?;
+        let machine = &saved.machine;
+        if machine.has_ended() {
+            return Ok(deadline);
+        }
+        self.write_hold(machine).await?;
+        if must_interrupt {
+            press_interrupt(core, id, machine).await?;
+        }
+        if machine.dialect.is_some()
+            && machine.has_been_ready()
+            && std::mem::take(&mut self.is_screen_watched)
+        {
+            sessions::tell_host_unheeded(core, id, Control::StopWatching);
+        }
+        prompts::deliver(core, id, &saved).await?;
+        let midnight = machine.hold.as_ref().and_then(|_| usage::next_midnight());
+        Ok([deadline, next_reading, midnight].into_iter().flatten().min())
+    }
+
+    /// Returns when they are next to be read, unless a hook comes first.
+    async fn read_transcripts(&mut self) -> Result<Option<u64>> {
+        let (id, now) = (self.id.to_owned(), host::now());
+        let Saved { machine, applied, .. } =
+            self.core.store.call(move |db| store::activity::get(db, &id)).await?;
+        if applied != self.metered.0 {
+            self.metered = (applied, now);
+        }
+        let is_lively = machine.is_spending() || now < self.metered.1 + METER_AFTER_MS;
+        if is_lively || machine.is_in_turn() {
+            self.meter.read(self.core, self.id, &machine).await?;
+        }
+        Ok((is_lively && !machine.transcripts.is_empty()).then_some(now + METER_MS))
+    }
+
+    /// In a file, so that hooks refuse a prompt without asking the core.
+    async fn write_hold(&mut self, Machine { hold, dialect, .. }: &Machine) -> Result<()> {
+        if dialect.is_none() || self.hold.as_ref() == Some(hold) {
+            return Ok(());
+        }
+        let path = self.core.home.session(self.id)?.hold();
+        let text = hold.as_ref().map(|why| format!("{why} Raise it in Berth to go on."));
+        blocking(move || match text {
+            Some(text) => Home::write_private_file(&path, text.as_bytes()),
+            None => match std::fs::remove_file(&path) {
+                Err(cause) if cause.kind() != NotFound => Err(Error::file("remove", &path, cause)),
+                _ => Ok(()),
+            },
+        })
+        .await?;
+        self.hold = Some(hold.clone());
+        Ok(())
+    }
+}
+
+impl Drop for Attendant<'_> {
+    fn drop(&mut self) {
+        locked(&self.core.attendants.0).remove(self.id);
+    }
+}
+
+fn plan(step: &mut Step) -> Stored<Errands> {
+    let machine = &mut step.saved.machine;
+    let is_metered = machine.dialect.is_some();
+    let is_concerned = is_metered || step.world.queued > 0;
+    machine.hold = if is_concerned {
+        budgets::hold_on(step.db, step.id, &step.settings.budgets)?
+    } else {
+        None
+    };
+    let must_interrupt =
+        is_metered && machine.hold.is_some() && machine.interrupt(Party::Budget, step.world.now);
+    machine.tick(&step.world);
+    step.settle()?;
+    let deadline = step.saved.machine.next_deadline(&step.world);
+    Ok(Errands { saved: step.saved.clone(), must_interrupt, deadline })
+}

@@ -1,0 +1,63 @@
+//! When an agent is ready for its first prompt. Its hooks fire too early, and also behind dialogs.
+
+use super::{Block, Machine};
+use crate::activity::signal::{Need, Voice};
+use crate::agents::ReadyBy;
+
+/// The slowest agent takes 20 s on a busy machine.
+const START_LIMIT_MS: u64 = 60_000;
+/// An input that has been on the screen for this long is believed without the agent's word.
+const PRESUME_MS: u64 = 10_000;
+
+impl Machine {
+    pub(super) fn become_ready(&mut self, at: u64) {
+        self.ready_since.get_or_insert(at);
+        self.blocks.retain(|_, block| block.voice != Voice::Screen);
+    }
+
+    pub(super) fn see_screen(&mut self, dialog: Option<Need>, is_at_input: bool, at: u64) {
+        if self.ready_since.is_some() {
+            return;
+        }
+        self.at_input_since =
+            (is_at_input && dialog.is_none()).then(|| self.at_input_since.unwrap_or(at));
+        match dialog.filter(|_| self.blocks.values().all(|block| block.voice == Voice::Screen)) {
+            Some(need) => {
+                self.block("screen".into(), Block { need, voice: Voice::Screen, message: None })
+            }
+            None => self.blocks.retain(|_, block| block.voice != Voice::Screen),
+        }
+        self.check_readiness(at);
+    }
+
+    pub(super) fn check_readiness(&mut self, at: u64) {
+        let has_said_enough = match self.dialect.map(|dialect| dialect.manners().ready_by) {
+            Some(ReadyBy::Screen) => true,
+            Some(ReadyBy::HookAndScreen) => self.has_hooks || self.unhooked.is_some(),
+            Some(ReadyBy::Report) | None => false,
+        };
+        if has_said_enough && self.at_input_since.is_some() {
+            self.become_ready(at);
+        }
+    }
+
+    pub(super) fn presumed_ready_at(&self) -> Option<u64> {
+        Some(self.at_input_since.filter(|_| self.is_starting())? + PRESUME_MS)
+    }
+
+    pub fn is_starting(&self) -> bool {
+        let is_silent =
+            self.ready_since.is_none() && self.last_turn.is_none() && self.turn.is_none();
+        is_silent && self.dialect.is_some() && self.ending.is_none()
+    }
+
+    pub fn has_been_ready(&self) -> bool {
+        self.ready_since.is_some()
+    }
+
+    /// After this, an agent that is still silent is no longer said to be starting.
+    pub(super) fn start_deadline(&self) -> Option<u64> {
+        let began_at = self.launched_at.max(self.dialog_closed_at);
+        self.is_starting().then_some(began_at + START_LIMIT_MS)
+    }
+}

@@ -1,0 +1,101 @@
+//! What each session is doing, and what is done about it.
+//!
+//! Its [`Machine`] lives in the database. Every change loads it, moves it and saves it in one
+//! transaction with its prompts and its place in the host's journal, so each event counts once
+//! whenever the core is killed. An attendant for each live session does what takes time.
+
+mod attendant;
+mod change;
+mod machine;
+mod meter;
+mod requests;
+mod resets;
+mod signal;
+mod watching;
+
+use berth_protocol::Result;
+use berth_protocol::api::{Event, Session};
+use berth_protocol::host::Entry;
+use tokio::sync::broadcast::error::RecvError;
+
+pub use self::attendant::{Attendants, attend};
+pub use self::change::{Step, begin, change};
+pub use self::machine::{Machine, Next, Sending};
+pub use self::meter::Meter;
+pub use self::requests::{answer, dismiss, explain, interrupt, snooze};
+use self::signal::Signal;
+pub use self::signal::{Need, Said, shortened};
+pub use self::watching::{Watched, watch};
+use crate::agents::Dialect;
+use crate::store::{self, Stored};
+use crate::{Caller, Core};
+
+/// Takes one entry of a host's journal, unless it has been taken before.
+pub async fn take_entry(
+    core: &Core,
+    id: &str,
+    dialect: Option<Dialect>,
+    entry: &Entry,
+) -> Result<()> {
+    let Some(signal) = Signal::of(entry, dialect.map(Dialect::manners)) else { return Ok(()) };
+    let (number, at) = (entry.number, entry.at);
+    change(core, id, move |step| {
+        if number > step.saved.applied {
+            step.saved.machine.take(signal, number, at);
+            step.saved.applied = number;
+        }
+        Ok(())
+    })
+    .await
+}
+
+/// For a session whose host has gone. It changes nothing if the program's exit is known.
+pub async fn note_host_gone(core: &Core, id: &str) -> Result<()> {
+    change(core, id, |step| {
+        step.saved.machine.take(Signal::Lost, step.saved.applied, step.world.now);
+        // No attendant is left to tell the user of a crash.
+        step.saved.machine.tick(&step.world);
+        Ok(())
+    })
+    .await
+}
+
+pub async fn note_stop(core: &Core, id: &str) -> Result<()> {
+    change(core, id, |step| {
+        step.saved.machine.close(step.world.now);
+        Ok(())
+    })
+    .await
+}
+
+pub async fn wait_until_idle(core: &Core, caller: &Caller, wanted: &str) -> Result<Session> {
+    let id = crate::sessions::find(core, wanted).await?.id;
+    wait_for(core, caller, move |db| {
+        let machine = store::activity::get(db, &id)?.machine;
+        let is_idle = machine.has_ended() || !(machine.is_in_turn() || machine.awaits_receipt());
+        is_idle.then(|| store::sessions::get(db, &id)).transpose()
+    })
+    .await
+}
+
+/// Looks again at each change to a session or a prompt, until there is something to be found.
+pub async fn wait_for<T: Send + 'static>(
+    core: &Core,
+    caller: &Caller,
+    look: impl Fn(&rusqlite::Connection) -> Stored<Option<T>> + Clone + Send + 'static,
+) -> Result<T> {
+    let mut events = core.events.subscribe();
+    let wait = async {
+        loop {
+            if let Some(found) = core.store.call(look.clone()).await? {
+                return Ok(found);
+            }
+            while !matches!(
+                events.recv().await,
+                Ok(Event::SessionsChanged | Event::PromptsChanged) | Err(RecvError::Lagged(_))
+            ) {}
+        }
+    };
+    let abandoned = || berth_protocol::Error::disconnected("the wait was abandoned");
+    caller.gone.run_until_cancelled(wait).await.ok_or_else(abandoned)?
+}

@@ -1,0 +1,68 @@
+//! Codex runs a hook only once it is trusted, by a hash that can be given for one launch too.
+
+use std::path::Path;
+
+use berth_protocol::Result;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::{APPROVAL_WAIT, ASKS, Wiring};
+use crate::agents::Dialect;
+use crate::usage::usual_folder;
+
+/// Each by its two names, with its timeout in seconds. Codex allows an interrupt's hook one.
+const EVENTS: [(&str, &str, u64); 10] = [
+    ("SessionStart", "session_start", 10),
+    ("UserPromptSubmit", "user_prompt_submit", 10),
+    ("PreToolUse", "pre_tool_use", 10),
+    (ASKS, "permission_request", APPROVAL_WAIT.as_secs() + 10),
+    ("PostToolUse", "post_tool_use", 10),
+    ("SubagentStart", "subagent_start", 10),
+    ("SubagentStop", "subagent_stop", 10),
+    ("PostCompact", "post_compact", 10),
+    ("Stop", "stop", 10),
+    ("Interrupt", "interrupt", 1),
+];
+/// Words of a configuration that has something else answer requests.
+const OTHER_ANSWERERS: [&str; 3] = [ASKS, "approvals_reviewer", "--approve-for-me"];
+
+pub fn install(mut wiring: Wiring) -> Result<()> {
+    let (command, may_ask) = (wiring.hook_command(Dialect::Codex), !has_other_answerer(&wiring));
+    let quoted = toml::Value::from(command.as_str());
+    let (mut settings, mut trust) = (Vec::new(), Vec::new());
+    for (event, key, timeout) in EVENTS.into_iter().filter(|(event, ..)| may_ask || *event != ASKS)
+    {
+        settings.push(format!(
+            r#"hooks.{event}=[{{hooks=[{{type="command",command={quoted},timeout={timeout}}}]}}]"#
+        ));
+        let hash = trusted_hash(key, &command, timeout);
+        trust.push(format!(r#"'{SOURCE}:{key}:0:0'={{trusted_hash="sha256:{hash}"}}"#));
+    }
+    settings.push(format!("hooks.state={{{}}}", trust.join(",")));
+    wiring.add_options(settings.into_iter().flat_map(|setting| ["-c".to_owned(), setting]));
+    Ok(())
+}
+
+/// What Codex calls its command line, as a source of settings.
+const SOURCE: &str =
+    if cfg!(windows) { r"C:\<session-flags>\config.toml" } else { "/<session-flags>/config.toml" };
+
+/// Of compact JSON with its keys in order.
+fn trusted_hash(event: &str, command: &str, timeout: u64) -> String {
+    let hook = json!({ "async": false, "command": command, "timeout": timeout, "type": "command" });
+    let hash = Sha256::digest(json!({ "event_name": event, "hooks": [hook] }).to_string());
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Codex waits for every hook, so ours would hold up a request that another approves at once.
+fn has_other_answerer(wiring: &Wiring) -> bool {
+    let home = usual_folder(Dialect::Codex, wiring.env).with_file_name("");
+    let folders = wiring.cwd.ancestors().map(|above| above.join(".codex")).chain([home]);
+    let files =
+        folders.flat_map(|folder| ["config.toml", "hooks.json"].map(|name| folder.join(name)));
+    let read = |file: &Path| {
+        String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).into_owned()
+    };
+    let mut texts = files.map(|file| read(&file)).chain(wiring.command.iter().cloned());
+    texts.any(|text| OTHER_ANSWERERS.iter().any(|word| text.contains(word)))
+}

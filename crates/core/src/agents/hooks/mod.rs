@@ -1,0 +1,114 @@
+//! Hooks: giving them to an agent for one launch, and what `berth hook` does when one fires.
+//!
+//! No file of the user's is written. An agent that cannot be given hooks is launched without.
+
+mod claude;
+mod codex;
+mod gemini;
+mod opencode;
+mod report;
+mod run;
+
+use std::env::consts::EXE_EXTENSION;
+use std::path::Path;
+use std::time::Duration;
+
+use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
+use encoding_rs::UTF_8;
+use serde_json::{Map, Value, json};
+
+pub use self::report::{Happening, Report};
+pub use self::run::run;
+use super::Dialect;
+
+/// How long a request can be answered from the inbox. The terminal's own dialog outlasts it.
+const APPROVAL_WAIT: Duration = Duration::from_secs(8 * 3600);
+const ASKS: &str = "PermissionRequest";
+
+/// A launch, as hooks may change it.
+pub struct Wiring<'a> {
+    pub home: &'a Home,
+    pub session: &'a SessionFolder,
+    pub cwd: &'a Path,
+    /// The program and its options, without the prompt or the conversation.
+    pub command: &'a mut Vec<String>,
+    pub env: &'a mut Variables,
+}
+
+/// After an error the launch is as it was.
+pub fn install(dialect: Dialect, wiring: Wiring) -> Result<()> {
+    match dialect {
+        Dialect::Claude => claude::install(wiring),
+        Dialect::Codex => codex::install(wiring),
+        Dialect::Gemini => gemini::install(wiring),
+        Dialect::Opencode => opencode::install(wiring),
+    }
+}
+
+/// What a waiting hook prints, in the form that every agent with such a hook is given.
+pub fn answer(allow: bool) -> Value {
+    let denial = json!({ "behavior": "deny", "message": "The user denied this." });
+    let decision = if allow { json!({ "behavior": "allow" }) } else { denial };
+    json!({ "hookSpecificOutput": { "hookEventName": ASKS, "decision": decision } })
+}
+
+impl Wiring<'_> {
+    /// The path that stays the same when Berth is updated.
+    fn berth(&self) -> String {
+        let program = self.home.current_binaries().join("berth").with_extension(EXE_EXTENSION);
+        program.to_string_lossy().into_owned()
+    }
+
+    /// For the shell in which the agent runs its hooks.
+    fn hook_command(&self, dialect: Dialect) -> String {
+        let program = match (cfg!(windows), dialect) {
+            (true, Dialect::Gemini | Dialect::Codex) => {
+                format!("& '{}'", self.berth().replace('\'', "''"))
+            }
+            _ => format!("'{}'", self.berth().replace('\'', r"'\''")),
+        };
+        format!("{program} hook {}", dialect.name())
+    }
+
+    /// Before a `--` of the user's, after which nothing is an option.
+    fn add_options(&mut self, options: impl IntoIterator<Item = String>) {
+        let end = self.command.iter().position(|word| word == "--").unwrap_or(self.command.len());
+        self.command.splice(end..end, options);
+    }
+}
+
+/// Adds a hook after the user's own, in the shape that Claude Code and Gemini CLI share.
+fn add_hook(settings: &mut Map<String, Value>, event: &str, hook: Value) -> Result<()> {
+    let events = settings.entry("hooks").or_insert_with(|| json!({})).as_object_mut();
+    let groups =
+        events.and_then(|events| events.entry(event).or_insert_with(|| json!([])).as_array_mut());
+    groups
+        .ok_or_else(|| unusable(format!("`hooks.{event}` in its settings is not a list")))?
+        .push(json!({ "hooks": [hook] }));
+    Ok(())
+}
+
+/// JSON as people save it: with comments, trailing commas or a byte order mark. A file that is
+/// missing or blank has no settings.
+fn read_settings(path: &Path) -> Result<Map<String, Value>> {
+    let bytes = match std::fs::read(path) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(|cause| Error::file("read", path, cause))?,
+    };
+    parse_settings(&UTF_8.decode(&bytes).0, &path.display().to_string())
+}
+
+fn parse_settings(text: &str, name: &str) -> Result<Map<String, Value>> {
+    let parsed = jsonc_parser::parse_to_serde_value::<Option<_>>(text, &Default::default());
+    parsed
+        .map(Option::unwrap_or_default)
+        .map_err(|cause| unusable(format!("{name} cannot be read: {cause}")))
+}
+
+fn unusable(message: String) -> Error {
+    Error::new(ErrorKind::Settings, message, "Mend it, and resume or restart the session.")
+}
+
+fn write_json(path: &Path, value: &Map<String, Value>) -> Result<()> {
+    Home::write_private_file(path, &serde_json::to_vec_pretty(value).map_err(Error::protocol)?)
+}

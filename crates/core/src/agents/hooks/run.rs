@@ -1,0 +1,59 @@
+//! `berth hook`. It speaks to the session's host alone, so it works while no core runs.
+
+use std::time::Duration;
+
+use berth_process::tree;
+use berth_protocol::host::{self, Channel, Hook, SESSION_VARIABLE};
+use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, local};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::{APPROVAL_WAIT, Happening, Report};
+use crate::agents::Dialect;
+
+/// A host answers in microseconds, unless it has been paused.
+const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+
+/// Returns what to print for the agent, if anything.
+pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
+    let session = std::env::var(SESSION_VARIABLE).map_err(|_| {
+        let message = "this is not one of Berth's sessions";
+        Error::new(
+            ErrorKind::Invalid,
+            message,
+            "Berth gives this command to the agents that it starts.",
+        )
+    })?;
+    let folder = Home::from_env()?.session(&session)?;
+    let mut report = Report::of(&serde_json::from_slice(payload).unwrap_or_default());
+    let is_prompt = report.happening == Happening::Prompted;
+    let hold = is_prompt.then(|| std::fs::read_to_string(folder.hold()).ok()).flatten();
+    if hold.is_some() {
+        report.happening = Happening::Refused;
+    }
+    let wait = report.is_answerable.then_some(APPROVAL_WAIT);
+    let limit = ANSWER_LIMIT + wait.unwrap_or_default();
+    let reply = timeout(limit, deliver(&folder, Dialect::named(agent), report, wait)).await;
+    match hold {
+        Some(reason) => Ok(json!({ "decision": "block", "reason": reason })),
+        None => reply.map_err(Error::disconnected)?,
+    }
+}
+
+async fn deliver(
+    folder: &SessionFolder,
+    dialect: Option<Dialect>,
+    report: Report,
+    wait: Option<Duration>,
+) -> Result<Value> {
+    let mut connection = local::connect(&folder.socket()).await.map_err(Error::disconnected)?;
+    let greeting = timeout(ANSWER_LIMIT, host::greet(&mut connection, Channel::Hook));
+    let program = greeting.await.map_err(Error::disconnected)??.started.pid;
+    let report = Report { depth: tree::depth_below(program), ..report };
+    let hook = Hook {
+        payload: serde_json::to_value(report).map_err(Error::protocol)?,
+        wait_ms: wait.map(|wait| wait.as_millis() as u64),
+        hides_dialog: wait.and(dialect).is_some_and(|dialect| dialect.manners().hook_hides_dialog),
+    };
+    connection.ask(&hook).await
+}

@@ -1,0 +1,118 @@
+//! Telling the user, on the desktop and through a command of their own. Nobody waits for either.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use berth_process::Run;
+use berth_protocol::{Error, ErrorKind, Result};
+use tokio::sync::{Semaphore, mpsc};
+
+use crate::agents::Context;
+use crate::{Caller, Core, locked, logging};
+
+/// Waiting, and under way in each of the two ways. Past it they are dropped: the inbox has them.
+const MAX_PENDING: usize = 64;
+const COMMAND_LIMIT: Duration = Duration::from_secs(20);
+const MAX_BODY: usize = 200;
+
+#[derive(Clone)]
+pub struct Notification {
+    pub title: String,
+    pub body: String,
+    pub session: Option<String>,
+}
+
+pub struct Notifier {
+    sender: mpsc::Sender<Notification>,
+    receiver: Mutex<Option<mpsc::Receiver<Notification>>>,
+}
+
+impl Default for Notifier {
+    fn default() -> Self {
+        let (sender, receiver) = mpsc::channel(MAX_PENDING);
+        Self { sender, receiver: Mutex::new(Some(receiver)) }
+    }
+}
+
+impl Notifier {
+    pub fn post(&self, notification: Notification) {
+        let one_line = |text: &str| {
+            text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "")
+        };
+        let body = one_line(&notification.body).chars().take(MAX_BODY).collect();
+        if self
+            .sender
+            .try_send(Notification { title: one_line(&notification.title), body, ..notification })
+            .is_err()
+        {
+            tracing::warn!("a notification was dropped, since {MAX_PENDING} are waiting");
+        }
+    }
+}
+
+/// Runs for as long as the core does.
+pub async fn keep_notifying(core: Arc<Core>) {
+    let Some(mut receiver) = locked(&core.notifier.receiver).take() else { return };
+    let [desktop, commands] = [(); 2].map(|()| Arc::new(Semaphore::new(MAX_PENDING)));
+    while let Some(notification) = receiver.recv().await {
+        let settings = core.settings.get().notifications.clone();
+        if let Some(permit) = desktop.clone().try_acquire_owned().ok().filter(|_| settings.desktop)
+        {
+            let notification = notification.clone();
+            // A thread of its own, since a desktop that hangs must not use up those for files.
+            let shown = std::thread::Builder::new().spawn(move || {
+                show(&notification);
+                drop(permit);
+            });
+            logging::failure("showing a notification", shown.map_err(Error::disconnected));
+        }
+        if let Ok(permit) = commands.clone().try_acquire_owned() {
+            let core = core.clone();
+            tokio::spawn(async move {
+                logging::failure(
+                    "`notifications.command`",
+                    run(&core, &settings.command, &notification).await,
+                );
+                drop(permit);
+            });
+        }
+    }
+}
+
+fn show(Notification { title, body, .. }: &Notification) {
+    // On Linux a body is markup.
+    let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let body = if cfg!(target_os = "linux") { &escaped } else { body };
+    if let Err(cause) =
+        notify_rust::Notification::new().appname("Berth").summary(title).body(body).show()
+    {
+        tracing::debug!("no desktop notification: {cause}");
+    }
+}
+
+async fn run(core: &Core, command: &[String], notification: &Notification) -> Result<()> {
+    let Some((program, arguments)) = command.split_first() else { return Ok(()) };
+    let env = Context::without_waiting(core, &Caller::default()).await.filtered(None).passed;
+    let args = arguments.iter().map(|argument| filled_in(argument, notification).into()).collect();
+    let (cwd, cancel) = (core.home.state(), &core.closing);
+    let run = Run { program, args, cwd, env: &env, input: &[], timeout: COMMAND_LIMIT, cancel };
+    match run.finish().await?.outcome {
+        outcome if outcome.succeeded() => Ok(()),
+        outcome => {
+            Err(Error::new(ErrorKind::Launch, format!("it {outcome}"), "Try it in a terminal."))
+        }
+    }
+}
+
+/// In one pass, so that an agent's words are never taken for a placeholder.
+fn filled_in(argument: &str, Notification { title, body, session }: &Notification) -> String {
+    let values =
+        [("{title}", &**title), ("{body}", body), ("{session}", session.as_deref().unwrap_or(""))];
+    let fill = |part: &str| {
+        let filled = values
+            .iter()
+            .find_map(|(name, value)| Some([part.strip_suffix(name)?, value].concat()));
+        filled.unwrap_or_else(|| part.to_owned())
+    };
+    argument.split_inclusive('}').map(fill).collect()
+}

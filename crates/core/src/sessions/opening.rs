@@ -1,0 +1,154 @@
+//! How an agent's session begins: its hooks, its conversation and its first prompt.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use berth_protocol::api::Settings;
+use berth_protocol::host::{self, ScreenWatch};
+use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
+use rusqlite::Connection;
+
+use crate::activity::{self, Machine, Sending};
+use crate::agents::hooks::{self, Wiring};
+use crate::agents::{Dialect, Profile};
+use crate::store::{Stored, prompts};
+use crate::{Core, budgets};
+
+pub enum Conversation {
+    New,
+    /// It takes over from that session.
+    Resume {
+        id: String,
+        session: String,
+    },
+    Fork {
+        id: String,
+    },
+}
+
+pub struct Opening {
+    dialect: Option<Dialect>,
+    /// Why it has no hooks.
+    unhooked: Option<String>,
+    conversation: Conversation,
+    /// The arguments that name the conversation or give the prompt.
+    ending: Vec<String>,
+    prompt: Option<String>,
+    is_prompt_queued: bool,
+}
+
+impl Opening {
+    pub fn new(
+        profile: Option<&Profile>,
+        prompt: Option<String>,
+        conversation: Conversation,
+    ) -> Result<Self> {
+        let dialect = profile.and_then(|profile| profile.dialect);
+        let manners = dialect.map(Dialect::manners);
+        let reopening = match &conversation {
+            Conversation::New => None,
+            Conversation::Resume { id, .. } => Some((id, manners.map(|manners| &manners.resume))),
+            Conversation::Fork { id } => {
+                Some((id, manners.and_then(|manners| manners.fork.as_ref())))
+            }
+        };
+        let is_prompt_queued =
+            reopening.is_some() || manners.is_some_and(|it| it.queues_first_prompt);
+        let ending = match (reopening, profile.zip(prompt.as_deref())) {
+            (Some((id, Some(arguments))), _) => {
+                arguments.iter().map(|word| word.replace("{id}", id)).collect()
+            }
+            (Some((_, None)), _) => return Err(cannot_reopen(profile)),
+            (None, Some((profile, prompt))) if !is_prompt_queued => {
+                profile.prompt_arguments(prompt)
+            }
+            (None, _) => Vec::new(),
+        };
+        let unhooked =
+            profile.filter(|profile| profile.is_unhooked).map(|_| "the settings say so".to_owned());
+        Ok(Self { dialect, unhooked, conversation, ending, prompt, is_prompt_queued })
+    }
+
+    /// The program and its options.
+    pub fn command(&self, profile: Option<&Profile>, added: &[String]) -> Vec<String> {
+        let command = [profile.map_or(&[][..], |profile| &profile.command), added].concat();
+        match (self.dialect, &self.conversation, profile) {
+            (
+                Some(dialect),
+                Conversation::Resume { .. } | Conversation::Fork { .. },
+                Some(profile),
+            ) => [profile.command.clone(), dialect.manners().without_conversation(added)].concat(),
+            _ => command,
+        }
+    }
+
+    /// Returns the whole command line and environment. It writes files.
+    pub fn wire(
+        mut self,
+        home: &Home,
+        session: &SessionFolder,
+        cwd: &Path,
+        mut command: Vec<String>,
+        mut env: Variables,
+    ) -> (Self, Vec<String>, Variables) {
+        if let Some(dialect) = self.dialect.filter(|_| self.unhooked.is_none()) {
+            let wiring = Wiring { home, session, cwd, command: &mut command, env: &mut env };
+            self.unhooked = hooks::install(dialect, wiring).err().map(|error| error.message);
+        }
+        let is_fork = matches!(self.conversation, Conversation::Fork { .. });
+        let placed = |word: String| {
+            if is_fork && word == "{folder}" { cwd.to_string_lossy().into() } else { word }
+        };
+        command.extend(std::mem::take(&mut self.ending).into_iter().map(placed));
+        (self, command, env)
+    }
+
+    pub fn screen_watch(&self) -> Option<ScreenWatch> {
+        let manners = self.dialect?.manners();
+        Some(ScreenWatch {
+            phrases: manners.dialogs.keys().cloned().collect(),
+            input_marks: manners.input_marks.clone(),
+        })
+    }
+
+    pub fn resumed_session(&self) -> Option<String> {
+        match &self.conversation {
+            Conversation::Resume { session, .. } => Some(session.clone()),
+            _ => None,
+        }
+    }
+
+    /// In the transaction that makes the session's row.
+    pub fn record(self, db: &Connection, id: &str, settings: Arc<Settings>) -> Stored<()> {
+        let mut machine = Machine::new(self.dialect, self.unhooked, host::now());
+        if let Conversation::Resume { id, .. } = self.conversation {
+            machine.reopen(id);
+        }
+        if let Some(text) = self.prompt.filter(|_| self.dialect.is_some()) {
+            budgets::hold_on(db, id, &settings.budgets)?
+                .map_or(Ok(()), |hold| Err(budgets::refusal(&hold)))?;
+            let prompt = prompts::insert(db, id, &text)?;
+            if !self.is_prompt_queued {
+                prompts::mark_sent(db, &prompt)?;
+                machine.sending = Some(Sending::on_command_line(prompt, &text, host::now()));
+            }
+        }
+        activity::begin(db, id, machine, settings)
+    }
+}
+
+/// Once the new session runs, so that a launch that fails loses no prompt.
+pub async fn hand_on_queue(core: &Core, from: Option<String>, to: &str) -> Result<()> {
+    let Some(from) = from else { return Ok(()) };
+    activity::change(core, to, move |step| {
+        step.has_changed_prompts = true;
+        prompts::hand_over(step.db, &from, step.id)
+    })
+    .await
+}
+
+fn cannot_reopen(profile: Option<&Profile>) -> Error {
+    let label = profile.map_or("this program", |profile| &profile.label);
+    let remedy = "Start a new task, and say in its prompt what the agent needs to know.";
+    Error::new(ErrorKind::Invalid, format!("{label} cannot take a conversation there"), remedy)
+}

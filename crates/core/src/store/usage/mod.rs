@@ -1,0 +1,51 @@
+//! Usage: adding to it, asking about it, and forgetting what is no longer needed to keep it exact.
+
+mod count;
+mod owner;
+pub mod query;
+
+use rusqlite::{Connection, params};
+
+pub use self::count::{Counted, Counter};
+pub use self::owner::Owner;
+use super::{Json, Stored, column, now};
+use crate::agents::Dialect;
+use crate::usage::Position;
+
+/// Longer than agents keep transcripts by default, and than a yearly import takes to come round.
+const REMEMBERED_MS: i64 = 400 * 24 * 3600 * 1000;
+
+pub fn position(db: &Connection, source: &str) -> Stored<Position> {
+    let mut found = column(db, "SELECT position FROM transcripts WHERE source = ?1", [source])?;
+    Ok(found.pop().map(|Json(position)| position).unwrap_or_default())
+}
+
+pub fn set_position(db: &Connection, source: &str, position: &Position) -> Stored<()> {
+    let sql = "INSERT OR REPLACE INTO transcripts (source, position, read_at) VALUES (?1, ?2, ?3)";
+    db.prepare_cached(sql)?.execute(params![source, Json(position), now()])?;
+    Ok(())
+}
+
+/// From now on its new calls are that session's, whoever reads them first.
+pub fn claim(db: &Connection, dialect: Dialect, conversation: &str, session: &str) -> Stored<()> {
+    let sql = "INSERT INTO conversations (format, name, session, read_at) VALUES (?1, ?2, ?3, ?4)
+               ON CONFLICT DO UPDATE SET session = ?3, read_at = ?4";
+    db.prepare_cached(sql)?.execute(params![dialect.name(), conversation, session, now()])?;
+    Ok(())
+}
+
+/// The totals stay. A horizon takes the place of the ids, so that nothing is counted twice.
+pub fn forget_old_ids(db: &Connection) -> Stored<()> {
+    let before = now() - REMEMBERED_MS;
+    for sql in [
+        "INSERT INTO counted_horizons
+         SELECT format, max(min(made_at, counted_at)) FROM counted WHERE counted_at < ?1 GROUP BY format
+         ON CONFLICT DO UPDATE SET until = max(until, excluded.until)",
+        "DELETE FROM counted WHERE counted_at < ?1",
+        "DELETE FROM transcripts WHERE read_at < ?1",
+        "DELETE FROM conversations WHERE read_at < ?1",
+    ] {
+        db.execute(sql, [before])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Reports from the program's hooks, and the hooks that wait for an answer.
+//!
+//! The host decides who answers: the first of the core, a key in the terminal, and the clock.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::time::Duration;
+
+use berth_protocol::frame::Connection;
+use berth_protocol::host::{Event, Hook, MAX_HOOK};
+use berth_protocol::{Error, ErrorKind, Result};
+use serde_json::Value;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+
+use crate::journal::Journal;
+
+/// An agent asks about a few tools at once at most.
+const MAX_WAITING: usize = 64;
+
+#[derive(Default)]
+pub struct Hooks {
+    /// By the number of the hook's entry in the journal.
+    waiting: RefCell<HashMap<u64, Waiting>>,
+    /// How many cores are listening, and how many terminals are attached.
+    audience: Cell<(usize, usize)>,
+}
+
+struct Waiting {
+    reply: oneshot::Sender<Value>,
+    hides_dialog: bool,
+}
+
+impl Hooks {
+    pub async fn serve(&self, mut connection: Connection, journal: &Journal) -> Result<()> {
+        let Hook { payload, wait_ms, hides_dialog } = connection.reader.expect_message().await?;
+        if payload.to_string().len() > MAX_HOOK {
+            let message = format!("a hook's report is over the limit of {} KiB", MAX_HOOK >> 10);
+            let refusal = Error::new(ErrorKind::Limit, message, "Send less.");
+            return connection.writer.message(&Err::<(), _>(refusal)).await;
+        }
+        let has_room = self.waiting.borrow().len() < MAX_WAITING;
+        let wait = wait_ms.filter(|_| has_room && (!hides_dialog || self.may_hide_dialog()));
+        let entry = journal.append(Event::Hook { payload, waits: wait.is_some() });
+        let mut reply = Value::Null;
+        if let Some((entry, wait)) = entry.zip(wait) {
+            let (sender, receiver) = oneshot::channel();
+            self.waiting.borrow_mut().insert(entry, Waiting { reply: sender, hides_dialog });
+            tokio::select! {
+                answer = timeout(Duration::from_millis(wait), receiver) => {
+                    reply = answer.ok().and_then(std::result::Result::ok).unwrap_or_default();
+                }
+                _ = connection.reader.next::<()>() => {}
+            }
+            self.waiting.borrow_mut().remove(&entry);
+            journal.append(Event::HookLeft { entry });
+        }
+        connection.writer.message(&Ok::<_, Error>(reply)).await
+    }
+
+    pub fn answer(&self, entry: u64, reply: Value) -> Result<()> {
+        let hook = self.waiting.borrow_mut().remove(&entry);
+        hook.and_then(|hook| hook.reply.send(reply).ok()).ok_or_else(Error::answered)
+    }
+
+    /// A key may be the user's answer, so from then on no other may seem to have won.
+    pub fn leave_all_to_terminal(&self) {
+        self.waiting.borrow_mut().clear();
+    }
+
+    pub async fn while_core_listens<T>(&self, connection: impl Future<Output = T>) -> T {
+        self.while_present((1, 0), connection).await
+    }
+
+    pub async fn while_attached<T>(&self, connection: impl Future<Output = T>) -> T {
+        self.while_present((0, 1), connection).await
+    }
+
+    async fn while_present<T>(
+        &self,
+        more: (usize, usize),
+        connection: impl Future<Output = T>,
+    ) -> T {
+        self.change_audience(|(cores, terminals)| (cores + more.0, terminals + more.1));
+        let result = connection.await;
+        self.change_audience(|(cores, terminals)| (cores - more.0, terminals - more.1));
+        result
+    }
+
+    fn change_audience(&self, change: impl FnOnce((usize, usize)) -> (usize, usize)) {
+        self.audience.update(change);
+        self.waiting.borrow_mut().retain(|_, hook| !hook.hides_dialog || self.may_hide_dialog());
+    }
+
+    fn may_hide_dialog(&self) -> bool {
+        matches!(self.audience.get(), (1.., 0))
+    }
+}
