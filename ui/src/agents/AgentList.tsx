@@ -9,7 +9,7 @@ import { CopyButton } from "../design/CopyButton";
 import { ErrorNotice } from "../design/Notice";
 import { StatusMark } from "../design/Status";
 import { sentence } from "../design/wording";
-import { AVAILABILITY, SHELL } from "./availability";
+import { AVAILABILITY, LAUNCH_ONLY, LAUNCH_ONLY_MEANS, SHELL } from "./availability";
 
 /** Which agents are installed, and how to install the others. */
 export function AgentList() {
@@ -55,7 +55,14 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
     <li className="card-row agent-row" aria-label={label} data-state={availability.state}>
       <StatusMark tone={tone} />
       <div className="grow">
-        <div className="agent-name">{label}</div>
+        <div className="agent-name">
+          {label}
+          {agent.launch_only && (
+            <span className="agent-tag" title={LAUNCH_ONLY_MEANS}>
+              {LAUNCH_ONLY}
+            </span>
+          )}
+        </div>
         {availability.state === "installed" && <Detail text={availability.path} />}
         {availability.state === "not_installed" && install && <Detail text={install} />}
         {availability.state === "unknown" && availability.error.message !== explained && (

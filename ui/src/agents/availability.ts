@@ -1,16 +1,23 @@
-import type { Agent, Availability } from "../api/generated";
+import type { Agent, Availability, Session } from "../api/generated";
 import type { Status } from "../design/Status";
 
 /** The profile that runs the user's shell. */
 export const SHELL = "shell";
 
+export const isAgent = ({ agent }: Pick<Session, "agent">) => agent !== null && agent !== SHELL;
+
 export const AVAILABILITY: Record<Availability["state"], Status> = {
-  installed: { tone: "finished", word: "Installed" },
+  installed: { tone: "done", word: "Installed" },
   not_installed: { tone: "quiet", word: "Not installed" },
   unknown: { tone: "interrupted", word: "Unknown" },
 };
 
-/** What a list of choices says beside an agent that is known to be missing. */
-export function missingNote({ availability }: Agent): string | undefined {
-  return availability.state === "not_installed" ? AVAILABILITY.not_installed.word : undefined;
+export const LAUNCH_ONLY = "Launch only";
+
+export const LAUNCH_ONLY_MEANS = "Berth starts it, and has no usage, receipts or resume for it.";
+
+/** What a list of choices says beside an agent. */
+export function noteOn({ name, availability, launch_only }: Agent): string | undefined {
+  if (availability.state === "not_installed") return AVAILABILITY.not_installed.word;
+  return launch_only && name !== SHELL ? LAUNCH_ONLY : undefined;
 }

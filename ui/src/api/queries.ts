@@ -1,7 +1,7 @@
 import { QueryClient, queryOptions } from "@tanstack/react-query";
 import { paced } from "../usage/paced";
 import { call } from "./call";
-import type { ApiError, CoreEvent } from "./generated";
+import type { ApiError, CoreEvent, Session } from "./generated";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -57,10 +57,34 @@ export const folderQuery = (project: string) =>
     staleTime: 0,
   });
 
+export const promptsQuery = (session: string) =>
+  queryOptions({
+    queryKey: ["prompts", session],
+    queryFn: () => call("prompt.list", { session }),
+  });
+
+/** A task's first prompt joins it with no event, so this is asked again whenever it is shown. */
+export const historyQuery = queryOptions({
+  queryKey: ["history"],
+  queryFn: () => call("prompt.history", {}),
+  staleTime: 0,
+});
+
+/** Asked again at each change of state, and whenever it is shown: no event reports a process. */
+export const explanationQuery = ({ id, activity }: Session) =>
+  queryOptions({
+    queryKey: ["explanation", id, activity.since],
+    queryFn: () => call("activity.explain", { session: id }),
+    staleTime: 0,
+    gcTime: 60_000,
+  });
+
 const SUBJECTS = [
   "projects",
   "tasks",
   "sessions",
+  "prompts",
+  "explanation",
   "agents",
   "environment",
   "folder",
@@ -75,7 +99,7 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   projects_changed: ["projects", "usage"],
   tasks_changed: ["tasks", "usage"],
   sessions_changed: ["sessions"],
-  prompts_changed: [],
+  prompts_changed: ["prompts"],
   usage_changed: ["usage"],
   settings_changed: ["agents", "environment", "usage"],
   lagged: SUBJECTS,

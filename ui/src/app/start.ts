@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { reportWhatIsWatched } from "../activity/watching";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import type { WindowEvent } from "../api/generated";
@@ -9,6 +10,7 @@ import { listenForShortcuts } from "../commands/run";
 import { COMMANDS } from "../commands/table";
 import { warnOfNewTerminalKeys } from "../commands/warnings";
 import { closeDialog, useDialog } from "../dialogs/store";
+import { followPointer } from "../inbox/holding";
 import { syncLayout } from "../layout/persistence";
 import { useLink } from "../link/store";
 import { addProject } from "../projects/actions";
@@ -36,6 +38,8 @@ export function start(): void {
       warnOfNewTerminalKeys(keymap, before);
   });
   listenForShortcuts();
+  reportWhatIsWatched();
+  followPointer();
   window.addEventListener("focus", () => void refresh(["agents"]));
   window.addEventListener("contextmenu", suppressBrowserMenu);
   subscribe(onEvent).catch((error: unknown) =>

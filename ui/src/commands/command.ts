@@ -4,6 +4,7 @@ export const GROUPS = [
   "General",
   "Projects",
   "Tasks",
+  "Agents",
   "Sessions",
   "Panes",
   "Navigation",

@@ -5,7 +5,7 @@ import { commandFor, commands } from "./registry";
 import type { CommandId } from "./table";
 
 /** These hold no work, so a shortcut closes them and runs. Any other dialog keeps the keys. */
-const GIVES_WAY: OpenDialog["kind"][] = ["palette", "search", "shortcuts"];
+const GIVES_WAY: OpenDialog["kind"][] = ["palette", "search", "shortcuts", "why"];
 
 export function actionHere(command: Command | undefined): (() => unknown) | undefined {
   const place = currentPlace();

@@ -1,7 +1,10 @@
+import { ACTIVITY_COMMANDS } from "../activity/commands";
 import { APP_COMMANDS } from "../app/commands";
 import { GRID_COMMANDS } from "../grid/commands";
+import { INBOX_COMMANDS } from "../inbox/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
+import { PROMPT_COMMANDS } from "../prompts/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
 import { SETTINGS_COMMANDS } from "../settings/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
@@ -16,6 +19,9 @@ export const COMMANDS = {
   ...PROJECT_COMMANDS,
   ...TASK_COMMANDS,
   ...USAGE_COMMANDS,
+  ...INBOX_COMMANDS,
+  ...PROMPT_COMMANDS,
+  ...ACTIVITY_COMMANDS,
   ...SESSION_COMMANDS,
   ...PANE_COMMANDS,
   ...GRID_COMMANDS,

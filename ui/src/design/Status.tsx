@@ -4,16 +4,35 @@ import {
   Circle,
   CircleCheck,
   CircleDashed,
+  CircleDotDashed,
   CircleMinus,
   CircleSlash,
+  CircleStop,
   CircleX,
+  Contrast,
+  Dot,
+  Hourglass,
+  KeyRound,
+  MessageCircleQuestionMark,
+  OctagonPause,
+  ShieldAlert,
+  TriangleAlert,
 } from "lucide-react";
 
 /** Each tone has a shape of its own, so that colour is never the only sign. */
 const SHAPES = {
-  running: Circle,
+  approval: ShieldAlert,
+  question: MessageCircleQuestionMark,
+  sign_in: KeyRound,
+  stalled: OctagonPause,
+  limited: Hourglass,
+  working: Contrast,
+  done: CircleCheck,
+  idle: Circle,
+  unknown: CircleDotDashed,
+  running: Dot,
   changing: CircleDashed,
-  finished: CircleCheck,
+  finished: CircleStop,
   failed: CircleX,
   interrupted: CircleSlash,
   quiet: CircleMinus,
@@ -23,6 +42,13 @@ const SHAPES = {
 export interface Status {
   tone: keyof typeof SHAPES;
   word: string;
+  /** Berth knows less than it should, so the word may be wrong. */
+  degraded?: boolean;
+}
+
+/** For a label that is read aloud. */
+export function spoken({ word, degraded }: Status): string {
+  return degraded ? `${word}, degraded` : word;
 }
 
 export function StatusMark({ tone }: Pick<Status, "tone">) {
@@ -30,9 +56,14 @@ export function StatusMark({ tone }: Pick<Status, "tone">) {
   return <Shape className="status-mark" data-tone={tone} />;
 }
 
-export function StatusWord({ tone, word }: Status) {
+export function StatusWord({ tone, word, degraded }: Status) {
   return (
-    <span className="status-word" data-tone={tone}>
+    <span
+      className="status-word"
+      data-tone={tone}
+      title={degraded ? "Degraded: this status may be wrong" : undefined}
+    >
+      {degraded && <TriangleAlert />}
       {word}
     </span>
   );

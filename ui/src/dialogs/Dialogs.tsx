@@ -1,11 +1,16 @@
 import { useLayoutEffect } from "react";
+import { WhyPopover } from "../activity/WhyPopover";
 import { AgentsDialog } from "../agents/AgentsDialog";
 import { BudgetDialog } from "../budgets/BudgetDialog";
+import type { Session } from "../api/generated";
 import { ShortcutSheet } from "../commands/ShortcutSheet";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
+import { RequestDialog } from "../inbox/RequestDialog";
 import { NewTaskDialog } from "../new-task/NewTaskDialog";
 import { Palette } from "../palette/Palette";
 import { AddProjectDialog, RemoveProjectDialog } from "../projects/ProjectDialogs";
+import { Composer } from "../prompts/Composer";
+import { QueuePopover } from "../prompts/QueuePopover";
 import { SearchDialog } from "../search/SearchDialog";
 import { TranscriptDialog } from "../search/TranscriptDialog";
 import {
@@ -26,6 +31,8 @@ export function Dialogs({ facts }: { facts: Facts }) {
     if (!dialog) returnFocus();
   }, [dialog]);
   if (!dialog) return null;
+  const latest = (session: Session) =>
+    facts.sessions.find(({ id }) => id === session.id) ?? session;
   switch (dialog.kind) {
     case "add-project":
       return <AddProjectDialog />;
@@ -45,6 +52,14 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <CloseSessionDialog session={dialog.session} />;
     case "restart-session":
       return <RestartSessionDialog session={dialog.session} />;
+    case "why":
+      return <WhyPopover session={latest(dialog.session)} />;
+    case "queue":
+      return <QueuePopover session={latest(dialog.session)} />;
+    case "request":
+      return <RequestDialog first={dialog.session} facts={facts} />;
+    case "compose":
+      return <Composer initial={dialog.draft} facts={facts} />;
     case "paste":
       return <PasteDialog text={dialog.text} paste={dialog.paste} />;
     case "environment":

@@ -1,6 +1,7 @@
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { useCoveringPanes } from "../activity/watching";
 import { IconButton } from "../design/Button";
 import { Modal } from "./Modal";
 import { closeDialog } from "./store";
@@ -17,6 +18,7 @@ interface Props {
 
 /** A page over the workspace, of a fixed size whatever it holds. */
 export function LargeDialog({ title, full, tools, onDismiss = closeDialog, children }: Props) {
+  useCoveringPanes();
   return (
     <Modal className={full ? "large full" : "large"} onDismiss={onDismiss}>
       <header>

@@ -1,12 +1,13 @@
 import "./dialog.css";
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import { useClosingKey } from "./useClosingKey";
 
 interface Props {
   className: string;
   /** For one with no title on show. */
   label?: string;
+  style?: CSSProperties;
   onDismiss: () => void;
   children: ReactNode;
 }
@@ -25,7 +26,7 @@ function focusFirst(popup: HTMLElement | null): void {
  * What every dialog sits in. Its `data-default` control gets the focus, with its text selected
  * unless the attribute says "append".
  */
-export function Modal({ className, label, onDismiss, children }: Props) {
+export function Modal({ className, label, style, onDismiss, children }: Props) {
   useClosingKey();
   return (
     <BaseDialog.Root open onOpenChange={() => onDismiss()}>
@@ -34,6 +35,7 @@ export function Modal({ className, label, onDismiss, children }: Props) {
         <BaseDialog.Popup
           ref={focusFirst}
           className={`dialog raised ${className}`}
+          style={style}
           aria-label={label}
           initialFocus={false}
           finalFocus={false}

@@ -2,6 +2,7 @@ import { flushSync } from "react-dom";
 import { create } from "zustand";
 import type { MatchedLine, Project, Session, SessionMatches, Task } from "../api/generated";
 import type { Draft } from "../new-task/draft";
+import type { PromptDraft } from "../prompts/drafts";
 import type { Section } from "../settings/fields";
 import { blockPaneFocus } from "../workspace/focus";
 
@@ -11,6 +12,8 @@ export type OpenDialog =
   | { kind: "new-task"; draft: Draft }
   | { kind: "rename-task" | "close-task"; task: Task }
   | { kind: "rename-session" | "close-session" | "restart-session"; session: Session }
+  | { kind: "why" | "queue" | "request"; session: Session }
+  | { kind: "compose"; draft: PromptDraft }
   | { kind: "paste"; text: string; paste: () => void }
   | { kind: "environment"; session?: Session }
   | { kind: "settings"; section?: Section; field?: string }

@@ -1,6 +1,7 @@
 import "./grid.css";
 import { LayoutGrid, SquareTerminal, X } from "lucide-react";
 import { type KeyboardEvent, useMemo, useState } from "react";
+import { isAgent } from "../agents/availability";
 import type { Session } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
@@ -11,7 +12,7 @@ import { toggleGrid } from "../workspace/navigation";
 import { Page } from "../workspace/Page";
 import type { Facts } from "../workspace/place";
 import { toggleShells } from "./commands";
-import { allTabs, isAgent, nextSlots } from "./slots";
+import { allTabs, nextSlots } from "./slots";
 import { Tiles } from "./Tiles";
 
 /** Every running agent's screen at once. It only watches: no session is resized or typed into. */

@@ -1,6 +1,7 @@
 import { memo, type RefCallback, useCallback, useState } from "react";
 import type { Project, Session, Task } from "../api/generated";
-import { StatusMark, StatusWord } from "../design/Status";
+import { spoken, StatusMark, StatusWord } from "../design/Status";
+import { needsUser } from "../inbox/waiting";
 import { useSessionStatus } from "../sessions/transitions";
 import { TerminalPreview } from "../terminal/TerminalPreview";
 import { showSession } from "../workspace/navigation";
@@ -23,9 +24,10 @@ export const Tile = memo(function Tile({ id, session, task, project, selected }:
       id={id}
       className="tile"
       role="option"
-      aria-label={[title, details, status.word].filter(Boolean).join(", ")}
+      aria-label={[title, details, spoken(status)].filter(Boolean).join(", ")}
       aria-selected={selected}
       data-session={session.id}
+      data-needs-user={needsUser(session) || undefined}
       onClick={() => showSession(session)}
     >
       <div className="tile-caption">

@@ -1,11 +1,8 @@
 // Which tile is where. A slot holds the id of a session's tab, so a restart keeps its tile.
 
-import { SHELL } from "../agents/availability";
 import type { Session } from "../api/generated";
 import { sessionTabs } from "../sessions/tabs";
 import { type Facts, sessionsOf, stopsOf } from "../workspace/place";
-
-export const isAgent = ({ agent }: Session) => agent !== null && agent !== SHELL;
 
 /** Every open session by its tab, in the sidebar's order. */
 export function allTabs(facts: Facts): Map<string, Session> {

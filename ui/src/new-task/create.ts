@@ -1,6 +1,7 @@
 import { call } from "../api/call";
+import { asOneError, tryEach } from "../api/each";
 import { toApiError } from "../api/errors";
-import type { ApiError, CreatedTask, CreateTask, Task } from "../api/generated";
+import type { Agent, ApiError, CreatedTask, CreateTask, Task } from "../api/generated";
 import { remember } from "../api/queries";
 import { closeDialog, useDialog } from "../dialogs/store";
 import { changeLayout } from "../layout/store";
@@ -10,7 +11,7 @@ import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { PROMPT_MS, watchForInput } from "../workspace/attention";
 import { currentFacts, currentPlace } from "../workspace/current";
 import { showTask } from "../workspace/navigation";
-import type { Draft } from "./draft";
+import { type Draft, requestFor } from "./draft";
 import { keepDraft, reopenDraft } from "./drafts";
 
 type Result = CreatedTask | { error: ApiError };
@@ -41,6 +42,33 @@ export async function createTask(draft: Draft, request: CreateTask): Promise<Api
   if (task && wasCancelled(task) && "error" in late) acknowledgeCancel(draft, task);
   else finish(draft, late, stillWaiting);
   return undefined;
+}
+
+/** Starts a task for each agent, one after another. The draft comes back for those that failed. */
+export async function createEach(
+  draft: Draft,
+  request: CreateTask,
+  agents: Agent[],
+): Promise<void> {
+  closeDialog();
+  const movedOn = watchForInput();
+  const started: Task[] = [];
+  const failures = await tryEach(agents, async (agent) => {
+    showToast({ id: progressToast(draft), title: `Starting ${agent.label}…`, tone: "pending" });
+    const result = await send(requestFor(agent, request));
+    if ("error" in result) throw result.error;
+    remember("tasks", result.task);
+    remember("sessions", result.session);
+    started.push(result.task);
+  });
+  dismissToast(progressToast(draft));
+  const waiting = !movedOn();
+  if (waiting && started[0]) showTask(started[0]);
+  const [agent, ...others] = failures.map(({ target }) => target.name);
+  if (!agent) return void showToast({ title: `${started.length} tasks have started` });
+  const lead = `${started.length} of ${agents.length} tasks started.`;
+  const error = asOneError(lead, failures, ({ label }) => label);
+  giveBack({ ...draft, agent, others, error }, waiting);
 }
 
 async function send(request: CreateTask): Promise<Result> {

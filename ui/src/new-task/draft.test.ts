@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chosenAgent, toRequest } from "./draft";
+import { chosenAgent, requestFor, toRequest } from "./draft";
 
 const draft = { prompt: " fix it\n", agent: "codex", base: " dev ", name: " ", inPlace: false };
 const project = { path: "/code/shop" };
@@ -23,4 +23,17 @@ test("an agent that has left the settings gives way to the default", () => {
   const agents = { agents: [{ name: "claude" }, { name: "codex" }], default: "claude" };
   expect(chosenAgent(draft, agents).name).toBe("codex");
   expect(chosenAgent({ ...draft, agent: "gone" }, agents).name).toBe("claude");
+});
+
+test("a fork leaves the agent and the base to its session", () => {
+  const request = toRequest({ ...draft, fork: "s" }, project, undefined, { name: "claude" });
+  expect(request).toEqual({ folder: "/code/shop", prompt: "fix it", fork: "s" });
+});
+
+test.each([
+  [{ prompt: "fix the login page\nso that it works" }, "codex: fix the login page so"],
+  [{ prompt: "fix it", name: "login" }, "codex: login"],
+  [{}, undefined],
+])("one of several tasks for %j is named %s", (request, name) => {
+  expect(requestFor({ name: "codex" }, request)).toEqual({ ...request, agent: "codex", name });
 });

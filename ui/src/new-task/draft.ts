@@ -7,6 +7,10 @@ export interface Draft {
   prompt: string;
   /** Null leaves the choice to the core. */
   agent: string | null;
+  /** Further agents, each of which gets the same prompt in a task of its own. */
+  others: string[];
+  /** The session whose conversation the task goes on with. It decides the agent and the base. */
+  fork?: string;
   base: string;
   name: string;
   inPlace: boolean;
@@ -31,13 +35,34 @@ export function toRequest(
   folder: ProjectFolder | undefined,
   agent: Agent | undefined,
 ): CreateTask {
-  const inPlace = draft.inPlace || mustRunInPlace(folder);
-  return {
+  const common = {
     folder: project.path,
-    in_place: inPlace,
-    agent: agent?.name ?? draft.agent ?? undefined,
     prompt: draft.prompt.trim() || undefined,
     name: draft.name.trim() || undefined,
+  };
+  if (draft.fork) return { ...common, fork: draft.fork };
+  const inPlace = draft.inPlace || mustRunInPlace(folder);
+  return {
+    ...common,
+    in_place: inPlace,
+    agent: agent?.name ?? draft.agent ?? undefined,
     base: (!inPlace && draft.base.trim()) || undefined,
   };
+}
+
+/** The agents that could be given the same prompt as `chosen`. */
+export function rivalsOf(chosen: Agent | undefined, agents: Agents | undefined): Agent[] {
+  const able = ({ takes_prompt, availability }: Agent) =>
+    takes_prompt && availability.state !== "not_installed";
+  return agents?.agents.filter((agent) => agent !== chosen && able(agent)) ?? [];
+}
+
+const NAME_WORDS = 5;
+const NAME_CHARACTERS = 36;
+
+/** The agent comes first in the name, where a narrow sidebar still tells the tasks apart. */
+export function requestFor(agent: Agent, request: CreateTask): CreateTask {
+  const words = request.prompt?.split(/\s+/, NAME_WORDS).join(" ") ?? "";
+  const subject = request.name ?? Array.from(words).slice(0, NAME_CHARACTERS).join("").trim();
+  return { ...request, agent: agent.name, name: subject ? `${agent.name}: ${subject}` : undefined };
 }

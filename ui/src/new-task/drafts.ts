@@ -1,4 +1,5 @@
-import type { Project } from "../api/generated";
+import type { Project, Session } from "../api/generated";
+import { agentsQuery, queryClient } from "../api/queries";
 import { openDialog } from "../dialogs/store";
 import { useLayout } from "../layout/store";
 import { dismissToast } from "../toasts/show";
@@ -24,15 +25,30 @@ export function reopenDraft(draft: Draft): void {
 export function openNewTask(project?: Project): void {
   const target = project ?? currentPlace()?.project ?? currentFacts()?.projects[0];
   if (!target) return openDialog({ kind: "add-project" });
-  reopenDraft(
-    unsent.findLast((draft) => draft.project === target.id) ?? {
+  reopenDraft(draftFor({ project: target.id }));
+}
+
+/** What opens the dialog for a fork of this session's conversation, if it can be forked. */
+export function forkOf(session: Session): (() => void) | undefined {
+  const agents = queryClient.getQueryData(agentsQuery.queryKey)?.agents;
+  const forks = agents?.some(({ name, forks }) => forks && name === session.agent);
+  const task = currentFacts()?.tasks.find(({ id }) => id === session.task);
+  if (!forks || !task || session.activity.conversation === null) return undefined;
+  const start = { project: task.project, fork: session.id, name: `${task.name} fork` };
+  return () => reopenDraft(draftFor(start));
+}
+
+function draftFor(start: Pick<Draft, "project"> & Partial<Draft>): Draft {
+  return (
+    unsent.findLast(({ project, fork }) => project === start.project && fork === start.fork) ?? {
       id: crypto.randomUUID(),
-      project: target.id,
       prompt: "",
       agent: useLayout.getState().lastAgent,
+      others: [],
       base: "",
       name: "",
       inPlace: false,
-    },
+      ...start,
+    }
   );
 }

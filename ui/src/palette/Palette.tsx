@@ -4,7 +4,7 @@ import { memo, useMemo, useState } from "react";
 import { agentsQuery } from "../api/queries";
 import { useKeymap } from "../commands/registry";
 import { shortcutLabel } from "../commands/shortcuts";
-import { StatusWord } from "../design/Status";
+import { StatusMark, StatusWord } from "../design/Status";
 import { closeDialogNow } from "../dialogs/store";
 import { changeLayout, useLayout } from "../layout/store";
 import { usePlace } from "../workspace/current";
@@ -84,6 +84,7 @@ function item(entry: Entry) {
       <span className="truncate">{label}</span>
       <small className="grow truncate">{detail}</small>
       {status && <StatusWord {...status} />}
+      {status && <StatusMark tone={status.tone} />}
       {shortcut && <kbd>{shortcutLabel(shortcut)}</kbd>}
     </Command.Item>
   );

@@ -14,7 +14,7 @@ import {
   SwatchBook,
   Terminal,
 } from "lucide-react";
-import { SHELL } from "../agents/availability";
+import { LAUNCH_ONLY, SHELL } from "../agents/availability";
 import type { Agent } from "../api/generated";
 import type { Command } from "../commands/command";
 import type { Keymap } from "../commands/keymap";
@@ -47,6 +47,7 @@ const GROUP_ICONS: Record<Command["group"], LucideIcon> = {
   General: AppWindow,
   Projects: Folder,
   Tasks: GitBranch,
+  Agents: Bot,
   Sessions: SquareTerminal,
   Panes: Columns2,
   Navigation: Compass,
@@ -94,10 +95,11 @@ function agentEntries({ task }: Place, agents: Agent[]): Entry[] {
   if (task?.state !== "open") return [];
   return agents
     .filter(({ name, availability }) => name !== SHELL && availability.state !== "not_installed")
-    .map(({ name, label }) => ({
+    .map(({ name, label, launch_only }) => ({
       id: `agent:${name}`,
       section: "Commands",
       label: `New ${label} session`,
+      detail: launch_only ? LAUNCH_ONLY : undefined,
       icon: Bot,
       run: () => startSession(task, { agent: name, label }),
     }));

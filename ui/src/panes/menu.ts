@@ -63,5 +63,7 @@ export function paneMenu({ tree, zoomed }: Arrangement): MenuItem[] {
 export function inGroups(...groups: MenuItem[][]): MenuItem[] {
   return groups
     .filter((group) => group.length > 0)
-    .flatMap((group, at) => group.map((item, i) => ({ ...item, startsGroup: at > 0 && i === 0 })));
+    .flatMap((group, at) =>
+      group.map((item, i) => ({ ...item, startsGroup: i === 0 ? at > 0 : item.startsGroup })),
+    );
 }

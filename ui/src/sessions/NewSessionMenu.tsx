@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bot, Columns2, ListChecks, Plus, Rows2, SquareTerminal } from "lucide-react";
-import { missingNote, SHELL } from "../agents/availability";
+import { noteOn, SHELL } from "../agents/availability";
 import type { Task } from "../api/generated";
 import { agentsQuery, refresh } from "../api/queries";
 import { MenuButton, type MenuItem } from "../design/Menu";
@@ -34,7 +34,7 @@ export function NewSessionMenu({ task }: { task: Task }) {
     ...agents.map((agent, index) => ({
       label: agent.label,
       icon: Bot,
-      note: missingNote(agent),
+      note: noteOn(agent),
       startsGroup: index === 0,
       run: () => startSession(task, { agent: agent.name, label: agent.label }),
     })),

@@ -1,9 +1,9 @@
-import { RotateCw } from "lucide-react";
+import { Play, RotateCw } from "lucide-react";
 import type { Session } from "../api/generated";
 import { Shortcut } from "../commands/Shortcut";
 import { Button } from "../design/Button";
 import { StatusMark } from "../design/Status";
-import { closeSession, restartSession } from "./actions";
+import { canResume, closeSession, restartSession, resumeSession } from "./actions";
 import { describeEnding } from "./status";
 import { useSessionStatus } from "./transitions";
 
@@ -13,6 +13,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export function OutcomeBar({ session }: { session: Session }) {
   const { tone, word } = useSessionStatus(session);
   const busy = tone === "changing";
+  const resumable = canResume(session);
   return (
     <div className="outcome-bar">
       <StatusMark tone={tone} />
@@ -22,10 +23,17 @@ export function OutcomeBar({ session }: { session: Session }) {
       <span className="grow truncate hint">
         {session.ended_at !== null && WHEN.format(session.ended_at)}
       </span>
+      {resumable && (
+        <Button variant="primary" disabled={busy} onClick={() => void resumeSession(session)}>
+          <Play />
+          Resume
+          <Shortcut command="session.resume" />
+        </Button>
+      )}
       <Button disabled={busy} onClick={() => void restartSession(session)}>
         <RotateCw />
         Restart
-        <Shortcut command="session.restart" />
+        {!resumable && <Shortcut command="session.restart" />}
       </Button>
       <Button disabled={busy} onClick={() => void closeSession(session)}>
         Close

@@ -1,6 +1,7 @@
 import "./sessions.css";
 import { SquareTerminal, X } from "lucide-react";
 import { memo } from "react";
+import { useWatched } from "../activity/watching";
 import type { Session, Task } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
@@ -49,6 +50,7 @@ interface SessionPaneProps {
 }
 
 const SessionPane = memo(function SessionPane({ session, focused, closing }: SessionPaneProps) {
+  useWatched(session.id);
   return (
     <div
       className="session-pane"

@@ -2,7 +2,7 @@ import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import type { Session } from "../api/generated";
-import { StatusMark, StatusWord } from "../design/Status";
+import { spoken, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
 import { goToTab } from "../panes/actions";
 import { tabGesture, useTabDrag } from "../panes/tabDrag";
@@ -48,7 +48,7 @@ export const SessionTab = memo(function SessionTab({ tab, session, inFront, onMe
         value={tab}
         title={session.name}
         data-session={session.id}
-        aria-description={status.word}
+        aria-description={spoken(status)}
         onPointerDown={(press) => startDrag(press, tabGesture(tab, session.name))}
         onClick={() => goToTab(tab)}
         onDoubleClick={() => openDialog({ kind: "rename-session", session })}

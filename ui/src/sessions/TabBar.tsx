@@ -1,6 +1,7 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Ellipsis } from "lucide-react";
 import { useState, type WheelEvent } from "react";
+import { SessionNotes } from "../activity/SessionNotes";
 import type { Session } from "../api/generated";
 import { MenuButton, WithContextMenu } from "../design/Menu";
 import { useArea } from "../panes/area";
@@ -10,7 +11,7 @@ import type { Pane } from "../panes/tree";
 import { ZoomSign } from "../panes/ZoomSign";
 import { taskMenu } from "../tasks/actions";
 import type { Place } from "../workspace/place";
-import { sessionMenu } from "./actions";
+import { sessionMenu } from "./menu";
 import { NewSessionMenu } from "./NewSessionMenu";
 import { SessionTab } from "./SessionTab";
 
@@ -38,7 +39,7 @@ export function TabBar({ place: { task, tabs, arrangement }, pane, titled }: Pro
       )}
       {pane && arrangement && <TabList {...{ pane, tabs, arrangement }} />}
       {task?.state === "open" && <NewSessionMenu task={task} />}
-      <span className="grow" />
+      {inFront ? <SessionNotes session={inFront} /> : <span className="grow" />}
       {arrangement?.zoomed && <ZoomSign tree={arrangement.tree} />}
       <MenuButton label="More actions" icon={Ellipsis} items={moreActions} />
     </Tabs.Root>

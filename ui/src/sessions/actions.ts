@@ -1,9 +1,7 @@
-import { EyeOff, Pencil, RotateCw, X } from "lucide-react";
 import { SHELL } from "../agents/availability";
 import { call } from "../api/call";
 import type { Session, Size, Task } from "../api/generated";
 import { forget, remember } from "../api/queries";
-import type { MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
 import { changeLayout, useLayout } from "../layout/store";
 import { placeQuietly } from "../panes/actions";
@@ -53,21 +51,39 @@ export function startShell(task: Task, side?: Side): Promise<void> {
   return startSession(task, { agent: SHELL, side });
 }
 
-export function restartSession(old: Session): Promise<void> {
-  clearLaunchFailure();
-  return during({ session: old, word: "Restarting" }, async () => {
-    try {
-      const session = await call("session.restart", { session: old.id, size: sizeInPane(old) });
-      const selected = useLayout.getState().selection?.id === old.id;
-      forget("sessions", old.id);
-      remember("sessions", session);
-      if (selected) changeLayout({ selection: { kind: "session", id: session.id } });
-    } catch (error) {
-      const title = `Could not restart ${old.name}`;
-      const retry = () => restartSession(old);
-      reportLaunchFailure({ owner: old.task ?? old.id, title, retry }, error);
-    }
+const REPLACEMENTS = { restart: "Restarting", resume: "Resuming" } as const;
+
+type Replacement = keyof typeof REPLACEMENTS;
+
+/** Puts a new session in the old one's tab. Resolves with none if that was already under way. */
+export function replaceSession(old: Session, how: Replacement): Promise<Session | undefined> {
+  return during({ session: old, word: REPLACEMENTS[how] }, async () => {
+    const session = await call(`session.${how}`, { session: old.id, size: sizeInPane(old) });
+    const selected = useLayout.getState().selection?.id === old.id;
+    forget("sessions", old.id);
+    remember("sessions", session);
+    if (selected) changeLayout({ selection: { kind: "session", id: session.id } });
+    return session;
   });
+}
+
+async function replaceOrExplain(old: Session, how: Replacement): Promise<void> {
+  clearLaunchFailure();
+  try {
+    await replaceSession(old, how);
+  } catch (error) {
+    const title = `Could not ${how} ${old.name}`;
+    const retry = () => replaceOrExplain(old, how);
+    reportLaunchFailure({ owner: old.task ?? old.id, title, retry }, error);
+  }
+}
+
+export const restartSession = (old: Session) => replaceOrExplain(old, "restart");
+
+export const resumeSession = (old: Session) => replaceOrExplain(old, "resume");
+
+export function canResume({ status, activity }: Session): boolean {
+  return status !== "running" && activity.conversation !== null;
 }
 
 function sizeInPane(session: Session): Size | undefined {
@@ -75,8 +91,8 @@ function sizeInPane(session: Session): Size | undefined {
   return estimateSize(roomFor(arrangement, tabOf(tabs, session)));
 }
 
-export function closeSession(session: Session): Promise<void> {
-  return during({ session, word: "Closing" }, async () => {
+export async function closeSession(session: Session): Promise<void> {
+  await during({ session, word: "Closing" }, async () => {
     try {
       const { report } = await call("session.stop", { session: session.id });
       forget("sessions", session.id);
@@ -101,27 +117,4 @@ export function askToClose(session: Session): void {
 export function askToRestart(session: Session): void {
   if (isRunning(session)) openDialog({ kind: "restart-session", session });
   else void restartSession(session);
-}
-
-export function sessionMenu(session: Session): MenuItem[] {
-  return [
-    {
-      label: "Rename session",
-      icon: Pencil,
-      command: "session.rename",
-      run: () => openDialog({ kind: "rename-session", session }),
-    },
-    {
-      label: "Restart session",
-      icon: RotateCw,
-      command: "session.restart",
-      run: () => askToRestart(session),
-    },
-    {
-      label: "Withheld variables",
-      icon: EyeOff,
-      run: () => openDialog({ kind: "environment", session }),
-    },
-    { label: "Close session", icon: X, command: "session.close", run: () => askToClose(session) },
-  ];
 }

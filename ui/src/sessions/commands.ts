@@ -1,6 +1,9 @@
 import { appKey, defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
-import { askToClose, askToRestart, startShell } from "./actions";
+import { forkOf } from "../new-task/drafts";
+import { currentFacts } from "../workspace/current";
+import { askToClose, askToRestart, canResume, resumeSession, startShell } from "./actions";
+import { cutOff, resumeAll } from "./resumeAll";
 
 export const SESSION_COMMANDS = defineCommands({
   "session.new_shell": {
@@ -32,6 +35,22 @@ export const SESSION_COMMANDS = defineCommands({
     group: "Sessions",
     keys: appKey("Enter"),
     action: ({ session }) => session && (() => askToRestart(session)),
+  },
+  "session.resume": {
+    name: "Resume the conversation",
+    group: "Sessions",
+    keys: { mac: ["Cmd+Shift+R"], other: ["Ctrl+Alt+Shift+R"] },
+    action: ({ session }) => session && canResume(session) && (() => resumeSession(session)),
+  },
+  "session.resume_all": {
+    name: "Resume all interrupted agents",
+    group: "Sessions",
+    action: () => cutOff(currentFacts()?.sessions ?? []).length > 0 && resumeAll,
+  },
+  "session.fork": {
+    name: "Fork into a new task",
+    group: "Sessions",
+    action: ({ session }) => session && forkOf(session),
   },
   "session.close": {
     name: "Close session",

@@ -34,3 +34,20 @@ test.each([
   expect(sessionStatus(session)).toEqual({ tone, word });
   expect(describeEnding(session)).toBe(ending);
 });
+
+test.each([
+  ["shell", "unknown", [], { tone: "running", word: "Running" }],
+  [null, "unknown", [], { tone: "running", word: "Running" }],
+  ["claude", "unknown", [], { tone: "unknown", word: "Unknown" }],
+  [null, "has_question", [], { tone: "question", word: "Has a question" }],
+  ["claude", "idle", ["No hooks."], { tone: "idle", word: "Idle", degraded: true }],
+])("a running %s that is %s, with %j", (agent, state, degraded, status) => {
+  expect(sessionStatus({ status: "running", agent, activity: { state, degraded } })).toEqual(
+    status,
+  );
+});
+
+test("a session that has ended is never working", () => {
+  const session = { ...exited({ exit_code: 0 }), activity: { state: "working" } };
+  expect(sessionStatus(session).word).toBe("Exited");
+});

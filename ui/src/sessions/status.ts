@@ -1,3 +1,5 @@
+import { STATES } from "../activity/states";
+import { isAgent } from "../agents/availability";
 import type { Outcome, ProcessName, Session, StopReport } from "../api/generated";
 import type { Status } from "../design/Status";
 
@@ -17,8 +19,16 @@ const SIGNALS: Record<number, string> = {
 
 type Ending = Pick<Session, "status" | "outcome" | "stopped">;
 
-export function sessionStatus({ status, outcome, stopped }: Ending): Status {
-  if (status === "running") return { tone: "running", word: "Running" };
+export function sessionStatus(session: Session): Status {
+  if (session.status !== "running") return endedStatus(session);
+  const { state, degraded } = session.activity;
+  // Nothing more is expected of a shell, so its silence is no news.
+  const quiet = state === "unknown" && !isAgent(session);
+  const status: Status = quiet ? { tone: "running", word: "Running" } : STATES[state];
+  return degraded.length > 0 ? { ...status, degraded: true } : status;
+}
+
+function endedStatus({ status, outcome, stopped }: Ending): Status {
   if (status === "interrupted") return { tone: "interrupted", word: "Interrupted" };
   if (stopped) return { tone: "interrupted", word: "Stopped" };
   if (outcome?.timed_out) return { tone: "failed", word: "Timed out" };

@@ -5,19 +5,22 @@ import { sessionStatus } from "./status";
 
 export interface Transition {
   session: Session;
-  word: "Closing" | "Restarting";
+  word: "Closing" | "Restarting" | "Resuming";
 }
 
-/** The sessions that this window is closing or restarting, each until its call returns. */
+/** The sessions that this window is closing, restarting or resuming, each until its call returns. */
 export const useTransitions = create<Transition[]>(() => []);
 
 /** Runs `work` unless the session is already on its way out. */
-export async function during(transition: Transition, work: () => Promise<void>): Promise<void> {
+export async function during<Result>(
+  transition: Transition,
+  work: () => Promise<Result>,
+): Promise<Result | undefined> {
   const { id } = transition.session;
-  if (useTransitions.getState().some(({ session }) => session.id === id)) return;
+  if (useTransitions.getState().some(({ session }) => session.id === id)) return undefined;
   useTransitions.setState((all) => [...all, transition], true);
   try {
-    await work();
+    return await work();
   } finally {
     useTransitions.setState((all) => all.filter((other) => other !== transition), true);
   }
@@ -35,7 +38,7 @@ export function useSessionStatus(session: Session): Status {
 export function withTransitions(sessions: Session[], transitions: Transition[]): Session[] {
   return transitions.reduce((listed, { session: old, word }) => {
     const replaces = (other: Session) =>
-      word === "Restarting" &&
+      word !== "Closing" &&
       other.task === old.task &&
       other.position === old.position &&
       other.created_at > old.created_at;

@@ -1,6 +1,6 @@
 // The settings that depend on which agents there are.
 
-import { missingNote, SHELL } from "../agents/availability";
+import { noteOn, SHELL } from "../agents/availability";
 import type { Agent } from "../api/generated";
 import type { Field } from "./fields";
 
@@ -8,7 +8,7 @@ function defaultAgentField(agents: Agent[]): Field {
   const options = agents.map((agent) => ({
     value: agent.name,
     label: agent.label,
-    note: missingNote(agent),
+    note: noteOn(agent),
   }));
   return {
     key: ["default_agent"],

@@ -2,13 +2,14 @@ import { ChevronDown, ChevronRight, Plus } from "lucide-react";
 import { memo, type MouseEvent } from "react";
 import type { Project, Session, Task } from "../api/generated";
 import { IconButton } from "../design/Button";
-import { type Status, StatusMark, StatusWord } from "../design/Status";
+import { spoken, type Status, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
 import type { Selection } from "../layout/layout";
 import { setProjectCollapsed, useLayout } from "../layout/store";
 import { openNewTask } from "../new-task/drafts";
 import { projectMenu } from "../projects/actions";
-import { askToClose, sessionMenu } from "../sessions/actions";
+import { askToClose } from "../sessions/actions";
+import { sessionMenu } from "../sessions/menu";
 import { useSessionStatus } from "../sessions/transitions";
 import { taskMenu } from "../tasks/actions";
 import { keptBecause } from "../tasks/status";
@@ -90,7 +91,7 @@ export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
     <Row
       level={2}
       selected={selected}
-      aria-label={`${task.name}, ${status.word}`}
+      aria-label={`${task.name}, ${spoken(status)}`}
       title={task.kept ? `${task.worktree}\n${keptBecause(task.kept)}` : task.name}
       data-task={task.id}
       data-state={task.state}
@@ -112,7 +113,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
     <Row
       level={1}
       selected={selected}
-      aria-label={`${session.name}, ${status.word}`}
+      aria-label={`${session.name}, ${spoken(status)}`}
       data-session={session.id}
       menu={sessionMenu(session)}
       onOpen={() => showSession(session)}

@@ -29,7 +29,8 @@ export function Row({ level, selected, menu, onOpen, keys, ...props }: Props) {
     if (!action || event.target !== event.currentTarget) return;
     if (action === onOpen) consumeKey(event.nativeEvent);
     event.preventDefault();
-    action();
+    // The row may go, and pass the focus to the next.
+    if (!event.repeat) action();
   };
   return (
     <WithContextMenu items={menu}>

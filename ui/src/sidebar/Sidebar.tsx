@@ -5,6 +5,7 @@ import type { Project } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
 import { IconButton } from "../design/Button";
+import { Inbox } from "../inbox/Inbox";
 import { useLayout } from "../layout/store";
 import { taskStatus } from "../tasks/status";
 import { toggleGrid } from "../workspace/navigation";
@@ -25,6 +26,7 @@ export const Sidebar = memo(function Sidebar({ facts }: { facts: Facts }) {
         </button>
       </header>
       <GridEntry />
+      <Inbox facts={facts} />
       <div className="sidebar-heading">
         <h2>Projects</h2>
         <IconButton

@@ -11,17 +11,21 @@ export function toggleSidebarFocus(): void {
   (selected ?? document.querySelector<HTMLElement>(ROW))?.focus();
 }
 
-/** For a row that is about to go: if it has the focus, the row above takes it, or else the pane. */
+/**
+ * For a row that is about to go: if it has the focus, the row above takes it, or else the pane. In
+ * the inbox it is the row below, since a key that was meant for it must not reach a terminal.
+ */
 export function passFocusOn(row: HTMLElement | null): void {
   if (!row || row !== document.activeElement) return;
   const rows = [...document.querySelectorAll<HTMLElement>(ROW)];
-  const above = rows[rows.indexOf(row) - 1];
-  if (above) above.focus();
+  const heir = rows[rows.indexOf(row) + (row.closest(".inbox") ? 1 : -1)];
+  if (heir) heir.focus();
   else focusPane();
 }
 
 export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>(ROW)];
+  // The arrows run on from the inbox into the projects.
+  const rows = [...document.querySelectorAll<HTMLElement>(ROW)];
   const index = rows.findIndex((row) => row === event.target);
   if (index < 0) return;
   if (event.key === "Escape") {

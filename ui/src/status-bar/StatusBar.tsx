@@ -3,19 +3,17 @@ import { Bot, EyeOff, Folder, GitBranch, Search, Settings } from "lucide-react";
 import { memo } from "react";
 import { runCommand } from "../commands/run";
 import { Button, IconButton } from "../design/Button";
-import { StatusMark } from "../design/Status";
-import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
-import { useLink } from "../link/store";
 import { ThemeMenu } from "../theme/ThemeMenu";
 import { CostStatus } from "../usage/CostStatus";
 import type { Facts, Place } from "../workspace/place";
+import { Counts } from "./Counts";
 
 export function StatusBar({ facts, place: { task, session } }: { facts: Facts; place: Place }) {
   const folder = session?.cwd ?? task?.worktree;
   return (
     <footer className="status-bar">
-      <Activity running={facts.sessions.filter(({ status }) => status === "running").length} />
+      <Counts sessions={facts.sessions} />
       {task?.branch && (
         <span className="status-item" title={task.base ? `From ${task.base}` : undefined}>
           <GitBranch />
@@ -64,16 +62,3 @@ const AppButtons = memo(function AppButtons() {
     </>
   );
 });
-
-/** Without the core, the number that is running is not known. */
-function Activity({ running }: { running: number }) {
-  const link = useLink(({ state }) => state);
-  const connected = link === "connected";
-  const offline = link === "connecting" ? "Reconnecting…" : "Disconnected";
-  return (
-    <output className="status-item status-activity" data-link={link}>
-      <StatusMark tone={connected ? (running > 0 ? "running" : "quiet") : "interrupted"} />
-      {connected ? `${count(running, "session")} running` : offline}
-    </output>
-  );
-}

@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
 import { taskStatus } from "./status";
 
-const running = { task: "t", status: "running", outcome: null };
+const live = (state, more = {}) => ({
+  task: "t",
+  agent: null,
+  status: "running",
+  activity: { state, degraded: [], needs_user_since: null, snoozed_until: null, ...more },
+});
+const running = live("unknown");
 const exited = (exit_code) => ({
   task: "t",
   status: "exited",
@@ -12,7 +18,16 @@ test.each([
   ["open", [exited(0), running], "Running"],
   ["open", [running, exited(2)], "Exit 2"],
   ["open", [{ ...running, task: "other" }], "Empty"],
+  ["open", [running, live("idle")], "Idle"],
+  ["open", [exited(2), live("working"), live("needs_approval")], "Needs approval"],
+  ["open", [live("done"), live("working")], "Working"],
+  ["open", [live("working"), live("done", { needs_user_since: 1 })], "Done"],
   ["closing", [running], "Closing"],
 ])("a task that is %s with %j says %s", (state, sessions, word) => {
   expect(taskStatus({ id: "t", state }, sessions).word).toBe(word);
+});
+
+test("a degraded session does not hide behind a more urgent one", () => {
+  const sessions = [live("working"), live("idle", { degraded: ["No hooks."] })];
+  expect(taskStatus({ id: "t", state: "open" }, sessions).degraded).toBe(true);
 });

@@ -2,6 +2,7 @@ import "./workspace.css";
 import { type ReactNode, useEffect } from "react";
 import { BudgetBanner } from "../budgets/BudgetBanner";
 import { Grid } from "../grid/Grid";
+import { needsUser } from "../inbox/waiting";
 import { measureArea } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
 import { SessionArea } from "../sessions/SessionArea";
@@ -11,11 +12,13 @@ import { CreatingPage, KeptPage } from "../tasks/TaskPages";
 import { Welcome } from "../welcome/Welcome";
 import { forgetWhatHasGone, usePlace } from "./current";
 import type { Facts, Place } from "./place";
-import { useWindowTitle } from "./title";
+import { useBadge, useWindowTitle } from "./title";
 
 export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode }) {
   const place = usePlace(facts);
-  useWindowTitle(place);
+  const waiting = facts.sessions.filter(needsUser).length;
+  useWindowTitle(place, waiting);
+  useBadge(waiting);
   useEffect(forgetWhatHasGone, [facts]);
   const firstRun = facts.projects.length === 0 && facts.sessions.length === 0;
   return (

@@ -1,3 +1,4 @@
+import { isAgent } from "../agents/availability";
 import type { Project, Session, Task } from "../api/generated";
 import type { Layout } from "../layout/layout";
 import { type Arrangement, reconcile } from "../panes/arrangement";
@@ -76,4 +77,14 @@ export function stepFrom<Item extends { id: string }>(
   const index = items.findIndex((item) => item.id === id);
   if (index < 0) return items.at(step > 0 ? 0 : -1);
   return items.at((index + step) % items.length);
+}
+
+/** Names a session by its task, and by itself too where the task has another agent. */
+export function titleOf(session: Session, { tasks, sessions }: Facts): string {
+  const task = tasks.find(({ id }) => id === session.task);
+  if (!task) return session.name;
+  const shared = sessions.some(
+    (other) => other.task === task.id && other.id !== session.id && isAgent(other),
+  );
+  return shared ? `${task.name} › ${session.name}` : task.name;
 }

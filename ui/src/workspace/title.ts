@@ -1,13 +1,15 @@
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useEffect } from "react";
+import { ON_WINDOWS } from "../app/platform";
 import type { Place } from "./place";
 
 /** Redrawing the title bar would compete with drawing the task. */
 const AFTER_SWITCH_MS = 80;
 
-export function useWindowTitle({ project, task, session, grid }: Place): void {
+export function useWindowTitle({ project, task, session, grid }: Place, waiting: number): void {
   const names = grid ? ["All agents"] : [(task ?? session)?.name, project?.name];
-  const title = [...names, "Berth"].filter(Boolean).join(" — ");
+  const where = [...names, "Berth"].filter(Boolean).join(" — ");
+  const title = waiting > 0 ? `(${waiting}) ${where}` : where;
   useEffect(() => {
     const timer = setTimeout(() => {
       document.title = title;
@@ -15,4 +17,11 @@ export function useWindowTitle({ project, task, session, grid }: Place): void {
     }, AFTER_SWITCH_MS);
     return () => clearTimeout(timer);
   }, [title]);
+}
+
+/** On the dock's icon. Windows has no such count. */
+export function useBadge(waiting: number): void {
+  useEffect(() => {
+    if (!ON_WINDOWS) void getCurrentWindow().setBadgeCount(waiting || undefined);
+  }, [waiting]);
 }

@@ -1,0 +1,30 @@
+// Keeps the inbox from moving anything that the pointer is over.
+
+import { type RefObject, useLayoutEffect } from "react";
+import { create } from "zustand";
+
+/** Anywhere in the sidebar holds the inbox's height, and the inbox itself holds its rows too. */
+export const usePointer = create<"inbox" | "sidebar" | "away">(() => "away");
+
+function onPointerOver({ target }: PointerEvent): void {
+  // An open menu belongs to the row that it was opened on.
+  if (!(target instanceof Element) || document.querySelector('[role="menu"][data-open]')) return;
+  if (target.closest(".inbox")) usePointer.setState("inbox", true);
+  else usePointer.setState(target.closest(".sidebar") ? "sidebar" : "away", true);
+}
+
+export function followPointer(): void {
+  document.addEventListener("pointerover", onPointerOver);
+  document.documentElement.addEventListener("pointerleave", () =>
+    usePointer.setState("away", true),
+  );
+}
+
+export function useHeldHeight(ref: RefObject<HTMLElement | null>, held: boolean): void {
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!held || !element) return undefined;
+    element.style.setProperty("height", `${element.getBoundingClientRect().height}px`);
+    return () => void element.style.removeProperty("height");
+  }, [ref, held]);
+}

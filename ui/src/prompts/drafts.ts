@@ -1,0 +1,38 @@
+import type { Session } from "../api/generated";
+import { openDialog } from "../dialogs/store";
+import { currentFacts } from "../workspace/current";
+import { sessionsOf } from "../workspace/place";
+import { takesPrompts } from "./queue";
+
+/** What has been typed and chosen in the composer. */
+export interface PromptDraft {
+  /** The position of the session that it was begun for, which outlasts a resume; or null. */
+  owner: number | null;
+  text: string;
+  /** The positions of the sessions that are to get it. */
+  targets: number[];
+}
+
+const MOST_UNSENT = 50;
+
+/** By owner, oldest first. The oldest are dropped. */
+const unsent = new Map<PromptDraft["owner"], PromptDraft>();
+
+/** Keeps it in place of its owner's last. One with no text is forgotten. */
+export function keepPromptDraft(draft: PromptDraft): void {
+  unsent.delete(draft.owner);
+  if (draft.text.trim()) unsent.set(draft.owner, draft);
+  for (const owner of [...unsent.keys()].slice(0, -MOST_UNSENT)) unsent.delete(owner);
+}
+
+/** From a shell, the prompt is for the agent beside it. */
+function targetFor(session: Session): Session | undefined {
+  const beside = session.task ? sessionsOf(currentFacts()?.sessions ?? [], session.task) : [];
+  return [session, ...beside].find(takesPrompts);
+}
+
+export function openComposer(session: Session | undefined): void {
+  const owner = (session && targetFor(session))?.position ?? null;
+  const draft = unsent.get(owner) ?? { owner, text: "", targets: owner === null ? [] : [owner] };
+  openDialog({ kind: "compose", draft });
+}

@@ -1,0 +1,55 @@
+// What is said about a session's prompts.
+
+import { describeTurn } from "../activity/states";
+import { SHELL } from "../agents/availability";
+import type { Activity, Prompt, Session } from "../api/generated";
+import type { Status } from "../design/Status";
+import { clockTime } from "../design/time";
+
+/** A shell would run a prompt as a command, unless an agent that was started in it reports. */
+export function takesPrompts({ agent, status, activity }: Session): boolean {
+  if (status !== "running") return activity.conversation !== null;
+  return agent !== SHELL || activity.state !== "unknown";
+}
+
+export const isOver = ({ state }: Prompt) => state === "finished" || state === "cancelled";
+
+export interface Summary {
+  label: string;
+  detail?: string;
+  warns?: boolean;
+}
+
+const IN_DOUBT = "It may or may not have arrived.";
+
+/** The one thing most worth saying, or nothing. */
+export function summarise(activity: Activity, prompts: Prompt[]): Summary | undefined {
+  const doubted = prompts.filter(({ state }) => state === "in_doubt").length;
+  const queued = activity.queued > 0 ? `${activity.queued} queued` : undefined;
+  if (doubted > 0) return { label: `${doubted} in doubt`, detail: queued, warns: true };
+  if (queued) return { label: queued, detail: activity.queue_waits_because ?? undefined };
+  const under = prompts.findLast(({ state }) => state === "sent" || state === "running");
+  return under && { label: under.state === "sent" ? "Prompt sent" : "Prompt received" };
+}
+
+/** What is known of a prompt, as its shape and a line. */
+export function receiptOf({ state, accepted_at, end }: Prompt): Status {
+  const received = accepted_at !== null && `Received at ${clockTime(accepted_at)}`;
+  switch (state) {
+    case "queued":
+      return { tone: "idle", word: "Queued" };
+    case "sent":
+      return { tone: "changing", word: "Sent, and not yet acknowledged" };
+    case "running":
+      return { tone: "working", word: received || "Received" };
+    case "in_doubt":
+      return { tone: "interrupted", word: `In doubt. ${IN_DOUBT}` };
+    case "cancelled":
+      return { tone: "quiet", word: "Cancelled" };
+    case "finished": {
+      const word = [received, end && describeTurn(end)].filter(Boolean).join(" · ");
+      if (end?.outcome === "completed") return { tone: "done", word };
+      return { tone: end?.outcome === "failed" ? "failed" : "quiet", word };
+    }
+  }
+}

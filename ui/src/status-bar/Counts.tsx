@@ -1,0 +1,63 @@
+import { Play } from "lucide-react";
+import { memo } from "react";
+import type { Session } from "../api/generated";
+import { Button } from "../design/Button";
+import { StatusMark } from "../design/Status";
+import { count } from "../design/wording";
+import { goToNextWaiting } from "../inbox/actions";
+import { needsUser } from "../inbox/waiting";
+import { useLink } from "../link/store";
+import { cutOff, resumeAll, useResumingAll } from "../sessions/resumeAll";
+
+/** Without the core, none of these is known. */
+export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }) {
+  const link = useLink(({ state }) => state);
+  const offline = link === "connecting" ? "Reconnecting…" : "Disconnected";
+  return (
+    <>
+      <output className="status-item status-activity" data-link={link}>
+        {link === "connected" ? (
+          <Busy sessions={sessions} />
+        ) : (
+          <>
+            <StatusMark tone="interrupted" />
+            {offline}
+          </>
+        )}
+      </output>
+      {link === "connected" && <ResumeAll amount={cutOff(sessions).length} />}
+    </>
+  );
+});
+
+function Busy({ sessions }: { sessions: Session[] }) {
+  const running = sessions.filter(({ status }) => status === "running");
+  const working = running.filter(({ activity }) => activity.state === "working").length;
+  const waiting = sessions.filter(needsUser).length;
+  const atRest = running.length > 0 ? "running" : "quiet";
+  return (
+    <>
+      <StatusMark tone={working > 0 ? "working" : atRest} />
+      <span>
+        {working > 0 ? `${working} working` : `${count(running.length, "session")} running`}
+        {waiting > 0 && " · "}
+        {waiting > 0 && (
+          <button type="button" onClick={goToNextWaiting}>
+            {waiting} {waiting === 1 ? "needs" : "need"} you
+          </button>
+        )}
+      </span>
+    </>
+  );
+}
+
+function ResumeAll({ amount }: { amount: number }) {
+  const resuming = useResumingAll();
+  if (amount === 0 || resuming) return null;
+  return (
+    <Button variant="quiet" data-offer onClick={() => void resumeAll()}>
+      <Play />
+      Resume all ({amount})
+    </Button>
+  );
+}
