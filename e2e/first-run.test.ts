@@ -15,10 +15,14 @@ sceneTest("the first run shows which agents are installed, and looks again", asy
     Codex: "not_installed",
     "Gemini CLI": "not_installed",
     opencode: "not_installed",
+    "Antigravity CLI": "not_installed",
+    "Copilot CLI": "not_installed",
+    Aider: "not_installed",
     "My agent": "installed",
   };
   await eventually(async () => assert.deepEqual(await page.agents(), expected));
   await page.shows("main", /@openai\/codex/);
+  await page.shows("main", /^Aider\s*Launch only$/);
 
   scene.sandbox.script("codex", "exit 0");
   await page.click("Check again");

@@ -6,7 +6,7 @@ import { ROOT } from "../../scripts/lib/folders.ts";
 import { Panes } from "../harness/panes.ts";
 import { Sandbox } from "../harness/sandbox.ts";
 import { Scene } from "../harness/scene.ts";
-import { LAST_WORDS, PROMPT, SCRIPT, SHOP_FILES } from "./story.ts";
+import { DARK_MODE, LAST_WORDS, MIGRATE, PROMPT, SCRIPT, SHOP_FILES, TOTAL } from "./story.ts";
 
 /** It shows in the picture. Making it fails if it exists, as it is removed afterwards. */
 const HOME = "/tmp/demo";
@@ -17,12 +17,13 @@ async function startTasks(scene: Scene): Promise<void> {
   const shop = await sandbox.repository("shop-api", SHOP_FILES);
   const store = await sandbox.repository("storefront");
   await scene.claudeCode(SCRIPT, [shop, store]);
-  const claude = ["--agent", "claude"];
-  await berth.newTask(shop, "rate-limit-login", [...claude, "--prompt", PROMPT]);
-  await berth.newTask(shop, "paginate-orders", claude);
+  const claude = (prompt: string) => ["--agent", "claude", "--prompt", prompt];
+  const asking = ["--", "--permission-mode", "manual"];
+  await berth.newTask(shop, "rate-limit-login", claude(PROMPT));
+  await berth.newTask(shop, "paginate-orders", [...claude(MIGRATE), ...asking]);
   await berth.newTask(shop, "update-changelog", ["--", "sh", "-c", "exit 0"]);
-  await berth.newTask(store, "fix-cart-total", claude);
-  await berth.newTask(store, "dark-mode", claude);
+  await berth.newTask(store, "fix-cart-total", claude(TOTAL));
+  await berth.newTask(store, "dark-mode", claude(DARK_MODE));
 }
 
 async function photograph(scene: Scene): Promise<void> {
@@ -41,6 +42,8 @@ async function photograph(scene: Scene): Promise<void> {
   await panes.focusIsOn("Claude Code");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
   await app.page.rest();
+  await app.page.shows("statusBar", /1 working · 2 need you/);
+  await app.page.offers("Approve");
   await app.screenshot(FILE);
 }
 

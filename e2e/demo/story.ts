@@ -1,4 +1,4 @@
-// The projects and the conversation that the screenshot shows.
+// The projects and the conversations that the screenshot shows.
 import { writeFile } from "../harness/claude-code.ts";
 import type { Turn } from "../model/script.ts";
 
@@ -27,6 +27,10 @@ const guardLogin = {
     'import { limit } from "./limit.ts";\n\nrouter.post("/login", limit(5, 60_000), login);',
 };
 
+export const MIGRATE = "Paginate the orders list";
+export const TOTAL = "Fix the cart's total";
+export const DARK_MODE = "Add a dark mode";
+
 export const SCRIPT: Turn[] = [
   {
     prompt: PROMPT,
@@ -40,4 +44,11 @@ export const SCRIPT: Turn[] = [
       { text: `Done. ${LAST_WORDS} The other routes are unchanged.` },
     ],
   },
+  {
+    prompt: MIGRATE,
+    replies: [{ tool: { name: "Bash", input: { command: "npm run db:migrate" } } }],
+  },
+  { prompt: TOTAL, replies: [{ text: "Tax was added twice." }] },
+  // Never answered, so that it is still working in the picture.
+  { prompt: DARK_MODE, replies: [{ text: "Done.", after: new Promise(() => {}) }] },
 ];

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 
 import { By, Key, type WebDriver, type WebElement } from "selenium-webdriver";
 
-import { whileHolding } from "./desktop.ts";
+import { type Point, whileHolding } from "./desktop.ts";
 import { eventually } from "./waiting.ts";
 
 const REGIONS = {
@@ -18,6 +18,11 @@ const REGIONS = {
   projects: '[role="treeitem"][data-project]',
   tasks: '[role="treeitem"][data-task]',
   selectedTask: '[role="treeitem"][data-task][aria-selected="true"]',
+  inbox: "[data-waiting]:not([data-left])",
+  notes: ".session-notes .note",
+  prompts: '[aria-label="Prompts"] > li:not([data-over]) .prompt-row',
+  earlierPrompts: '[aria-label="Prompts"] > li[data-over] .prompt-row',
+  action: '[aria-label="Action"]',
   tabs: '[role="tab"]',
   withheld: 'ul[aria-label="Withheld variables"] li',
   terminal: ".xterm-rows > div",
@@ -46,6 +51,13 @@ const SHORTCUTS = {
   palette: "p",
   search: "g",
   sheet: Key.F1,
+  sidebar: "b",
+  nextWaiting: "i",
+  review: "y",
+  explain: "h",
+  interrupt: ".",
+  compose: "l",
+  queue: "q",
 };
 
 const MOST_PAGES = 50;
@@ -55,13 +67,15 @@ const SIDEBAR_EDGE = '[role="separator"][aria-label="Sidebar width"]';
 
 /** Finds a control by its label or its first line of text. An open menu or dialog comes first. */
 const FIND_CONTROL = `
-  const [selector, name] = arguments;
+  const [selector, name, within] = arguments;
   const layers = ['[role="menu"][data-open]', '[data-open] [role="listbox"]:not([cmdk-list]), [role="listbox"][data-open]', '[role="dialog"]', "body"];
-  const layer = layers.map((layer) => document.querySelector(layer)).find(Boolean);
+  const layer = within ?? layers.map((layer) => document.querySelector(layer)).find(Boolean);
   const names = (node) => [node.getAttribute("aria-label"), node.innerText.trim().split("\\n")[0]];
   const usable = (node) => !node.disabled && node.getAttribute("aria-disabled") !== "true";
   return [...layer.querySelectorAll(selector)].find((n) => names(n).includes(name) && usable(n));
 `;
+
+const firstLine = (text: string) => text.trim().split("\n")[0];
 
 export class Page {
   constructor(private readonly driver: WebDriver) {}
@@ -85,8 +99,7 @@ export class Page {
   /** Waits until a region's elements have exactly these names: their first lines. */
   async lists(region: Region, names: string[]): Promise<void> {
     await eventually(async () => {
-      const firstLines = (await this.texts(region)).map((text) => text.trim().split("\n")[0]);
-      assert.deepEqual(firstLines, names);
+      assert.deepEqual((await this.texts(region)).map(firstLine), names);
     });
   }
 
@@ -104,6 +117,35 @@ export class Page {
 
   async click(name: string): Promise<void> {
     await eventually(async () => (await this.#control(CLICKABLE, name)).click());
+  }
+
+  /** Waits until a control can be used. */
+  async offers(name: string): Promise<void> {
+    await eventually(() => this.#control(CLICKABLE, name));
+  }
+
+  /** Clicks a control of the row, in a region, whose first line is `row`. */
+  async clickIn(region: Region, row: string, name: string): Promise<void> {
+    await eventually(async () => {
+      const element = await this.#row(region, row);
+      await this.driver.actions().move({ origin: element, duration: 0 }).perform();
+      await (await this.#control(CLICKABLE, name, element)).click();
+    });
+  }
+
+  /** The middle of each row of a region, by its first line. */
+  async places(region: Region): Promise<Record<string, Point>> {
+    const entry = `{ const { x, y, width, height } = node.getBoundingClientRect();
+      return [node.innerText.trim().split("\\n")[0], { x: x + width / 2, y: y + height / 2 }]; }`;
+    return Object.fromEntries(await this.#read<[string, Point]>(REGIONS[region], entry));
+  }
+
+  /** Waits until the page knows whether it has the keyboard, and the core has heard from it since. */
+  async hasFocus(expected: boolean): Promise<void> {
+    await eventually(async () => {
+      assert.equal(await this.driver.executeScript("return document.hasFocus()"), expected);
+    });
+    await this.refusalOf("call", { method: "core.status", params: {} });
   }
 
   async fill(label: string, text: string): Promise<void> {
@@ -145,7 +187,10 @@ export class Page {
   /** Waits until a text field holds `value`. */
   async holds(label: string, value: string): Promise<void> {
     await eventually(async () => {
-      assert.equal(await (await this.#control("input", label)).getProperty("value"), value);
+      assert.equal(
+        await (await this.#control("input, textarea", label)).getProperty("value"),
+        value,
+      );
     });
   }
 
@@ -244,8 +289,19 @@ export class Page {
     return this.driver.executeScript(script, selector);
   }
 
-  async #control(selector: string, name: string): Promise<WebElement> {
-    const found = await this.driver.executeScript<WebElement | null>(FIND_CONTROL, selector, name);
+  async #row(region: Region, name: string): Promise<WebElement> {
+    const index = (await this.texts(region)).findIndex((text) => firstLine(text) === name);
+    const rows = await this.driver.findElements(By.css(REGIONS[region]));
+    return rows[index] ?? assert.fail(`the ${region} has no row "${name}"`);
+  }
+
+  async #control(selector: string, name: string, within?: WebElement): Promise<WebElement> {
+    const found = await this.driver.executeScript<WebElement | null>(
+      FIND_CONTROL,
+      selector,
+      name,
+      within ?? null,
+    );
     return found ?? assert.fail(`there is no usable control named "${name}"`);
   }
 

@@ -65,6 +65,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("wmctrl", "wmctrl", "resizes and closes windows"),
   program("import", "imagemagick", "takes screenshots"),
   program("dbus-run-session", "dbus", "a private session bus"),
+  program("dbus-monitor", "dbus", "hears the notifications on it"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
