@@ -7,6 +7,7 @@ import { describeError } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { showFailure, showToast } from "../toasts/show";
 import { currentFacts, currentPlace } from "../workspace/current";
+import { focusPane } from "../workspace/focus";
 import { showSession } from "../workspace/navigation";
 import { nextInLine, waitingOf } from "./waiting";
 
@@ -30,6 +31,7 @@ export function goToNextWaiting(): void {
   lastJump = nextInLine(waiting, currentPlace()?.session?.id, lastJump);
   if (lastJump) showSession(lastJump);
   else showToast({ id: "inbox", title: "Nobody is waiting for you" });
+  focusPane();
 }
 
 /** Resolves with whether this answer was the one that counted. */
@@ -55,6 +57,7 @@ export async function snooze({ id, name }: Session, seconds: number): Promise<vo
 
 export function endSnoozes(sessions: Session[]): void {
   for (const session of sessions) void snooze(session, 0);
+  focusPane();
 }
 
 export async function dismiss({ id, name }: Session): Promise<void> {

@@ -3,14 +3,14 @@
 import { type RefObject, useLayoutEffect } from "react";
 import { create } from "zustand";
 
-/** Anywhere in the sidebar holds the inbox's height, and the inbox itself holds its rows too. */
-export const usePointer = create<"inbox" | "sidebar" | "away">(() => "away");
+/** Over the projects below it, the inbox keeps its height. Over its own rows, it keeps those too. */
+export const usePointer = create<"inbox" | "below" | "away">(() => "away");
 
 function onPointerOver({ target }: PointerEvent): void {
   // An open menu belongs to the row that it was opened on.
   if (!(target instanceof Element) || document.querySelector('[role="menu"][data-open]')) return;
-  if (target.closest(".inbox")) usePointer.setState("inbox", true);
-  else usePointer.setState(target.closest(".sidebar") ? "sidebar" : "away", true);
+  if (target.closest(".inbox-list")) usePointer.setState("inbox", true);
+  else usePointer.setState(target.closest(".tree, .sidebar-heading") ? "below" : "away", true);
 }
 
 export function followPointer(): void {

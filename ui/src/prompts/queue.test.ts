@@ -28,6 +28,8 @@ test.each([
   ["claude", "running", { state: "unknown" }, true],
   ["shell", "running", { state: "unknown" }, false],
   ["shell", "running", { state: "idle" }, true],
+  ["shell", "running", { state: "working", last_turn: null }, false],
+  ["shell", "running", { state: "done", last_turn: {} }, true],
   ["claude", "exited", { conversation: null }, false],
   ["claude", "interrupted", { conversation: "c" }, true],
 ])("%s, %s with %j, takes prompts: %s", (agent, status, activity, takes) => {

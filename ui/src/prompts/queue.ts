@@ -9,7 +9,10 @@ import { clockTime } from "../design/time";
 /** A shell would run a prompt as a command, unless an agent that was started in it reports. */
 export function takesPrompts({ agent, status, activity }: Session): boolean {
   if (status !== "running") return activity.conversation !== null;
-  return agent !== SHELL || activity.state !== "unknown";
+  if (agent !== SHELL) return true;
+  // A shell's own output or bell gives it these too, though never a turn.
+  const guessed = ["working", "done"].includes(activity.state) && activity.last_turn === null;
+  return activity.state !== "unknown" && !guessed;
 }
 
 export const isOver = ({ state }: Prompt) => state === "finished" || state === "cancelled";
@@ -19,8 +22,6 @@ export interface Summary {
   detail?: string;
   warns?: boolean;
 }
-
-const IN_DOUBT = "It may or may not have arrived.";
 
 /** The one thing most worth saying, or nothing. */
 export function summarise(activity: Activity, prompts: Prompt[]): Summary | undefined {
@@ -43,7 +44,10 @@ export function receiptOf({ state, accepted_at, end }: Prompt): Status {
     case "running":
       return { tone: "working", word: received || "Received" };
     case "in_doubt":
-      return { tone: "interrupted", word: `In doubt. ${IN_DOUBT}` };
+      return {
+        tone: "interrupted",
+        word: `In doubt. ${end?.message ?? "It may or may not have arrived."}`,
+      };
     case "cancelled":
       return { tone: "quiet", word: "Cancelled" };
     case "finished": {

@@ -8,6 +8,7 @@ import { goToNextWaiting } from "../inbox/actions";
 import { needsUser } from "../inbox/waiting";
 import { useLink } from "../link/store";
 import { cutOff, resumeAll, useResumingAll } from "../sessions/resumeAll";
+import { focusPane } from "../workspace/focus";
 
 /** Without the core, none of these is known. */
 export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }) {
@@ -54,8 +55,12 @@ function Busy({ sessions }: { sessions: Session[] }) {
 function ResumeAll({ amount }: { amount: number }) {
   const resuming = useResumingAll();
   if (amount === 0 || resuming) return null;
+  const resume = () => {
+    focusPane();
+    void resumeAll();
+  };
   return (
-    <Button variant="quiet" data-offer onClick={() => void resumeAll()}>
+    <Button variant="quiet" data-offer onClick={resume}>
       <Play />
       Resume all ({amount})
     </Button>
