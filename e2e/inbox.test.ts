@@ -24,7 +24,7 @@ const titled = (app, pattern) =>
 /** Opens the window on a task, with the pointer clear of the sidebar. */
 async function launchOn(scene, task) {
   const app = await scene.launch();
-  await app.page.clickIn("projects", "shop", "Collapse shop");
+  await app.page.shows("tasks", /./);
   await app.page.pick(task);
   await app.page.focusedSession();
   await app.page.rest();
@@ -104,7 +104,6 @@ sceneTest("the inbox snoozes and dismisses, by pointer and by keyboard", async (
   await page.lists("inbox", ["done"]);
   await page.rest();
   await page.click("End every snooze");
-  await page.rest();
   await page.lists("inbox", ["asking", "done"]);
 
   await page.shortcut("sidebar");
@@ -232,7 +231,15 @@ sceneTest("a long action is approved only where all of it shows", async (scene) 
   assert.ok(!existsSync(made("third.txt")));
 });
 
+function openAnotherWindow({ sandbox }) {
+  spawn(findProgram("xmessage"), ["Another window"], { env: sandbox.env });
+  // It does not tell the window manager its pid.
+  return eventually(() => desktop.onlyWindowOf([0]));
+}
+
 sceneTest("status_updates_while_the_window_is_hidden", async (scene) => {
+  // `untilWatched` ends a turn, perhaps a moment before the pane is watched.
+  scene.sandbox.configure("[notifications]\nwhen_done = false\n");
   const notifications = await Notifications.listen(scene.sandbox);
   const [front, behind] = await startPuppets(scene, "front", "behind");
   const app = await launchOn(scene, "front");
@@ -256,8 +263,6 @@ sceneTest("status_updates_while_the_window_is_hidden", async (scene) => {
     await settle(front, behind);
   };
 
-  // A result that came before the window was watching is seen as soon as it is.
-  scene.sandbox.configure("[notifications]\nwhen_done = false\n");
   await untilWatched(app, front);
   await staysSilent("watched");
 
@@ -268,12 +273,11 @@ sceneTest("status_updates_while_the_window_is_hidden", async (scene) => {
   await settle(front);
 
   await desktop.activate(window);
-  await kill(...scene.berth.coreProcesses().slice(-1));
+  await kill((await scene.berth.status()).core_pid);
   await untilWatched(app, front);
   await staysSilent("reconnected");
 
-  const other = spawn(findProgram("xmessage"), ["Another window"], { env: scene.sandbox.env });
-  await desktop.activate(await eventually(() => desktop.onlyWindowOf([other.pid])));
+  await desktop.activate(await openAnotherWindow(scene));
   await page.hasFocus(false);
   await notifies(front, "unfocused");
   await page.shows("tabs", /Has a question$/);

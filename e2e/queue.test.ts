@@ -2,29 +2,19 @@ import assert from "node:assert/strict";
 
 import { Key } from "selenium-webdriver";
 
+import { SAY, Stage } from "./harness/agent-stage.ts";
+import { bash, claudeCode } from "./harness/claude-code.ts";
 import { kill } from "./harness/processes.ts";
 import { startPuppets } from "./harness/puppet.ts";
 import { sceneTest } from "./harness/scene.ts";
-import { eventually, gate } from "./harness/waiting.ts";
+import { eventually } from "./harness/waiting.ts";
 
 async function launchOn(scene, task) {
   const { page } = await scene.launch();
+  await page.shows("tasks", /./);
   await page.pick(task);
   await page.focusedSession();
   return page;
-}
-
-const says = (prompt, text, more = {}) => ({ prompt, replies: [{ text, ...more }] });
-
-async function claudeTasks(scene, script, ...names) {
-  const repository = await scene.sandbox.repository("shop");
-  const server = await scene.claudeCode(script, [repository]);
-  const tasks = [];
-  for (const name of names) {
-    const claude = ["--agent", "claude", "--prompt", script[0].prompt];
-    tasks.push(await scene.berth.newTask(repository, name, claude));
-  }
-  return { server, tasks };
 }
 
 sceneTest("queued prompts are edited, reordered, cancelled and sent in turn", async (scene) => {
@@ -76,13 +66,13 @@ sceneTest("a prompt waits visibly for a half-typed line", async (scene) => {
 });
 
 sceneTest("a prompt in doubt is sent again or discarded only on request", async (scene) => {
-  await startPuppets(scene, "work");
+  await scene.berth.newTask(await scene.sandbox.repository("shop"), "work", ["--", "cat", "-n"]);
   const page = await launchOn(scene, "work");
   await page.answerDialog("compose", "unacknowledged");
   await page.click("1 in doubt");
-  await page.shows("prompts", /may or may not have arrived/);
+  await page.shows("prompts", /In doubt\. It was typed/);
   await page.click("Send again");
-  await page.shows("terminal", /^got 1: unacknowledged\ngot 2: unacknowledged\n$/);
+  await page.shows("terminal", /^ +2\s+unacknowledged$/);
   await page.click("Discard");
   await page.lists("prompts", []);
   await page.lists("notes", []);
@@ -140,20 +130,34 @@ sceneTest("one prompt starts a task for each agent, and a failure is named", asy
 });
 
 sceneTest("a real agent is interrupted, and then takes a prompt with a receipt", async (scene) => {
-  const script = [
-    says("Think hard", "Never said.", { after: gate().opened }),
-    says("Next", "On it."),
-  ];
-  await claudeTasks(scene, script, "work");
-  const page = await launchOn(scene, "work");
-  await page.shows("tabs", /Working$/);
+  const stage = await Stage.set(scene, claudeCode);
+  const { session } = await stage.start(["--prompt", SAY.ramble]);
+  const page = await launchOn(scene, "claude-1");
+  await stage.untilRambling(session);
+  await page.shows("terminal", /It goes on and on/);
+  await page.answerDialog("compose", SAY.hello);
+  await page.shows("notes", /^1 queued\s+The agent is working\.$/);
   await page.shortcut("interrupt");
-  await page.shows("tabs", /Idle$/);
-  await page.answerDialog("compose", "Next");
+  await page.shows("terminal", /Hello there\./);
   await page.shortcut("queue");
-  if (await page.texts("prompts")) await page.click("Send next");
-  await page.shows("earlierPrompts", /^Next\s+Received at .* · Completed$/);
-  await page.shows("terminal", /On it\./);
+  await page.shows("earlierPrompts", /^Say hello\s+Received at .* · Completed$/);
+  await page.shows("earlierPrompts", /^Ramble on\s+Received at .* · Interrupted/);
+});
+
+sceneTest("a rate limit, and a server that a turn left running, are noted", async (scene) => {
+  const serve = { tool: bash("sleep 4310", { run_in_background: true }) };
+  const script = [{ prompt: "Serve it", replies: [serve, { text: "It is up." }] }];
+  const stage = await Stage.set(scene, { ...claudeCode, args: ["--allowedTools=Bash"] }, script);
+  await stage.start(["--prompt", "Serve it"]);
+  const page = await launchOn(scene, "claude-1");
+  await page.shows("tabs", /Done$/);
+  await page.click((await page.shows("notes", /^\d+ in background$/))[0]);
+  await page.shows("dialog", /in the background[^]*sleep 4310/);
+  await page.type(Key.ESCAPE);
+
+  await page.answerDialog("compose", SAY.rateLimit);
+  await page.shows("tabs", /Rate-limited$/);
+  await page.shows("notes", /^(Resets at|No reset time)/);
 });
 
 /** Ends every process at once, as losing power does. */
@@ -165,25 +169,25 @@ async function reboot({ sandbox }) {
 }
 
 sceneTest("after a reboot, conversations resume one or all, and fork", async (scene) => {
-  const script = [says("Remember teal", "Teal it is."), says("Try red", "Red in the fork.")];
-  const { tasks } = await claudeTasks(scene, script, "first", "second", "third");
-  for (const { session } of tasks) {
-    await scene.berth.shows(session, /Teal it is\./);
-    await scene.berth.run("wait", session, "--idle");
+  const stage = await Stage.set(scene, claudeCode);
+  for (let started = 0; started < 3; started += 1) {
+    const { task } = await stage.start(["--prompt", SAY.hello]);
+    await scene.berth.shows(task.session, /Hello there\./);
+    await scene.berth.run("wait", task.session, "--idle");
   }
   await reboot(scene);
 
-  const page = await launchOn(scene, "first");
+  const page = await launchOn(scene, "claude-1");
   await page.shows("outcome", /Interrupted/);
   await page.click("Resume");
   await page.shows("tabs", /Idle$/);
-  await page.shows("terminal", /Teal it is\./);
+  await page.shows("terminal", /Hello there\./);
   await page.click("Resume all (2)");
-  await page.shows("tasks", /^first\s+Idle\s+second\s+Idle\s+third\s+Idle$/);
+  await page.shows("tasks", /^(claude-\d\s+Idle\s*){3}$/);
 
   await page.pick("Fork into a new task");
   await page.shows("dialog", /A copy of the conversation/);
-  await page.type("Try red", Key.ENTER);
-  await page.lists("selectedTask", ["first fork"]);
-  await page.shows("terminal", /Teal it is\.[^]*Red in the fork\./);
+  await page.type(SAY.goodbye, Key.ENTER);
+  await page.lists("selectedTask", ["claude-1 fork"]);
+  await page.shows("terminal", /Hello there\.[^]*Farewell\./);
 });

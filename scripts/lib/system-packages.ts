@@ -62,6 +62,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("setxkbmap", "x11-xkb-utils", "a keyboard layout with dead keys"),
   installed("ibus-hangul", "an input method"),
   installed("ibus-gtk3", "connects it to the window"),
+  program("xmessage", "x11-utils", "another window, to take the focus"),
   program("wmctrl", "wmctrl", "resizes and closes windows"),
   program("import", "imagemagick", "takes screenshots"),
   program("dbus-run-session", "dbus", "a private session bus"),
