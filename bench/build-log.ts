@@ -10,7 +10,7 @@ const DISTINCT_LINES = 20_000;
 export const FULL_HISTORY_LINES = 10_040;
 
 /** Gives the same numbers in every run. */
-function seededRandom(): (below: number) => number {
+export function seededRandom(): (below: number) => number {
   let state = 1;
   return (below) => (state = (state * 48_271) % 2_147_483_647) % below;
 }

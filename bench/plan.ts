@@ -14,6 +14,13 @@ export const FULL = {
   interrupts: 11,
   newTasks: 21,
   launches: 11,
+  transcriptMegabytes: 1000,
+  imports: 3,
+  hooks: 200,
+  statusReports: 40,
+  /** On each day of a year. */
+  conversationsPerDay: 40,
+  costViews: 15,
 };
 
 export type Plan = typeof FULL;
@@ -32,4 +39,10 @@ export const QUICK: Plan = {
   interrupts: 3,
   newTasks: 3,
   launches: 1,
+  transcriptMegabytes: 30,
+  imports: 1,
+  hooks: 20,
+  statusReports: 6,
+  conversationsPerDay: 4,
+  costViews: 3,
 };

@@ -2,6 +2,8 @@
 import { Sandbox } from "../e2e/harness/sandbox.ts";
 import { fail } from "../scripts/lib/failure.ts";
 import { requirePackages, TO_BENCHMARK } from "../scripts/lib/system-packages.ts";
+import { hook } from "./agents/hook.ts";
+import { usageImport } from "./agents/import.ts";
 import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
 import { FULL, QUICK, type Plan } from "./plan.ts";
@@ -14,8 +16,10 @@ import { idle } from "./terminal/idle.ts";
 import { memory } from "./terminal/memory.ts";
 import { search } from "./terminal/search.ts";
 import { stop } from "./terminal/stop.ts";
+import { costView } from "./window/cost.ts";
 import { interrupt } from "./window/interrupt.ts";
 import { manyTasks } from "./window/many-tasks.ts";
+import { status } from "./window/status.ts";
 
 type Benchmark = (sandbox: Sandbox, plan: Plan) => Promise<Result>;
 
@@ -29,7 +33,13 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "terminal-stop": stop,
     "terminal-search": search,
   },
-  "The window": { "window-tasks": manyTasks, "window-interrupt": interrupt },
+  "The window": {
+    "window-tasks": manyTasks,
+    "window-interrupt": interrupt,
+    "window-status": status,
+    "window-cost": costView,
+  },
+  "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
   "Starting a task": {
     "task-small": (sandbox, plan) => taskNew(sandbox, plan, 10),
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),

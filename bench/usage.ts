@@ -36,6 +36,11 @@ export function pssMiB(pids: number[]): number {
   return sum(pids.map((pid) => sumOfField(`/proc/${pid}/smaps_rollup`, "Pss"))) / 1024;
 }
 
+/** The most that it has had resident. */
+export function peakMB(pid: number): number {
+  return (sumOfField(`/proc/${pid}/status`, "VmHWM") * 1024) / 1e6;
+}
+
 /** Voluntary or not, by the folder of each thread. */
 function contextSwitches(pids: number[]): Map<string, number> {
   const threads = pids.flatMap((pid) =>

@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { findProgram, type Sandbox } from "../../e2e/harness/sandbox.ts";
 import { compare, pauseBetween, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
-import { untilDrawn } from "./stopwatch.ts";
+import { terminalLine, untilDrawn } from "./stopwatch.ts";
 import { addTasks, launchOn, taskNames } from "./tasks.ts";
 
 const TARGET_MS = 200;
@@ -23,7 +23,7 @@ export async function interrupt(sandbox: Sandbox, plan: Plan): Promise<Result> {
     await app.page.runInShell("yes");
     await app.page.shows("terminal", /^y$/);
     await pauseBetween(FLOOD_MS);
-    return untilDrawn(sandbox, app, { modifiers: "ctrl", key: "c" }, "$");
+    return untilDrawn(sandbox, app, { modifiers: "ctrl", key: "c" }, terminalLine("$"));
   };
   const [stopped] = await compare(plan.interrupts, [{ name: "Berth", sample }]);
   const what = "Ctrl+C until `yes` has stopped on screen";

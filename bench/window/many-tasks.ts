@@ -8,7 +8,7 @@ import type { Sandbox } from "../../e2e/harness/sandbox.ts";
 import { pauseBetween, summarise, type Figure, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
 import { cpuMs, pssMiB } from "../usage.ts";
-import { untilDrawn } from "./stopwatch.ts";
+import { terminalLine, untilDrawn } from "./stopwatch.ts";
 import { addTasks, lastLineOf, launchOn, taskNames } from "./tasks.ts";
 
 const TARGET_SWITCH_MS = 50;
@@ -25,7 +25,7 @@ async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...s
   const times: number[] = [];
   for (const task of [...others, first]) {
     await pauseBetween(STAY_MS);
-    times.push(await untilDrawn(sandbox, app, NEXT_TASK, lastLineOf(task)));
+    times.push(await untilDrawn(sandbox, app, NEXT_TASK, terminalLine(lastLineOf(task))));
   }
   return times;
 }

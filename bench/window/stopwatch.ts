@@ -13,16 +13,23 @@ export interface Chord {
   key: string;
 }
 
+/** An element that is in view, and whose text matches a regular expression. */
+export interface Sight {
+  selector: string;
+  text: string;
+}
+
 /**
  * Runs in the page, and only watches it. A new ResizeObserver is called late in the frame that
- * will show the line, and a message that is posted then arrives after that frame has been drawn.
+ * will show the sight, and a message that is posted then arrives after that frame has been drawn.
  */
-const WATCH_FOR_LINE = `
-  const [line] = arguments;
-  const isRow = (row) => row.textContent.trimEnd() === line && row.offsetParent !== null;
-  const isShown = () => [...document.querySelectorAll(".xterm-rows > div")].some(isRow);
-  if (isShown()) throw new Error(line + " is on screen before the key is pressed");
-  window.lineDrawnAt = new Promise((resolve) => {
+const WATCH = `
+  const [{ selector, text }] = arguments;
+  const pattern = new RegExp(text, "i");
+  const matches = (element) => pattern.test(element.textContent) && element.offsetParent !== null;
+  const isShown = () => [...document.querySelectorAll(selector)].some(matches);
+  if (isShown()) throw new Error(text + " is on screen before the clock has started");
+  window.drawnAt = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (!isShown()) return;
       observer.disconnect();
@@ -52,10 +59,20 @@ async function holdModifiers(sandbox: Sandbox, { modifiers, key }: Chord) {
   };
 }
 
-/** The milliseconds from pressing real keys until a terminal has drawn `line`. */
-export async function untilDrawn(sandbox: Sandbox, app: App, chord: Chord, line: string) {
-  await app.driver.executeScript(WATCH_FOR_LINE, line);
-  const drawnAt = app.driver.executeAsyncScript<number>("window.lineDrawnAt.then(arguments[0])");
+/** Starts to watch, and returns a promise of the time at which the sight has been drawn. */
+export async function watchFor(app: App, sight: Sight): Promise<{ drawnAt: Promise<number> }> {
+  await app.driver.executeScript(WATCH, sight);
+  return { drawnAt: app.driver.executeAsyncScript<number>("window.drawnAt.then(arguments[0])") };
+}
+
+/** `line` has no character that is special in a regular expression, except `$`. */
+export function terminalLine(line: string): Sight {
+  return { selector: ".xterm-rows > div", text: `^${line.replaceAll("$", "\\$")}\\s*$` };
+}
+
+/** The milliseconds from pressing real keys until the window has drawn `sight`. */
+export async function untilDrawn(sandbox: Sandbox, app: App, chord: Chord, sight: Sight) {
+  const { drawnAt } = await watchFor(app, sight);
   const keyboard = await holdModifiers(sandbox, chord);
   const pressedAt = Date.now();
   keyboard.press();
