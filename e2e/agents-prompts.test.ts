@@ -13,16 +13,15 @@ const DRAFT = "half a thought";
 const [UP, DOWN] = ["\x1b[A", "\x1b[B"];
 
 const STARTUP_DIALOGS = [
-  { agent: claudeCode, shows: /Trust this folder/, move: DOWN, chosen: /❯ Yes/ },
-  { agent: codex, shows: /Trust this folder/ },
+  { agent: claudeCode, shows: /Trust this/, toYes: DOWN },
+  { agent: codex, shows: /Trust this/ },
   { agent: gemini, shows: /Do you trust the files/ },
   {
     agent: claudeCode,
     trusted: true,
     prepare: (sandbox) => sandbox.amend(".claude.json", { customApiKeyResponses: {} }),
     shows: /use this API key/,
-    move: UP,
-    chosen: /❯ Yes/,
+    toYes: UP,
   },
 ];
 
@@ -33,14 +32,6 @@ async function waitsVisibly(session, prompt) {
   });
   assert.equal((await session.prompts()).find(({ id }) => id === prompt).state, "queued");
   return because;
-}
-
-async function passDialog(session, { move, chosen }) {
-  if (move) {
-    await session.press(move);
-    await session.shows(chosen);
-  }
-  await session.press("\r");
 }
 
 sceneTest("a_startup_dialog_never_eats_the_prompt", async (scene) => {
@@ -62,7 +53,8 @@ sceneTest("a_startup_dialog_never_eats_the_prompt", async (scene) => {
     await waitsVisibly(session, second);
     assert.deepEqual(stage.server.conversations, []);
 
-    await passDialog(session, dialog);
+    if (dialog.toYes) await session.pressUntil({ key: dialog.toYes, shows: /❯ Yes/ });
+    await session.press("\r");
     assert.equal((await session.endOf(second)).outcome, "completed");
     assert.equal(stage.server.conversations.length, 2);
     assert.deepEqual(
@@ -81,7 +73,8 @@ sceneTest("a_draft_is_never_typed_over", async (scene) => {
     await session.press(DRAFT);
     await session.shows(new RegExp(DRAFT));
 
-    const prompt = await session.queue(SAY.hello);
+    // Left as it is, this ending would open the agent's menu of files.
+    const prompt = await session.queue(`${SAY.hello} to @READ`);
     await session.until(async () => assert.match(await waitsVisibly(session, prompt), /typed/));
     await session.press(" and the rest");
     await session.shows(new RegExp(`${DRAFT} and the rest`));

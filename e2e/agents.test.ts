@@ -11,6 +11,10 @@ import { sceneTest } from "./harness/scene.ts";
 const DELEGATE = "Get some help";
 const SUBTASK = "Look into the matter";
 const SPEND = "Spend the rest";
+/** The price table need not know the models that these agents choose. */
+const PRICES = ["claude-opus-5-6", "gpt-6.3-astra"]
+  .map((model) => `[prices."${model}"]\ninput = 1\noutput = 5\n`)
+  .join("");
 
 /** Root starts the core in a namespace where it is an ordinary user, and so is each file's owner. */
 async function startCoreAsOrdinaryUser({ sandbox }) {
@@ -109,6 +113,7 @@ for (const agent of AGENTS) {
 
   sceneTest(`${agent.name}: a subagent's tokens count, and a budget stops it`, async (scene) => {
     const { berth } = scene;
+    scene.sandbox.configure(PRICES);
     const stage = await Stage.set(scene, agent, [
       ...agent.delegation(DELEGATE, SUBTASK),
       { prompt: SPEND, replies: [{ tool: agent.harmless }, RAMBLING] },
@@ -122,6 +127,7 @@ for (const agent of AGENTS) {
 
     // The next call costs more than the hundredth of a cent that is left.
     const { totals } = JSON.parse(await berth.run("usage", "--task", task.id, "--json"));
+    assert.equal(totals.unpriced_calls, 0);
     await berth.run("budget", "set", "--task", task.id, (totals.cost_usd + 0.0001).toFixed(6));
     const { outcome, by } = await session.endOf(await session.queue(SPEND));
     assert.deepEqual([outcome, by], ["interrupted", "budget"]);
@@ -129,8 +135,7 @@ for (const agent of AGENTS) {
 
     const calls = stage.server.conversations.length;
     await assert.rejects(session.queue(SAY.hello), /budget/i);
-    await session.type(SAY.hello);
-    await session.shows(/budget|Failed to send prompt/i);
+    await session.type(SAY.hello, /budget|Failed to send prompt/i);
     assert.equal(stage.server.conversations.length, calls);
 
     await berth.run("budget", "set", "--task", task.id, "none");

@@ -1,5 +1,6 @@
 // One session of a real agent, as the `berth` command shows and drives it.
 import assert from "node:assert/strict";
+import { inspect } from "node:util";
 
 import * as v from "valibot";
 
@@ -7,6 +8,8 @@ import type { Agent } from "./agent.ts";
 import type { Cli } from "./cli.ts";
 import { kill, withDescendants } from "./processes.ts";
 import { eventually } from "./waiting.ts";
+
+const KEY_IGNORED_MS = 1500;
 
 const TurnEnd = v.looseObject({ outcome: v.string(), by: v.nullable(v.string()) });
 const Activity = v.looseObject({
@@ -52,7 +55,7 @@ export class AgentSession {
     try {
       return await eventually(async () => check(await this.activity()));
     } catch (cause) {
-      const why = JSON.stringify(await this.why(), null, 1);
+      const why = inspect(await this.why(), { depth: null, breakLength: 200 });
       const screen = await this.berth.run("capture", this.id);
       throw new Error(`${this.agent.name}: ${String(cause)}\n${why}\n${screen}`, { cause });
     }
@@ -73,19 +76,24 @@ export class AgentSession {
     return this.berth.send(this.id, keys);
   }
 
+  /** Agents ignore a key that comes just after a paste, or as a dialog opens. */
   async pressUntil({ key, shows }: { key: string; shows: RegExp }): Promise<void> {
+    let pressedAt = -Infinity;
     await eventually(async () => {
       const screen = await this.berth.run("capture", this.id);
-      if (!shows.test(screen)) await this.press(key);
+      if (!shows.test(screen) && performance.now() - pressedAt > KEY_IGNORED_MS) {
+        await this.press(key);
+        pressedAt = performance.now();
+      }
       assert.match(screen, shows);
     });
   }
 
-  /** Types a line and submits it, as the user would in the terminal. */
-  async type(line: string): Promise<void> {
-    await this.press(line);
+  /** Types a line and submits it, as the user would in the terminal, and waits for `answer`. */
+  async type(line: string, answer: RegExp): Promise<void> {
+    await this.press(`\x1b[200~${line}\x1b[201~`);
     await this.shows(new RegExp(line));
-    await this.press("\r");
+    await this.pressUntil({ key: "\r", shows: answer });
   }
 
   /** Queues a prompt, and returns its id. */

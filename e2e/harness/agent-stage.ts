@@ -94,7 +94,7 @@ export class Stage {
   }
 
   async fork({ id }: AgentSession) {
-    const task = await this.scene.berth.newTask(this.repository, this.#taskName(), ["--fork", id]);
+    const task = await this.scene.berth.forkTask(id);
     return { task, session: new AgentSession(this.scene.berth, this.agent, task.session) };
   }
 

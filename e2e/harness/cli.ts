@@ -50,6 +50,10 @@ export class Cli {
     return this.json(NewTask, "task", "new", "--json", ...naming, ...rest);
   }
 
+  forkTask(session: string): Promise<NewTask> {
+    return this.json(NewTask, "task", "new", "--json", "--fork", session);
+  }
+
   /** Starts a detached session, and returns its id. */
   async start(...args: string[]): Promise<string> {
     return (await this.json(Started, "run", "--detach", "--json", ...args)).id;

@@ -95,6 +95,7 @@ export class Sandbox {
   }
 
   link(name: string, program: string): void {
+    rmSync(join(this.bin, name), { force: true });
     symlinkSync(program, join(this.bin, name));
   }
 
