@@ -8,20 +8,25 @@ import { codex } from "./harness/codex.ts";
 import { gemini } from "./harness/gemini.ts";
 import { sceneTest } from "./harness/scene.ts";
 
-const NEEDS_THE_USER = ["needs_approval", "has_question", "needs_sign_in"];
 const DRAFT = "half a thought";
-const [UP, DOWN] = ["\x1b[A", "\x1b[B"];
+const [UP, DOWN, ENTER] = ["\x1b[A", "\x1b[B", "\r"];
 
+/** After `first`, if there is one, Enter closes the dialog. */
 const STARTUP_DIALOGS = [
-  { agent: claudeCode, shows: /Trust this/, toYes: DOWN },
+  { agent: claudeCode, shows: /Trust this/, first: { key: DOWN, shows: /❯ Yes/ } },
   { agent: codex, shows: /Trust this/ },
   { agent: gemini, shows: /Do you trust the files/ },
   {
     agent: claudeCode,
-    trusted: true,
-    prepare: (sandbox) => sandbox.amend(".claude.json", { customApiKeyResponses: {} }),
+    signOut: (sandbox) => sandbox.amend(".claude.json", { customApiKeyResponses: {} }),
     shows: /use this API key/,
-    toYes: UP,
+    first: { key: UP, shows: /❯ Yes/ },
+  },
+  {
+    agent: gemini,
+    signOut: (sandbox) => sandbox.amend(".gemini/settings.json", { security: {} }),
+    shows: /How would you like to authenticate/,
+    first: { key: ENTER, shows: /Enter Gemini API Key/ },
   },
 ];
 
@@ -35,14 +40,14 @@ async function waitsVisibly(session, prompt) {
 }
 
 sceneTest("a_startup_dialog_never_eats_the_prompt", async (scene) => {
-  for (const { agent, trusted = false, prepare, ...dialog } of STARTUP_DIALOGS) {
-    const stage = await Stage.set(scene, agent, [], { trusted });
-    prepare?.(scene.sandbox);
+  for (const { agent, signOut, shows, first } of STARTUP_DIALOGS) {
+    const stage = await Stage.set(scene, agent, [], { trusted: Boolean(signOut) });
+    signOut?.(scene.sandbox);
     const { session } = await stage.start(["--prompt", SAY.hello]);
     const second = await session.queue(SAY.goodbye);
 
-    await session.shows(dialog.shows);
-    await session.is(...NEEDS_THE_USER);
+    await session.shows(shows);
+    await session.is(...(signOut ? ["needs_sign_in"] : ["needs_approval", "has_question"]));
     await session.until(async () => {
       const inbox = JSON.parse(await scene.berth.run("inbox", "--json"));
       assert.deepEqual(
@@ -53,8 +58,8 @@ sceneTest("a_startup_dialog_never_eats_the_prompt", async (scene) => {
     await waitsVisibly(session, second);
     assert.deepEqual(stage.server.conversations, []);
 
-    if (dialog.toYes) await session.pressUntil({ key: dialog.toYes, shows: /❯ Yes/ });
-    await session.press("\r");
+    if (first) await session.pressUntil(first);
+    await session.press(ENTER);
     assert.equal((await session.endOf(second)).outcome, "completed");
     assert.equal(stage.server.conversations.length, 2);
     assert.deepEqual(
