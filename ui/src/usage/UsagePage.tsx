@@ -8,13 +8,12 @@ import { ErrorNotice } from "../design/Notice";
 import { Breakdown } from "./Breakdown";
 import { PriceNote, UnattributedNote, UnpricedNotice } from "./Caveats";
 import { DayChart } from "./DayChart";
-import { addDays } from "./days";
 import { EXPORT_FAILED, exportUsage, forgetExport, useExport } from "./export";
 import { type Answer, usageQuery } from "./queries";
 import { Segments } from "./Segments";
 import { useToday } from "./today";
 import { Totals } from "./Totals";
-import { narrowedTo, useView, widen } from "./view";
+import { DAYS_UP_TO_TODAY, filtersOf, useView, widen } from "./view";
 
 const PERIODS = [
   { value: "today", label: "Today" },
@@ -30,15 +29,14 @@ const SPANS: Record<Period, string> = {
   year: "in the last 365 days",
 };
 
-/** One day makes no chart, so today is drawn beside the days before it. */
-const DAYS_BESIDE_TODAY = 13;
-
 export function UsagePage() {
   const period = useView((view) => view.period);
   const narrowings = useView((view) => view.narrowings);
-  const filter = useMemo(() => ({ ...narrowedTo(narrowings), period }), [narrowings, period]);
-  const since = addDays(useToday(), -DAYS_BESIDE_TODAY);
-  const charted = period === "today" ? { ...narrowedTo(narrowings), since } : filter;
+  const today = useToday();
+  const { filter, charted } = useMemo(
+    () => filtersOf({ period, narrowings }, today),
+    [period, narrowings, today],
+  );
   const { data, error: reportError } = useQuery(usageQuery(filter));
   const { data: chart, error: chartError } = useQuery(usageQuery(charted));
   const error = reportError ?? chartError;
@@ -99,7 +97,7 @@ function ExportOutcome({ filter }: { filter: UsageFilter }) {
 
 function Report({ report, chart }: { report: UsageReport; chart: Answer }) {
   const period = chart.filter.period ?? "today";
-  const title = period === "today" ? `The last ${DAYS_BESIDE_TODAY + 1} days` : "By day";
+  const title = period === "today" ? `The last ${DAYS_UP_TO_TODAY} days` : "By day";
   return (
     <>
       <Totals usage={report.totals} />

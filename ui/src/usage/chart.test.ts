@@ -26,7 +26,9 @@ test.each([
   [0.0001, 0.02],
   [0.31, 0.4],
   [4, 4],
-  [4.01, 6],
+  [0.025, 0.04],
+  [4.01, 5],
+  [11, 12],
   [812, 1000],
 ])("a dearest day of %d gives a scale up to %d", (usd, top) => {
   expect(roundUp(usd)).toBe(top);

@@ -42,8 +42,8 @@ export function roundUp(usd: number): number {
   if (usd === 0) return 1;
   const cents = Math.max(usd * 100, 2);
   const unit = 10 ** Math.floor(Math.log10(cents));
-  const step = [1, 2, 4, 6, 8].find((each) => each * unit >= cents) ?? 10;
-  return (step * unit) / 100;
+  const tops = [10, 12, 16, 20, 30, 40, 50, 60, 80].map((tenths) => (tenths * unit) / 10);
+  return (tops.find((top) => top >= cents && top % 2 === 0) ?? 10 * unit) / 100;
 }
 
 function ticksOf(days: string[]): Chart["ticks"] {

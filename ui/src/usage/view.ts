@@ -1,7 +1,11 @@
 import { create } from "zustand";
 import type { Period, UsageFilter } from "../api/generated";
+import { queryClient } from "../api/queries";
 import { openDialog } from "../dialogs/store";
+import { addDays } from "./days";
+import { usageQuery } from "./queries";
 import type { Grouping, Narrowing } from "./rows";
+import { useToday } from "./today";
 
 export const PAGES = ["Usage", "Budgets", "Import"] as const;
 
@@ -24,6 +28,11 @@ export const useView = create<View>(() => ({
 
 export function openCost(view: Partial<View> = {}): void {
   useView.setState({ page: "Usage", narrowings: [], ...view });
+  if (useView.getState().page === "Usage") {
+    // The core adds up while the dialog is being drawn.
+    for (const filter of Object.values(filtersOf(useView.getState(), useToday.getState())))
+      void queryClient.prefetchQuery(usageQuery(filter));
+  }
   openDialog({ kind: "cost" });
 }
 
@@ -50,6 +59,16 @@ function keepFocus(): void {
   document.querySelector<HTMLElement>(".cost [data-default]")?.focus();
 }
 
-export function narrowedTo(narrowings: Narrowing[]): UsageFilter {
-  return Object.fromEntries(narrowings.map(({ by, id }) => [by, id]));
+/** One day makes no chart, so today is drawn beside the days before it. */
+export const DAYS_UP_TO_TODAY = 14;
+
+/** What the Usage page asks for: its figures, and its chart. */
+export function filtersOf(
+  { period, narrowings }: Pick<View, "period" | "narrowings">,
+  today: string,
+) {
+  const narrowed: UsageFilter = Object.fromEntries(narrowings.map(({ by, id }) => [by, id]));
+  const filter = { ...narrowed, period };
+  const since = addDays(today, 1 - DAYS_UP_TO_TODAY);
+  return { filter, charted: period === "today" ? { ...narrowed, since } : filter };
 }
