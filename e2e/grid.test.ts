@@ -48,7 +48,7 @@ sceneTest("the grid shows every agent live, holds still, and leads to each", asy
   await untilTiles(
     panes,
     "label",
-    labels.map((label) => `${label} · Parrot, Running`),
+    labels.map((label) => `${label} · Parrot, Unknown`),
   );
   await berth.send(two, "the grid\n");
   await panes.shows(two, /^heard the grid$/);

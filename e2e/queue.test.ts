@@ -160,8 +160,10 @@ sceneTest("a rate limit, and a server that a turn left running, are noted", asyn
   await page.shows("notes", /^(Resets at|No reset time)/);
 });
 
-/** Ends every process at once, as losing power does. */
-async function reboot({ sandbox }) {
+/** As losing power does: the hosts go first, so none sees its program end. */
+async function reboot({ sandbox, berth }) {
+  const hosts = JSON.parse(await berth.run("ls", "--json")).map(({ host_pid }) => host_pid);
+  await kill(...berth.coreProcesses(), ...hosts);
   await eventually(async () => {
     await kill(...sandbox.processes());
     assert.deepEqual(sandbox.processes(), []);

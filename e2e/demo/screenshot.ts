@@ -41,9 +41,9 @@ async function photograph(scene: Scene): Promise<void> {
   await panes.press("focusLeft");
   await panes.focusIsOn("Claude Code");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
-  await app.page.rest();
   await app.page.shows("statusBar", /1 working · 2 need you/);
   await app.page.offers("Approve");
+  await app.page.rest();
   await app.screenshot(FILE);
 }
 

@@ -100,6 +100,11 @@ function Tool({ label, icon: Icon, off, run }: ToolProps) {
   );
 }
 
+function focusAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}
+
 /** A refusal, as when the prompt was sent meanwhile, leaves the text to be copied. */
 function Editor({ prompt, onDone }: { prompt: Prompt; onDone: () => void }) {
   const [text, setText] = useState(prompt.text);
@@ -113,15 +118,13 @@ function Editor({ prompt, onDone }: { prompt: Prompt; onDone: () => void }) {
     if (!blocked) save.mutate();
   };
   const onKeyDown = ({ key, nativeEvent }: KeyboardEvent) => {
-    if (key === "Escape") leave(nativeEvent);
-  };
-  const leave = (press: globalThis.KeyboardEvent) => {
-    consumeKey(press);
+    if (key !== "Escape") return;
+    consumeKey(nativeEvent);
     onDone();
   };
   return (
-    <form className="prompt-editor" {...{ onSubmit }} onKeyDownCapture={onKeyDown}>
-      <PromptField label="Queued prompt" autoFocus value={text} onChange={setText} />
+    <form className="prompt-editor" onSubmit={onSubmit} onKeyDownCapture={onKeyDown}>
+      <PromptField label="Queued prompt" ref={focusAtEnd} value={text} onChange={setText} />
       {save.error && <ErrorNotice error={save.error} />}
       <div className="actions">
         <Button onClick={onDone}>Cancel</Button>
