@@ -66,6 +66,17 @@ sceneTest("each state shows on rows and tabs, with its reason", async (scene) =>
   assert.equal(await page.focusedSession(), agent.session);
 });
 
+sceneTest("an agent that runs without hooks is marked as degraded", async (scene) => {
+  scene.sandbox.configure("[agents.claude]\nhooks = false\n");
+  const repository = await scene.sandbox.repository("shop");
+  await scene.claudeCode([], [repository]);
+  await scene.berth.newTask(repository, "bare", ["--agent", "claude"]);
+  const { page } = await launchOn(scene, "bare");
+  await page.offers("bare, Idle, degraded");
+  await page.click("Degraded");
+  await page.shows("alerts", /It has no hooks/);
+});
+
 sceneTest("one key walks the inbox from the longest wait", async (scene) => {
   const [, first, second, third] = await startPuppets(scene, "home", "zeta", "alpha", "mid");
   const app = await launchOn(scene, "home");
@@ -148,7 +159,8 @@ sceneTest("the inbox moves no row under the pointer", async (scene) => {
   await page.lists("inbox", ["b", "c"]);
   assert.deepEqual((await page.places("inbox")).b, rows.b);
 
-  await pointAt({ x: 600, y: 300 });
+  // Straight out of the window, across nothing else in the page.
+  await pointAt({ x: (await windowOf(app)).width + 40, y: rows.b.y });
   await eventually(async () =>
     assert.deepEqual(await page.places("inbox"), { b: rows.a, c: rows.b }),
   );
