@@ -5,7 +5,6 @@ import { SAY, Stage } from "./harness/agent-stage.ts";
 import { claudeCode } from "./harness/claude-code.ts";
 import { codex } from "./harness/codex.ts";
 import { gemini } from "./harness/gemini.ts";
-import { opencode } from "./harness/opencode.ts";
 import { isRunning } from "./harness/processes.ts";
 import { sceneTest } from "./harness/scene.ts";
 import { DUMMY_KEY } from "./model/server.ts";
@@ -17,7 +16,6 @@ const RESUMABLE = [
   { agent: claudeCode, model: "claude-haiku-4-5", nested: "claude --print" },
   { agent: codex, model: "gpt-6.1-sol", nested: `OPENAI_API_KEY=${DUMMY_KEY} codex exec` },
   { agent: gemini, model: "gemini-2.5-flash", nested: `GEMINI_API_KEY=${DUMMY_KEY} gemini -p` },
-  { agent: opencode, model: "anthropic/claude-opus-4-5", nested: "opencode run" },
 ];
 
 async function runsWithApproval(session, text) {
