@@ -79,7 +79,7 @@ CREATE INDEX sessions_with_host ON sessions (position) WHERE has_host;
 CREATE INDEX sessions_by_task ON sessions (task);
 CREATE INDEX sessions_by_position ON sessions (position);
 
--- What the window asks the core to remember, as JSON: one row each for layout and palette.
+-- As JSON: one row each for the window's layout, its palette, and the last readable settings.
 CREATE TABLE window_state (
     name  TEXT PRIMARY KEY,
     value TEXT NOT NULL

@@ -70,8 +70,7 @@ pub fn hold_on(
     session: &str,
     settings: &BudgetSettings,
 ) -> Stored<Option<String>> {
-    let Some(Owner { project, task, .. }) = Owner::session(db, session)? else { return Ok(None) };
-    for standing in rows::standings(db, Some((project.as_deref(), task.as_deref())))? {
+    for standing in standings_of(db, session)? {
         if limit_of(&standing, settings).is_some() {
             let budget = measure(db, &standing, settings)?;
             if budget.state == BudgetState::Spent {
@@ -80,6 +79,24 @@ pub fn hold_on(
         }
     }
     Ok(None)
+}
+
+/// The model by which this session spends past a limit unseen.
+pub fn blind_spot(
+    db: &Connection,
+    session: &str,
+    settings: &BudgetSettings,
+) -> Stored<Option<String>> {
+    let Some(model) = rows::unpriced_model(db, session)? else { return Ok(None) };
+    let is_limited = |standing: &Standing| limit_of(standing, settings).is_some();
+    Ok(standings_of(db, session)?.iter().any(is_limited).then_some(model))
+}
+
+fn standings_of(db: &Connection, session: &str) -> Stored<Vec<Standing>> {
+    let Some(Owner { project, task, .. }) = Owner::session(db, session)? else {
+        return Ok(Vec::new());
+    };
+    rows::standings(db, Some((project.as_deref(), task.as_deref())))
 }
 
 pub fn refusal(hold: &str) -> Error {

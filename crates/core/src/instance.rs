@@ -51,7 +51,7 @@ async fn start(home: Home) -> Result<Arc<Core>> {
     let store = Store::open(&home.database())?;
     let core = Arc::new(Core::new(home, store));
     core.login.refresh(&core);
-    settings::last_readable(&core).await;
+    settings::recall(&core).await;
     tokio::spawn(settings::announce_edits(core.clone()));
     tokio::spawn(notifications::keep_notifying(core.clone()));
     tokio::spawn(budgets::keep_reviewing(core.clone()));

@@ -141,7 +141,11 @@ pub struct Limit(pub Option<f64>);
 fn limit(text: &str) -> Result<Limit, String> {
     let amount =
         text.trim().trim_start_matches('$').parse::<f64>().ok().filter(|usd| usd.is_finite());
-    match amount {
+    // Where a point marks thousands, 1.000 is not one dollar.
+    let is_ambiguous = text.split_once('.').is_some_and(|(whole, part)| {
+        part.len() == 3 && whole.contains(|digit| ('1'..='9').contains(&digit))
+    });
+    match amount.filter(|_| !is_ambiguous) {
         None if text == "none" => Ok(Limit(None)),
         None => Err("write dollars as in 1250.50, or `none`".to_owned()),
         amount => Ok(Limit(amount)),

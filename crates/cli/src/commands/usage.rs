@@ -87,7 +87,10 @@ fn describe_import(Imported { path, files, new_calls, skipped }: &Imported) -> V
     let skipped = skipped
         .iter()
         .map(|it| format!("Skipped {} x {} (first in {})", it.count, it.what, it.file.display()));
-    [summary].into_iter().chain(skipped).collect()
+    let is_suspect = *new_calls == 0 && skipped.len() > 1;
+    let hint = is_suspect
+        .then(|| "If these are another agent's transcripts, name it with --agent.".to_owned());
+    [summary].into_iter().chain(skipped).chain(hint).collect()
 }
 
 pub async fn budget(

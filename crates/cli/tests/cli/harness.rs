@@ -10,6 +10,7 @@ use std::time::Duration;
 use berth_client::{Client, Local};
 use berth_process::tree;
 use berth_protocol::Home;
+use berth_protocol::api::Method;
 use berth_protocol::frame::Frame;
 use berth_protocol::host::{View, Viewer};
 use rustix::process::{Pid, Signal};
@@ -17,7 +18,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Against hangs only.
-pub const DEADLINE: Duration = Duration::from_secs(90);
+pub const DEADLINE: Duration = Duration::from_secs(30);
 pub const BERTH: &str = env!("CARGO_BIN_EXE_berth");
 const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -110,7 +111,7 @@ impl Berth {
         self.ok(&["capture", session, "--scrollback"])
     }
 
-    fn transport(&self) -> Local {
+    pub fn transport(&self) -> Local {
         let transport = Local::new(Home::at(self.home.clone()));
         berth_client::Transport::allow_starting_core(&transport, false);
         transport
@@ -119,6 +120,27 @@ impl Berth {
     /// For a core that is running, within one `block_on`.
     pub fn client(&self) -> Client {
         Client::new(Arc::new(self.transport()))
+    }
+
+    /// Asks at each of the core's events, until the answer is as wanted.
+    pub fn until<M: Method>(
+        &self,
+        ask: impl Fn() -> M,
+        is_wanted: impl Fn(&M::Reply) -> bool,
+    ) -> M::Reply {
+        let changed = Arc::new(tokio::sync::Notify::new());
+        let notifier = changed.clone();
+        let client = self.client().subscribed(move |_| notifier.notify_one());
+        block_on(async {
+            loop {
+                let reply = client.call(ask()).await.unwrap();
+                if is_wanted(&reply) {
+                    return reply;
+                }
+                let waited = tokio::time::timeout(DEADLINE, changed.notified()).await;
+                assert!(waited.is_ok(), "still {}", serde_json::to_string(&reply).unwrap());
+            }
+        })
     }
 
     /// Watches the session's host until it has shown this text. A live session needs no core.

@@ -5,16 +5,22 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod activity;
 mod attach;
 mod bad_input;
+mod budgets;
 mod core;
 mod environment;
 mod files;
 mod harness;
+mod import;
 mod privacy;
+mod prompts;
 mod search;
 mod sessions;
 mod settings;
+mod stand_in;
 mod stopping;
 mod tasks;
 mod terminals;
+mod usage;

@@ -167,6 +167,9 @@ fn plan(step: &mut Step) -> Stored<Errands> {
     } else {
         None
     };
+    if is_metered {
+        machine.unbudgeted_model = budgets::blind_spot(step.db, step.id, &step.settings.budgets)?;
+    }
     let must_interrupt =
         is_metered && machine.hold.is_some() && machine.interrupt(Party::Budget, step.world.now);
     machine.tick(&step.world);

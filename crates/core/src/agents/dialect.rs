@@ -41,7 +41,7 @@ pub struct Manners {
     pub conversation_flags: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ReadyBy {
     Report,

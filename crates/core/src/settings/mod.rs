@@ -16,7 +16,10 @@ use serde_json::Value;
 
 use self::file::SettingsFile;
 pub use self::watch::announce_edits;
+use crate::store::window_state;
 use crate::{Core, locked, logging, usage};
+
+const REMEMBERED: &str = "settings";
 
 /// What goes on being used while the file has a mistake in it.
 #[derive(Default)]
@@ -47,6 +50,14 @@ pub async fn last_readable(core: &Core) -> (Settings, Option<Error>) {
     let mut values = locked(&core.settings.0);
     let error = loaded.map(|settings| *values = Arc::new(settings)).err();
     (Settings::clone(&values), error)
+}
+
+/// A core that starts on a file with a mistake in it must not lose the budgets and the prices.
+pub async fn recall(core: &Core) {
+    if let Ok(Some(settings)) = core.store.call(|db| window_state::get(db, REMEMBERED)).await {
+        *locked(&core.settings.0) = Arc::new(settings);
+    }
+    last_readable(core).await;
 }
 
 pub async fn create_if_missing(core: &Core) -> Result<()> {
@@ -110,7 +121,9 @@ async fn rewrite(
 
 /// Brings all that depends on the settings up to date with the file.
 async fn apply(core: &Core) {
-    last_readable(core).await;
+    let (settings, _) = last_readable(core).await;
+    let remembered = core.store.call(move |db| window_state::set(db, REMEMBERED, &settings));
+    logging::failure("remembering the settings", remembered.await);
     logging::failure("pricing calls that had no price", usage::price_unpriced(core).await);
     core.budgets.review_soon();
     core.attendants.wake_all();

@@ -11,14 +11,20 @@ use crate::budgets::MAX_USD;
 
 /// In dollars for a million tokens. The dearest models cost a hundredth of it.
 const MAX_PRICE: f64 = 100_000.0;
+const MIN_PRICE: f64 = 0.001;
 const FONT_SIZES: RangeInclusive<f64> = 6.0..=72.0;
 const MEND: &str = "Mend that line. Running sessions are not affected.";
-const PLAIN_WORDS: [(&str, &str); 8] = [
+const PLAIN_WORDS: [(&str, &str); 10] = [
     ("invalid type: ", "found "),
     ("invalid value: ", "found "),
     ("unknown variant", "found"),
     ("expected f64", "expected a number"),
     ("expected a nonzero u32", "expected a whole number above 0"),
+    ("expected u32", "expected a whole number"),
+    (
+        "missing field `input`",
+        "a price needs `input` and `output`, and a model with a dot in its name needs quotes",
+    ),
     ("expected a boolean", "expected true or false"),
     ("expected a sequence", "expected a list, such as [\"a\", \"b\"]"),
     ("expected struct ", "expected a table of "),
@@ -101,9 +107,21 @@ fn check_money(text: &str, Settings { budgets, prices, .. }: &Settings) -> Resul
         ("task_usd", budgets.task_usd),
     ];
     limits.into_iter().try_for_each(|(name, limit)| check(&["budgets", name], limit, MAX_USD))?;
-    check(&["budgets", "warn_percent"], Some(budgets.warn_percent.into()), 100.0)?;
+    if !(1..=100).contains(&budgets.warn_percent) {
+        let cause = format!("a warning cannot come at {}%", budgets.warn_percent);
+        return Err(Mistake::at(text, &["budgets", "warn_percent"], cause, "Use 1 to 100."));
+    }
     for (model, &PriceSettings { input, output, cache_read, cache_write, cache_write_1h }) in prices
     {
+        if input > 0.0 && input < MIN_PRICE {
+            let cause = format!("{input} looks like the price of one token");
+            return Err(Mistake::at(
+                text,
+                &["prices", model, "input"],
+                cause,
+                "Give dollars for a million tokens.",
+            ));
+        }
         let names = ["input", "output", "cache_read", "cache_write", "cache_write_1h"];
         let mut fields = names.into_iter().zip([
             Some(input),

@@ -2,7 +2,7 @@ use berth_protocol::api::BudgetScope;
 use jiff::civil::Date;
 use rusqlite::{Connection, Row, params};
 
-use super::{Stored, Word, all};
+use super::{Stored, Word, all, column};
 use crate::usage::Money;
 
 pub const DAY: &str = "day";
@@ -46,6 +46,11 @@ pub fn spent(db: &Connection, standing: &Standing, since: Option<Date>) -> Store
     let since = since.map(|day| day.to_string()).unwrap_or_default();
     let read = |row: &Row| Ok((row.get(0)?, row.get::<_, i64>(1)?.cast_unsigned()));
     Ok(db.prepare_cached(&sql)?.query_one([&standing.subject, &since], read)?)
+}
+
+pub fn unpriced_model(db: &Connection, session: &str) -> Stored<Option<String>> {
+    let sql = "SELECT model FROM usage WHERE session = ?1 AND unpriced_calls > 0 LIMIT 1";
+    Ok(column(db, sql, [session])?.pop())
 }
 
 pub fn set_limit(db: &Connection, subject: &str, limit: Option<Money>) -> Stored<()> {

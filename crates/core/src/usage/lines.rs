@@ -32,6 +32,7 @@ pub fn read(path: &Path, mut position: Position, format: LineFormat) -> io::Resu
     if is_utf_16(&mut file)? {
         // No agent appends to one of these, and offsets in it are not those of its text.
         batch.position = Position::default();
+        file.rewind()?;
         read_lines(DecodeReaderBytes::new(&file), u64::MAX, format, &mut batch)?;
         return Ok(batch);
     }

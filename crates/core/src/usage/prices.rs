@@ -70,12 +70,20 @@ impl Prices {
 
     /// Never by a part of the name: a newer model would get an older one's price.
     fn find(&self, model: &str) -> Option<Vec<Tier>> {
-        let bare = WRAPPINGS[0].replace_all(model, "").to_lowercase();
+        let bare = bare_name(model);
         let undated = WRAPPINGS[1].replace(&bare, "").into_owned();
         let names = [model, &bare, &undated];
-        let own = names.iter().find_map(|name| self.own.get(*name)).map(|own| vec![own.into()]);
+        let is_like = |name: &str| {
+            self.own.iter().find(|(own, _)| bare_name(own) == name).map(|(_, price)| price)
+        };
+        let own = names.iter().find_map(|name| self.own.get(*name).or_else(|| is_like(name)));
+        let own = own.map(|own| vec![own.into()]);
         own.or_else(|| names.iter().find_map(|name| BUILT_IN.get(*name)).cloned())
     }
+}
+
+fn bare_name(model: &str) -> String {
+    WRAPPINGS[0].replace_all(&model.to_lowercase(), "").into_owned()
 }
 
 impl Tier {
@@ -127,6 +135,14 @@ mod tests {
             assert_eq!(cost_of_input(name, 1000), Some(3_000_000), "{name}");
         }
         assert_eq!(cost_of_input("claude-sonnet-4-5-next", 1000), None);
+    }
+
+    #[test]
+    fn an_own_price_applies_however_its_model_is_written() {
+        let own = PriceSettings { input: 1.0, ..PriceSettings::default() };
+        let mut prices = Prices::new([("Anthropic/Claude-Sonnet-4-5".to_owned(), own)].into());
+        let tokens = Tokens { input: 1, ..Tokens::default() };
+        assert_eq!(prices.cost("claude-sonnet-4-5-20250929", tokens), Some(1000));
     }
 
     #[test]

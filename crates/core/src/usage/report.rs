@@ -57,6 +57,7 @@ impl Groups {
 
 pub async fn report(core: &Core, filter: UsageFilter) -> Result<UsageReport> {
     let days = days_of(&filter)?;
+    let has_own_prices = !core.settings.get().prices.is_empty();
     let since = Some(days[0].clone()).filter(|day| !day.is_empty());
     let until =
         if filter.until.is_some() { days[1].clone() } else { calendar::today().to_string() };
@@ -82,7 +83,7 @@ pub async fn report(core: &Core, filter: UsageFilter) -> Result<UsageReport> {
             by_day: days.by_key(),
             by_project: projects.dearest_first(&names).collect(),
             by_task: tasks.dearest_first(&names).take(MAX_TASKS).collect(),
-            unattributed: query::unattributed(db, &selection)?,
+            unattributed: query::unattributed(db, &selection, has_own_prices)?,
             prices: prices::source(),
         })
     };

@@ -175,7 +175,9 @@ pub fn depth_below(pid: u32) -> Option<u32> {
         if process.pid == pid {
             return Some(depth);
         }
-        depth += u32::from(!process.is_shell());
+        // A fork that has not become another program is still the same one.
+        let is_fork = || table::arguments(process.pid) == table::arguments(process.parent);
+        depth += u32::from(!process.is_shell() && !is_fork());
     }
     None
 }

@@ -38,7 +38,7 @@ impl Machine {
             _ if report.is_subagent => {}
             Happening::Started => {
                 self.note_conversation(report.conversation, report.is_reopened);
-                self.check_readiness(at);
+                self.note_start_hook(at);
             }
             Happening::Prompted | Happening::Refused => self.note_prompt(report, at),
             Happening::Finished | Happening::Failed | Happening::Interrupted => {

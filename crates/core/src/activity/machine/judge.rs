@@ -152,7 +152,10 @@ impl Machine {
         let faults =
             self.transcript_faults.iter().map(|what| format!("Skipped in its transcript: {what}."));
         let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
-        unhooked.chain(notes).chain(faults).collect()
+        let unpriced = self.unbudgeted_model.iter().map(|model| {
+            format!("Its budget cannot stop it until {model} has a price in the settings.")
+        });
+        unhooked.chain(notes).chain(unpriced).chain(faults).collect()
     }
 }
 

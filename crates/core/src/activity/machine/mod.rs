@@ -91,6 +91,8 @@ pub struct Machine {
     line_cleared_at_entry: u64,
     /// Why a budget refuses its prompts.
     pub hold: Option<String>,
+    /// The model without a price, if it is under a budget and uses one.
+    pub unbudgeted_model: Option<String>,
     attention: Attention,
     pub changes: VecDeque<StateChange>,
     #[serde(skip)]

@@ -8,6 +8,8 @@ use crate::agents::ReadyBy;
 const START_LIMIT_MS: u64 = 60_000;
 /// An input that has been on the screen for this long is believed without the agent's word.
 const PRESUME_MS: u64 = 10_000;
+/// Just after its hook, an agent may take its input away again to load a conversation.
+const STEADY_MS: u64 = 1000;
 
 impl Machine {
     pub(super) fn become_ready(&mut self, at: u64) {
@@ -27,22 +29,25 @@ impl Machine {
             }
             None => self.blocks.retain(|_, block| block.voice != Voice::Screen),
         }
-        self.check_readiness(at);
-    }
-
-    pub(super) fn check_readiness(&mut self, at: u64) {
-        let has_said_enough = match self.dialect.map(|dialect| dialect.manners().ready_by) {
-            Some(ReadyBy::Screen) => true,
-            Some(ReadyBy::HookAndScreen) => self.has_hooks || self.unhooked.is_some(),
-            Some(ReadyBy::Report) | None => false,
-        };
-        if has_said_enough && self.at_input_since.is_some() {
+        if self.ready_by() == Some(ReadyBy::Screen) && self.at_input_since.is_some() {
             self.become_ready(at);
         }
     }
 
+    pub(super) fn note_start_hook(&mut self, at: u64) {
+        self.at_input_since = self.at_input_since.and(Some(at));
+    }
+
+    fn ready_by(&self) -> Option<ReadyBy> {
+        self.dialect.map(|dialect| dialect.manners().ready_by)
+    }
+
     pub(super) fn presumed_ready_at(&self) -> Option<u64> {
-        Some(self.at_input_since.filter(|_| self.is_starting())? + PRESUME_MS)
+        let has_spoken = self.ready_by() == Some(ReadyBy::HookAndScreen) && self.has_hooks;
+        Some(
+            self.at_input_since.filter(|_| self.is_starting())?
+                + if has_spoken { STEADY_MS } else { PRESUME_MS },
+        )
     }
 
     pub fn is_starting(&self) -> bool {

@@ -25,6 +25,7 @@ export const Berth = async ({ client }) => {
   /** The conversations that have a turn under way, each with whether its last step was denied. */
   const turns = new Map();
   let last = Promise.resolve();
+  let lastText;
 
   const payloadOf = (hook_event_name, session, more) => ({
     hook_event_name,
@@ -77,7 +78,10 @@ export const Berth = async ({ client }) => {
       const code = `${error?.name} ${error?.data?.statusCode}`;
       end(sessionID, "StopFailure", { error: code, message: error?.data?.message });
     },
-    "session.idle": ({ sessionID }) => end(sessionID, turns.get(sessionID) ? "Interrupt" : "Stop"),
+    "session.idle": ({ sessionID }) => end(sessionID, turns.get(sessionID) ? "Interrupt" : "Stop", { message: lastText }),
+    "message.part.updated": ({ part }) => {
+      if (part.type === "text" && part.time?.end && !roots.has(part.sessionID)) lastText = part.text;
+    },
     "session.compacted": ({ sessionID }) => report("PostCompact", sessionID),
     "permission.asked": ask,
     "permission.replied": (reply) => settle(reply, reply.reply === "reject"),
@@ -100,6 +104,7 @@ export const Berth = async ({ client }) => {
       const { decision, reason } = await report("UserPromptSubmit", sessionID, { prompt });
       if (decision === "block") throw new Error(reason);
       turns.set(sessionID, false);
+      lastText = undefined;
     },
     "tool.execute.before": async ({ sessionID, tool }) => {
       if (turns.has(sessionID)) turns.set(sessionID, false);

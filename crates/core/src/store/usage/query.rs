@@ -95,10 +95,17 @@ pub fn names(db: &Connection) -> Stored<HashMap<String, String>> {
     Ok(all(db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
 }
 
-pub fn unattributed(db: &Connection, selection: &Selection) -> Stored<Unattributed> {
+/// An agent's total is at list prices. Where ours is not, the difference would be one of prices, so
+/// the extra tokens are priced at the agent's own average.
+pub fn unattributed(
+    db: &Connection,
+    selection: &Selection,
+    has_own_prices: bool,
+) -> Stored<Unattributed> {
     let sql = format!(
         "SELECT total(reported_tokens - counted_tokens),
-                total(iif(unpriced_calls = 0, max(0, reported_cost - counted_cost), 0))
+                total(iif(unpriced_calls = 0 AND NOT {has_own_prices}, max(0, reported_cost - counted_cost),
+                    reported_cost * (1 - 1.0 * counted_tokens / reported_tokens)))
          FROM conversations JOIN usage ON usage.id = conversations.usage
          WHERE reported_tokens > counted_tokens AND NOT is_fork AND {MATCHES}"
     );

@@ -76,7 +76,10 @@ struct ModelTotal {
 }
 
 pub fn read_line(text: &str, batch: &mut Batch) -> serde_json::Result<()> {
-    let mut line: Line = serde_json::from_str(text)?;
+    let mut line: Line = match serde_json::from_str(text) {
+        Ok(line) => line,
+        Err(cause) => return pass_over(text, cause, batch),
+    };
     if let Some(id) = line.session_id.filter(|id| *id != batch.position.conversation) {
         id.clone_into(&mut batch.position.conversation);
     }
@@ -101,6 +104,20 @@ pub fn read_line(text: &str, batch: &mut Batch) -> serde_json::Result<()> {
             }
         }
         "cost-state" => add_own_total(&line, batch),
+        other => batch.skip_unless_known(other, WITHOUT_USAGE),
+    }
+    Ok(())
+}
+
+/// Other types of record use the same names for other things.
+fn pass_over(text: &str, cause: serde_json::Error, batch: &mut Batch) -> serde_json::Result<()> {
+    #[derive(Deserialize)]
+    struct Typed {
+        r#type: String,
+    }
+    match &*serde_json::from_str::<Typed>(text)?.r#type {
+        "assistant" | "cost-state" => return Err(cause),
+        "attachment" => {}
         other => batch.skip_unless_known(other, WITHOUT_USAGE),
     }
     Ok(())
