@@ -92,7 +92,7 @@ fn a_model_without_a_price_is_unpriced_until_it_is_given_one() {
     let berth = Berth::new();
     berth.write(
         "past/a.jsonl",
-        &(reply("a", 1_000_000).replace("claude-sonnet-4-5", "new-1.5") + &reply("b", 999_995)),
+        &(reply("a", 1_000_000).replace("claude-sonnet-4-6", "new-1.5") + &reply("b", 999_995)),
     );
     import(&berth, "claude", "past");
     let report = berth.json(&["usage"]);
@@ -102,7 +102,7 @@ fn a_model_without_a_price_is_unpriced_until_it_is_given_one() {
     );
     assert_contains(&berth.ok(&["usage"]), "at least $3.00");
 
-    berth.configure("[prices.\"new-1.5\"]\ninput = 2\noutput = 0\n[prices.claude-sonnet-4-5]\ninput = 9\noutput = 9");
+    berth.configure("[prices.\"new-1.5\"]\ninput = 2\noutput = 0\n[prices.claude-sonnet-4-6]\ninput = 9\noutput = 9");
     assert_eq!(berth.usage_until(|usage| usage.unpriced_calls == 0).cost_usd, Some(5.0));
     berth.configure("[prices.new]\ninput = -2\noutput = 0");
     assert_contains(&berth.refusal(&["usage", "import", "--agent", "claude", "past"]), "line 2");

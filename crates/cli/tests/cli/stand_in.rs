@@ -89,7 +89,7 @@ impl Berth {
 /// A line of a Claude Code transcript.
 pub fn reply(id: &str, input: u64) -> String {
     let message = format!(
-        r#"{{"id":"{id}","model":"claude-sonnet-4-5","usage":{{"input_tokens":{input},"output_tokens":1}}}}"#
+        r#"{{"id":"{id}","model":"claude-sonnet-4-6","usage":{{"input_tokens":{input},"output_tokens":1}}}}"#
     );
     format!("{{\"type\":\"assistant\",\"message\":{message}}}\n")
 }

@@ -14,7 +14,7 @@ gate() { echo "at $1"; read -r _ < "$HOME/$1"; }
 ran() { echo "$1" >> "$HOME/ran"; }
 spend() {
   printf '{"type":"assistant","sessionId":"%s","message":{"id":"%s","model":"%s","usage":{"input_tokens":%s,"output_tokens":0}}}\n' \
-    "$conversation" "$conversation-$1" "${model-claude-sonnet-4-5}" "$2" >> "$transcript"
+    "$conversation" "$conversation-$1" "${model-claude-sonnet-4-6}" "$2" >> "$transcript"
   hook PostToolUse
 }
 asks() { hook PermissionRequest '"tool_name":"Bash","tool_input":{"command":"make"}'; }

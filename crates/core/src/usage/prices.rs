@@ -15,6 +15,8 @@ const TABLE: &str = include_str!("prices.csv");
 #[derive(Clone, Debug, Default, Deserialize)]
 struct Tier {
     model: String,
+    /// The first day on which it holds, or empty.
+    since: String,
     /// It prices the whole of a call whose prompt is longer than this.
     above_tokens: u64,
     input: u64,
@@ -59,12 +61,15 @@ impl Prices {
     }
 
     /// `None` for a model without a price.
-    pub fn cost(&mut self, model: &str, tokens: Tokens) -> Option<Money> {
+    pub fn cost(&mut self, model: &str, day: &str, tokens: Tokens) -> Option<Money> {
         if !self.found.contains_key(model) {
             self.found.insert(model.to_owned(), self.find(model).unwrap_or_default());
         }
-        let applies = |tier: &&Tier| tier.above_tokens == 0 || tokens.prompt() > tier.above_tokens;
-        let tier = self.found.get(model)?.iter().filter(applies).max_by_key(|t| t.above_tokens)?;
+        let is_reached =
+            |tier: &Tier| tier.above_tokens == 0 || tokens.prompt() > tier.above_tokens;
+        let tiers =
+            self.found.get(model)?.iter().filter(|tier| *tier.since <= *day && is_reached(tier));
+        let tier = tiers.max_by_key(|tier| (&tier.since, tier.above_tokens))?;
         tier.cost(tokens)
     }
 
@@ -121,7 +126,11 @@ mod tests {
     use super::*;
 
     fn cost_of_input(model: &str, input: u64) -> Option<Money> {
-        Prices::new(BTreeMap::new()).cost(model, Tokens { input, ..Tokens::default() })
+        Prices::new(BTreeMap::new()).cost(
+            model,
+            "2026-01-01",
+            Tokens { input, ..Tokens::default() },
+        )
     }
 
     #[test]
@@ -142,7 +151,15 @@ mod tests {
         let own = PriceSettings { input: 1.0, ..PriceSettings::default() };
         let mut prices = Prices::new([("Anthropic/Claude-Sonnet-4-5".to_owned(), own)].into());
         let tokens = Tokens { input: 1, ..Tokens::default() };
-        assert_eq!(prices.cost("claude-sonnet-4-5-20250929", tokens), Some(1000));
+        assert_eq!(prices.cost("claude-sonnet-4-5-20250929", "2026-01-01", tokens), Some(1000));
+    }
+
+    #[test]
+    fn a_call_has_the_price_of_its_own_day() {
+        let (mut prices, tokens) =
+            (Prices::new(BTreeMap::new()), Tokens { input: 1, ..Tokens::default() });
+        let costs = ["2025-06-09", "2025-06-10"].map(|day| prices.cost("o3", day, tokens));
+        assert_eq!(costs, [Some(10_000), Some(2000)]);
     }
 
     #[test]

@@ -83,14 +83,14 @@ impl Counter<'_> {
     /// there were any.
     pub fn price_unpriced(db: &Connection, prices: &mut Prices) -> Stored<bool> {
         let mut tally = Tally::default();
-        let sql = "SELECT id, model FROM usage WHERE unpriced_calls > 0";
-        let mut rows: Vec<(i64, String)> = all(db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        rows.retain(|(_, model)| prices.cost(model, Tokens::default()).is_some());
-        for (usage, model) in rows {
+        let sql = "SELECT id, model, day FROM usage WHERE unpriced_calls > 0";
+        let mut rows: Vec<(i64, String, String)> = all(db, sql, [], |row| row.try_into())?;
+        rows.retain(|(_, model, day)| prices.cost(model, day, Tokens::default()).is_some());
+        for (usage, model, day) in rows {
             let read = |row: &Row| Ok((row.get("format")?, row.get("call")?, read_entry(row)?));
             let sql = "SELECT * FROM counted WHERE usage = ?1 AND cost IS NULL";
             for (format, call, old) in all::<(String, String, _)>(db, sql, [usage], read)? {
-                let new = Entry { cost: prices.cost(&model, old.tokens), ..old };
+                let new = Entry { cost: prices.cost(&model, &day, old.tokens), ..old };
                 let sql = "UPDATE counted SET cost = ?3 WHERE format = ?1 AND call = ?2";
                 db.prepare_cached(sql)?.execute(params![format, call, new.cost])?;
                 tally.change(old, new);
@@ -118,7 +118,8 @@ impl Counter<'_> {
 
     fn record(&mut self, call: &Call, old: Entry, tally: &mut Tally) -> Stored<()> {
         let tokens = old.tokens.max(call.tokens);
-        let new = Entry { tokens, cost: self.prices.cost(&call.model, tokens), ..old };
+        let day = day_of(call.at, &TimeZone::UTC).to_string();
+        let new = Entry { tokens, cost: self.prices.cost(&call.model, &day, tokens), ..old };
         let Tokens { input, cache_read, cache_write, output, cache_write_1h } = tokens;
         let [input, read, write, write_1h, output, at] =
             [input, cache_read, cache_write, cache_write_1h, output, call.at].map(u64::cast_signed);
