@@ -9,8 +9,9 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::journal::Journal;
 
-/// Output that goes on for this long is activity. A screenful is not, and sets no timer.
-const SUSTAINED: Duration = Duration::from_secs(1);
+/// Output in this many beats running is activity. A screenful or two is not, and sets no timer.
+const SUSTAINED: u32 = 4;
+const BEAT: Duration = Duration::from_millis(300);
 /// A pause of this length ends it.
 const PAUSE: Duration = Duration::from_millis(1500);
 /// Output this soon after a key is its echo, and a bell is a complaint about it.
@@ -18,8 +19,8 @@ const ECHO: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Activity {
-    /// The first and the latest output with no pause between.
-    run: Cell<Option<(Instant, Instant)>>,
+    /// The number of beats with no pause between, and when the latest began.
+    run: Cell<Option<(u32, Instant)>>,
     last_key: Cell<Option<Instant>>,
     is_active: Cell<bool>,
     began: Notify,
@@ -36,10 +37,13 @@ impl Activity {
 
     pub fn note_output(&self) {
         let now = Instant::now();
-        let goes_on = |&(_, last): &(Instant, Instant)| now - last < PAUSE && !self.follows_key();
-        let first = self.run.get().filter(goes_on).map_or(now, |(first, _)| first);
-        self.run.set(Some((first, now)));
-        if now - first >= SUSTAINED && !self.is_active.replace(true) {
+        let (beats, began) = match self.run.get().filter(|_| !self.follows_key()) {
+            Some((beats, last)) if now - last < BEAT => (beats, last),
+            Some((beats, last)) if now - last < PAUSE => (beats.saturating_add(1), now),
+            _ => (1, now),
+        };
+        self.run.set(Some((beats, began)));
+        if beats >= SUSTAINED && !self.is_active.replace(true) {
             self.began.notify_one();
         }
     }
