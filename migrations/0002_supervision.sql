@@ -86,6 +86,7 @@ CREATE TABLE counted (
     PRIMARY KEY (format, call)
 ) STRICT, WITHOUT ROWID;
 
+CREATE INDEX counted_by_age ON counted (counted_at);
 CREATE INDEX counted_unpriced ON counted (usage) WHERE cost IS NULL;
 
 -- Calls made until then may have been counted and forgotten, so none is counted anew.

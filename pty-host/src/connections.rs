@@ -53,7 +53,10 @@ async fn serve(
                 Viewer::Pane => serving.await,
             }
         }
-        Channel::Hook => session.hooks.serve(connection, &session.journal).await,
+        Channel::Hook => {
+            session.submitter.disturb(None);
+            session.hooks.serve(connection, &session.journal).await
+        }
         Channel::Loan => session.loans.serve(connection, session).await,
     }
 }
@@ -90,7 +93,11 @@ async fn answer(request: Control, session: &Session) -> Result<Value> {
             return serde_json::to_value(submitted).map_err(Error::protocol);
         }
         Control::StopWatching => session.screen.stop(),
-        Control::Press { keys } => session.press(keys.as_bytes()).await?,
+        Control::Press { unless_touched: true, .. } if session.is_touched.get() => {}
+        Control::Press { keys, .. } => {
+            session.is_touched.set(false);
+            session.press(keys.as_bytes()).await?;
+        }
     }
     Ok(Value::Null)
 }

@@ -80,6 +80,7 @@ impl Host {
             activity: Default::default(),
             screen: Watcher::new(launch.watch),
             reporter: Default::default(),
+            is_touched: Default::default(),
             journal,
             saver: Saver::new(folder.output()),
             spare: launch.spare,

@@ -41,6 +41,8 @@ pub struct Session {
     pub submitter: Submitter,
     pub activity: Activity,
     pub screen: Watcher,
+    /// The user has pressed a key since the core last did.
+    pub is_touched: Cell<bool>,
     /// The job that made the last report, if that was not the program itself.
     pub reporter: Cell<Option<u32>>,
     pub journal: Journal,
@@ -90,6 +92,8 @@ impl Session {
     pub async fn take_keys(&self, keys: &[u8], accepted: &mut u64) -> Result<()> {
         if self.typing.borrow_mut().note(keys, self.journal.last_number()) {
             self.activity.note_key();
+            self.is_touched.set(true);
+            self.submitter.disturb(None);
             self.hooks.leave_all_to_terminal();
             self.submitter.check_line(self);
         }
@@ -114,9 +118,10 @@ impl Session {
     }
 
     fn record(&self, event: Event) {
-        match event {
+        match &event {
             Event::Bell if self.activity.follows_key() => return,
-            Event::Report { .. } => {
+            Event::Report { text, .. } => {
+                self.submitter.disturb(Some(text));
                 self.reporter.set(self.pty.foreground_job().filter(|&job| job != self.started.pid));
             }
             _ => {}

@@ -22,11 +22,14 @@ pub struct Submitter {
     /// Set while the core waits to hear that the user's line is empty.
     awaited: RefCell<Option<LineTest>>,
     changed: Notify,
+    /// While a prompt is being typed and nothing has come between: the one report that may.
+    undisturbed: RefCell<Option<String>>,
 }
 
 impl Submitter {
     pub async fn submit(&self, session: &Session, submission: Submission) -> Result<Submitted> {
-        let Submission { token, text, after, unless_typing, pause_ms } = submission;
+        let Submission { token, text, after, unless_typing, harmless_report, pause_ms } =
+            submission;
         if *self.last_token.borrow() == token {
             return Ok(Submitted::Yes);
         }
@@ -39,6 +42,7 @@ impl Submitter {
             return Ok(obstacle);
         }
         self.last_token.replace(token.clone());
+        self.undisturbed.replace(Some(harmless_report));
         session.journal.append(Event::Submitted { token });
         session.typing.borrow_mut().forget();
         let is_bracketed = session.terminal.borrow().brackets_pastes();
@@ -55,6 +59,13 @@ impl Submitter {
             .map(|()| Submitted::Yes)
     }
 
+    /// For a key or a hook, or with its text, a report.
+    pub fn disturb(&self, report: Option<&str>) {
+        self.undisturbed
+            .borrow_mut()
+            .take_if(|harmless| report.is_none_or(|text| !text.starts_with(&*harmless)));
+    }
+
     /// For after each key and each piece of output.
     pub fn check_line(&self, session: &Session) {
         self.changed.notify_waiters();
@@ -69,17 +80,15 @@ impl Submitter {
 async fn press_enter(session: &Session, pause: Duration, attempts: usize) -> Result<()> {
     sleep(pause).await;
     let line = session.terminal.borrow().before_cursor();
-    let entry = session.journal.last_number();
-    session.press(b"\r").await?;
-    for _ in 1..attempts {
-        let has_text = line.contains(char::is_alphanumeric);
-        if !has_text
-            || line_changes(session, &line, ENTER_LIMIT).await
-            || session.journal.has_news_after(entry)
-        {
+    for attempt in 1..=attempts {
+        if session.submitter.undisturbed.borrow().is_none() {
             break;
         }
         session.press(b"\r").await?;
+        let may_repeat = attempt < attempts && line.contains(char::is_alphanumeric);
+        if !may_repeat || line_changes(session, &line, ENTER_LIMIT).await {
+            break;
+        }
     }
     Ok(())
 }

@@ -12,7 +12,9 @@ use tokio::time::{sleep, timeout};
 
 use crate::settings;
 use crate::store::Store;
-use crate::{Core, api, awake, budgets, logging, notifications, sessions, supervisor, tasks};
+use crate::{
+    Core, api, awake, budgets, logging, notifications, sessions, supervisor, tasks, usage,
+};
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
 const WORK_GRACE: Duration = Duration::from_secs(10);
@@ -57,6 +59,7 @@ async fn start(home: Home) -> Result<Arc<Core>> {
     tokio::spawn(budgets::keep_reviewing(core.clone()));
     tokio::spawn(awake::keep_awake(core.clone()));
     sessions::adopt(&core).await?;
+    tokio::spawn(usage::keep_forgetting(core.clone()));
     tasks::reconcile(&core).await?;
     Ok(core)
 }

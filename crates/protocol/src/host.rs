@@ -152,8 +152,9 @@ pub enum Control {
     Answer { entry: u64, reply: Value },
     /// Answered with a [`Submitted`].
     Submit(Submission),
-    /// Sends keys that are not the user's. Answered with null.
-    Press { keys: String },
+    /// Sends keys that are not the user's. With `unless_touched`, only if the user has pressed none
+    /// since the last such request. Answered with null.
+    Press { keys: String, unless_touched: bool },
     /// Answered with null.
     StopWatching,
 }
@@ -167,6 +168,9 @@ pub struct Submission {
     /// The last entry that the sender knows of. A later report or hook may change its mind.
     pub after: u64,
     pub unless_typing: Option<LineTest>,
+    /// Enter is left out if a key, a hook or a report follows the text, since a dialog may then have
+    /// opened; but for a report that begins so.
+    pub harmless_report: String,
     /// Between the text and Enter.
     pub pause_ms: u64,
 }

@@ -1,4 +1,6 @@
 use berth_protocol::api::{AgentState, ListPrompts, PromptState, WaitForPrompt};
+use berth_protocol::host::{self, Channel, Control, LineTest, Submission, Submitted};
+use berth_protocol::{Home, local};
 use rustix::process::Signal;
 
 use crate::harness::*;
@@ -203,4 +205,36 @@ fn one_prompt_goes_to_each_agent_in_a_task_of_its_own() {
     let mut ran = berth.lines_of("ran");
     ran.sort();
     assert_eq!(ran, Vec::from_iter(tasks.iter().map(|task| text(&task["worktree"]))));
+}
+
+#[test]
+fn a_launch_only_agent_is_typed_to_only_when_the_user_says_so() {
+    let berth = Berth::with_stand_in("agents.plain.command = ['sh', '-c', 'echo Run it?; cat']");
+    let id = text(&berth.json(&["run", "--detach", "--agent", "plain"])["id"]);
+    let prompt = berth.prompt(&id, "yes");
+    let why = berth.activity_until(&id, |it| it.queued == 1).queue_waits_because.unwrap();
+    assert_contains(&why, "only Send next");
+    berth.ok(&["queue", "next", &prompt]);
+    berth.see(&id, "yes");
+}
+
+#[test]
+fn enter_is_left_out_if_a_dialog_opens_as_the_prompt_is_pasted() {
+    let berth = Berth::new();
+    let asks = r"head -c 1 > /dev/null; printf '\033]7501;state=blocked\007dialog '; exec cat -v";
+    let id = berth.start(&format!(r"stty raw -echo; printf '\033[?2004h> '; {asks}")).id;
+    berth.see(&id, ">");
+    let unless_typing =
+        Some(LineTest { since: 0, is_multiline: true, input_marks: Some(">".into()) });
+    let (token, text, harmless_report) = ("1".into(), "hello".into(), "state=idle".into());
+    let submission =
+        Submission { token, text, after: 0, unless_typing, harmless_report, pause_ms: 0 };
+    let socket = Home::at(berth.home.clone()).session(&id).unwrap().socket();
+    block_on(async {
+        let mut host = local::connect(&socket).await.unwrap();
+        host::greet(&mut host, Channel::Control).await.unwrap();
+        assert_eq!(host.ask(&Control::Submit(submission)).await, Ok(Submitted::Yes));
+    });
+    succeeded(berth.send(&id, "."));
+    berth.see(&id, "hello^[[201~.");
 }

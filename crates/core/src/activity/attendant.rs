@@ -159,6 +159,7 @@ impl Drop for Attendant<'_> {
 }
 
 fn plan(step: &mut Step) -> Stored<Errands> {
+    step.take_over_queue()?;
     let machine = &mut step.saved.machine;
     let is_metered = machine.dialect.is_some();
     let is_concerned = is_metered || step.world.queued > 0;

@@ -97,11 +97,23 @@ impl<'a> Step<'a> {
         Ok(())
     }
 
+    pub fn take_over_queue(&mut self) -> Stored<()> {
+        let Some(from) = self.saved.machine.takes_over.take() else { return Ok(()) };
+        self.has_changed_prompts = true;
+        prompts::hand_over(self.db, &from, self.id)?;
+        self.read_queue()
+    }
+
     /// Brings the prompts, and then the activity, up to date with the machine.
     pub fn settle(&mut self) -> Stored<()> {
         loop {
             for effect in std::mem::take(&mut self.saved.machine.effects) {
                 self.carry_out(effect)?;
+            }
+            if self.saved.machine.is_in_turn()
+                && self.world.next.as_ref().is_some_and(|it| it.is_forced)
+            {
+                prompts::unforce(self.db, self.id)?;
             }
             self.read_queue()?;
             self.saved.activity = self.saved.machine.conclude(&self.world);

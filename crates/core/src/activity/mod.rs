@@ -71,8 +71,11 @@ pub async fn note_stop(core: &Core, id: &str) -> Result<()> {
 pub async fn wait_until_idle(core: &Core, caller: &Caller, wanted: &str) -> Result<Session> {
     let id = crate::sessions::find(core, wanted).await?.id;
     wait_for(core, caller, move |db| {
-        let machine = store::activity::get(db, &id)?.machine;
-        let is_idle = machine.has_ended() || !(machine.is_in_turn() || machine.awaits_receipt());
+        let store::activity::Saved { machine, activity, .. } = store::activity::get(db, &id)?;
+        let has_next = activity.queued > 0
+            && (activity.queue_waits_because.is_none() || machine.is_starting());
+        let is_idle =
+            machine.has_ended() || !(machine.is_in_turn() || machine.awaits_receipt() || has_next);
         is_idle.then(|| store::sessions::get(db, &id)).transpose()
     })
     .await

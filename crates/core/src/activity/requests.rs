@@ -75,7 +75,8 @@ pub async fn answer(core: &Core, request: &str, allow: bool) -> Result<()> {
         )
     })?;
     let id = sessions::find(core, session).await?.id;
-    let claim = change(core, &id, move |step| Ok(step.saved.machine.claim_ask(entry)));
+    let claim =
+        change(core, &id, move |step| Ok(step.saved.machine.claim_ask(entry, step.world.now)));
     if !claim.await? {
         return Err(Error::answered());
     }
@@ -102,7 +103,12 @@ pub(super) async fn press_interrupt(core: &Core, id: &str, machine: &Machine) ->
     let keys = machine.dialect.iter().flat_map(|dialect| &dialect.manners().interrupt);
     for (index, key) in keys.enumerate().collect::<Vec<_>>() {
         sleep(BETWEEN_KEYS * u32::from(index > 0)).await;
-        sessions::tell_host::<()>(core, id, &Control::Press { keys: key.clone() }).await?;
+        sessions::tell_host::<()>(
+            core,
+            id,
+            &Control::Press { keys: key.clone(), unless_touched: false },
+        )
+        .await?;
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
             },
             built_in: Profile::is_built_in(&profile.name) || profile.name == SHELL,
             takes_prompt: !profile.prompt_args.is_empty(),
-            launch_only: profile.dialect.is_none() && profile.name != SHELL,
+            launch_only: profile.is_launch_only(),
             forks: profile.dialect.is_some_and(|dialect| dialect.manners().fork.is_some()),
             name: profile.name,
             label: profile.label,

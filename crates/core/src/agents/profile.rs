@@ -63,6 +63,10 @@ impl Profile {
         })
     }
 
+    pub fn is_launch_only(&self) -> bool {
+        self.dialect.is_none() && self.name != SHELL
+    }
+
     pub fn is_built_in(name: &str) -> bool {
         built_in().iter().any(|profile| profile.name == name)
     }

@@ -22,8 +22,8 @@ pub async fn deliver(core: &Core, id: &str, Saved { machine, activity, .. }: &Sa
     };
     let clearing = change(core, id, move |step| {
         let machine = &mut step.saved.machine;
-        let may_clear =
-            std::mem::take(&mut machine.may_clear_input) && submitted == Submitted::NotAtInput;
+        let may_clear = machine.may_clear_input && submitted == Submitted::NotAtInput;
+        machine.may_clear_input &= submitted == Submitted::Outdated;
         machine.note_submitted(&token, submitted, known, step.world.now);
         Ok(machine
             .dialect
@@ -31,7 +31,9 @@ pub async fn deliver(core: &Core, id: &str, Saved { machine, activity, .. }: &Sa
             .filter(|_| may_clear))
     });
     match clearing.await? {
-        Some(keys) => sessions::tell_host(core, id, &Control::Press { keys }).await,
+        Some(keys) => {
+            sessions::tell_host(core, id, &Control::Press { keys, unless_touched: true }).await
+        }
         None => Ok(()),
     }
 }
@@ -63,6 +65,8 @@ fn prepare(step: &mut Step) -> Stored<Option<(Submission, u64)>> {
         },
         after: if is_recovery { 0 } else { *applied },
         unless_typing: (!sending.is_forced).then(|| machine.line_test()),
+        // Codex says so as soon as anything is typed.
+        harmless_report: "state=idle".to_owned(),
         pause_ms: manners.map_or(50, |manners| manners.enter_pause_ms),
     };
     Ok(Some((submission, *applied)))

@@ -38,13 +38,18 @@ pub async fn adopt(core: &Arc<Core>) -> Result<()> {
             continue;
         }
         logging::failure("reading a session's files", caught_up);
+        let was_stopping = follower.machine().await?.is_closing;
         tokio::spawn(follower.follow());
-        if was_closing {
-            let core = core.clone();
-            tokio::spawn(async move {
-                logging::failure("finishing a stop", super::close(&core, &id).await)
-            });
-        }
+        let core = core.clone();
+        tokio::spawn(async move {
+            match (was_closing, was_stopping) {
+                (true, _) => logging::failure("finishing a close", super::close(&core, &id).await),
+                (_, true) => {
+                    logging::failure("finishing a stop", super::stop::end(&core, &id).await)
+                }
+                _ => {}
+            }
+        });
     }
     Ok(())
 }

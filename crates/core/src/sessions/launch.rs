@@ -17,7 +17,7 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use super::follow::{self, Follower};
-use super::opening::{self, Conversation, Opening};
+use super::opening::{Conversation, Opening};
 use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::sessions::{self as rows, NewSession};
 use crate::{Core, ids, instance, logging, paths, settings, window};
@@ -142,7 +142,7 @@ impl Plan {
         let (home, session, place) = (core.home.clone(), folder.clone(), cwd.to_owned());
         let (opening, argv, env) =
             blocking(move || opening.wire(&home, &session, &place, command, env)).await;
-        let (watch, resumed) = (opening.screen_watch(), opening.resumed_session());
+        let watch = opening.screen_watch();
         let launch = Launch {
             folder,
             program,
@@ -176,10 +176,7 @@ impl Plan {
                     "recording a session's start",
                     follower.record_start(started).await,
                 );
-                logging::failure(
-                    "handing on a queue",
-                    opening::hand_on_queue(core, resumed, &id).await,
-                );
+
                 tokio::spawn(follower.follow());
                 Ok(Session { pid: Some(started.pid), host_pid: Some(started.host_pid), ..session })
             }

@@ -92,6 +92,7 @@ async fn replace(
     plan.find_program(core, &old.cwd).await?;
     stop::end(core, &old.id).await?;
     let new = plan.launch(core, &old.cwd).await?;
+    crate::activity::change(core, &new.id, |step| step.take_over_queue()).await?;
     close(core, &old.id).await?;
     Ok(new)
 }

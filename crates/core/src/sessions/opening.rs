@@ -11,8 +11,8 @@ use rusqlite::Connection;
 use crate::activity::{self, Machine, Sending};
 use crate::agents::hooks::{self, Wiring};
 use crate::agents::{Dialect, Profile};
+use crate::budgets;
 use crate::store::{Stored, prompts};
-use crate::{Core, budgets};
 
 pub enum Conversation {
     New,
@@ -35,6 +35,7 @@ pub struct Opening {
     ending: Vec<String>,
     prompt: Option<String>,
     is_prompt_queued: bool,
+    is_launch_only: bool,
 }
 
 impl Opening {
@@ -66,7 +67,16 @@ impl Opening {
         };
         let unhooked =
             profile.filter(|profile| profile.is_unhooked).map(|_| "the settings say so".to_owned());
-        Ok(Self { dialect, unhooked, conversation, ending, prompt, is_prompt_queued })
+        let is_launch_only = profile.is_some_and(Profile::is_launch_only);
+        Ok(Self {
+            dialect,
+            unhooked,
+            conversation,
+            ending,
+            prompt,
+            is_prompt_queued,
+            is_launch_only,
+        })
     }
 
     /// The program and its options.
@@ -111,18 +121,14 @@ impl Opening {
         })
     }
 
-    pub fn resumed_session(&self) -> Option<String> {
-        match &self.conversation {
-            Conversation::Resume { session, .. } => Some(session.clone()),
-            _ => None,
-        }
-    }
-
     /// In the transaction that makes the session's row.
     pub fn record(self, db: &Connection, id: &str, settings: Arc<Settings>) -> Stored<()> {
         let mut machine = Machine::new(self.dialect, self.unhooked, host::now());
-        if let Conversation::Resume { id, .. } = self.conversation {
+        machine.is_launch_only = self.is_launch_only;
+        if let Conversation::Resume { id, session } = self.conversation {
             machine.reopen(id);
+            // Only once it runs, so that a launch that fails loses no prompt.
+            machine.takes_over = Some(session);
         }
         if let Some(text) = self.prompt.filter(|_| self.dialect.is_some()) {
             budgets::hold_on(db, id, &settings.budgets)?
@@ -135,16 +141,6 @@ impl Opening {
         }
         activity::begin(db, id, machine, settings)
     }
-}
-
-/// Once the new session runs, so that a launch that fails loses no prompt.
-pub async fn hand_on_queue(core: &Core, from: Option<String>, to: &str) -> Result<()> {
-    let Some(from) = from else { return Ok(()) };
-    activity::change(core, to, move |step| {
-        step.has_changed_prompts = true;
-        prompts::hand_over(step.db, &from, step.id)
-    })
-    .await
 }
 
 fn cannot_reopen(profile: Option<&Profile>) -> Error {

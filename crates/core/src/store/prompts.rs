@@ -89,6 +89,13 @@ pub fn force(db: &Connection, id: &str) -> Stored<()> {
     Ok(())
 }
 
+/// For when a turn comes between: the user has not seen what the input will hold after it.
+pub fn unforce(db: &Connection, session: &str) -> Stored<()> {
+    db.prepare_cached("UPDATE prompts SET is_forced = 0 WHERE session = ?1 AND is_forced")?
+        .execute([session])?;
+    Ok(())
+}
+
 /// Returns the number of this attempt.
 pub fn mark_sent(db: &Connection, id: &str) -> Stored<u32> {
     let sql =
@@ -117,7 +124,7 @@ pub fn mark_ended(db: &Connection, id: &str, state: PromptState, end: &TurnEnd) 
 /// Those that have not run go with a conversation when it is resumed.
 pub fn hand_over(db: &Connection, from: &str, to: &str) -> Stored<()> {
     db.execute(
-        "UPDATE prompts SET session = ?2 WHERE session = ?1 AND state IN ('queued', 'in_doubt')",
+        "UPDATE prompts SET session = ?2, is_forced = 0 WHERE session = ?1 AND state IN ('queued', 'in_doubt')",
         [from, to],
     )?;
     Ok(())

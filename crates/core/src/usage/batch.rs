@@ -23,6 +23,8 @@ pub struct Position {
     pub provider: Option<String>,
     pub model: Option<String>,
     pub is_subagent: bool,
+    /// The latest error that ended a turn, with its time.
+    pub last_error: Option<(u64, String)>,
     pub has_calls: bool,
     /// The last read of a database stopped before its end.
     pub is_partial: bool,
@@ -35,8 +37,6 @@ pub struct Batch {
     pub position: Position,
     pub calls: Vec<Call>,
     pub reported: Vec<Reported>,
-    /// Errors that ended a turn, with their times.
-    pub errors: Vec<(u64, String)>,
     /// When the agent's rate limit resets, if it is at the limit.
     pub resets_at: Option<u64>,
     /// The file ends within a line, which a later read may find finished.

@@ -13,6 +13,8 @@ mod prices;
 mod report;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
 
 use berth_process::blocking;
 use berth_protocol::Result;
@@ -25,9 +27,9 @@ pub use self::formats::{Transcript, usual_folder};
 pub use self::import::import;
 pub use self::prices::Prices;
 pub use self::report::{export, report};
-use crate::Core;
 use crate::agents::Dialect;
 use crate::store::usage::{self as rows, Counted, Counter};
+use crate::{Core, logging};
 
 /// What was new in a transcript.
 #[derive(Default)]
@@ -53,11 +55,10 @@ pub async fn catch_up(
     let mut position = core.store.call(move |db| rows::position(db, &key)).await?;
     loop {
         let (file, from) = (transcript.clone(), position.clone());
-        let mut batch = match blocking(move || file.read(dialect, from)).await {
+        let batch = match blocking(move || file.read(dialect, from)).await {
             Ok(batch) => batch,
             Err(error) => return Ok(Reading { skipped: [(error.message, 1)].into(), ..reading }),
         };
-        reading.last_error = batch.errors.pop().or(reading.last_error);
         (reading.resets_at, reading.is_cut) = (batch.resets_at.or(reading.resets_at), batch.is_cut);
         let has_more = batch.has_more;
         if batch.position != position || !batch.calls.is_empty() {
@@ -70,6 +71,7 @@ pub async fn catch_up(
             return Ok(Reading {
                 skipped: position.skipped,
                 is_subagent: position.is_subagent,
+                last_error: position.last_error,
                 ..reading
             });
         }
@@ -105,6 +107,14 @@ pub async fn price_unpriced(core: &Core) -> Result<()> {
         changed(core);
     }
     Ok(())
+}
+
+/// Applies the retention of ids once a day, for as long as the core runs.
+pub async fn keep_forgetting(core: Arc<Core>) {
+    loop {
+        logging::failure("forgetting old calls", core.store.call(rows::forget_old_ids).await);
+        tokio::time::sleep(Duration::from_secs(24 * 3600)).await;
+    }
 }
 
 fn own_prices(core: &Core) -> Prices {

@@ -23,6 +23,10 @@ impl Attention {
         *self = Self::default();
     }
 
+    pub fn is_waiting(&self) -> bool {
+        self.wanted.is_some()
+    }
+
     pub fn update(&mut self, state: AgentState, is_wanted: bool, world: &World) {
         if self.wanted.is_some_and(|(wanted, _)| wanted != state) || state == AgentState::Working {
             self.begin_event();
@@ -65,7 +69,8 @@ impl Machine {
             _ if self.turn.is_some() => false,
             AgentState::NeedsSignIn | AgentState::Failed | AgentState::RateLimited => true,
             AgentState::Done => {
-                !self.awaits_receipt() && (world.queued == 0 || self.hold.is_some())
+                !self.awaits_receipt()
+                    && (world.queued == 0 || self.hold.is_some() || self.line_obstacle.is_some())
             }
             AgentState::Exited => match self.ending {
                 Some(Ending::Exited(exit)) => {
@@ -79,6 +84,8 @@ impl Machine {
 
     pub fn dismiss(&mut self) {
         self.attention.is_seen = true;
+        // Nothing says when the user has signed in.
+        self.was_unauthorised = false;
     }
 
     /// Returns false if it is not in the inbox.

@@ -78,12 +78,21 @@ impl Machine {
             && self.last_turn.as_ref().is_some_and(|end| next.created_at < end.ended_at);
         let is_limited = self.limit_lifts_at().is_some_and(|at| now < at);
         let is_kept_by = |obstacle| self.line_obstacle == Some(obstacle) && !next.is_forced;
+        let has_lost_its_agent = self.dialect.is_none()
+            && self.voice.is_none()
+            && next.created_at < self.voice_left_at
+            && !next.is_forced;
         let obstacles = [
             (self.ending.is_some() || self.is_closing, "The session has ended."),
             (self.hold.is_some(), self.hold.as_deref().unwrap_or("")),
             (!self.blocks.is_empty(), "The agent is waiting for you."),
             (self.turn.is_some() || (self.is_busy && !self.tells_state()), "The agent is working."),
             (self.awaits_receipt(), "The one before is on its way."),
+            (
+                self.is_launch_only && self.voice.is_none() && !next.is_forced,
+                "Berth cannot tell this agent's prompt from its dialogs, so only Send next types it.",
+            ),
+            (has_lost_its_agent, "The agent that it was meant for has ended."),
             (!self.may_be_ready(next, now), "The agent has not said that it is ready."),
             (was_waiting && is_limited, "The agent is rate-limited."),
             (was_waiting && self.was_unauthorised, "The agent needs you to sign in."),
@@ -119,7 +128,8 @@ impl Machine {
         if submitted == Submitted::Yes {
             return self.note_typed(token, at);
         }
-        self.line_obstacle = Some(submitted).filter(|_| self.line_cleared_at_entry <= known);
+        let is_current = submitted != Submitted::Outdated && self.line_cleared_at_entry <= known;
+        self.line_obstacle = is_current.then_some(submitted);
         self.take_back_sending();
     }
 

@@ -11,6 +11,7 @@ use crate::usage::Transcript;
 
 /// The conversations and subagents of one session that are still being read.
 const MAX_TRANSCRIPTS: usize = 64;
+const SHOWN_WITHIN_MS: u64 = 1500;
 
 /// A hook that waits for an answer to its request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,14 @@ pub struct Ask {
     action: String,
     /// The agent has said that it is blocked, since this was asked.
     pub was_shown: bool,
+    asked_at: u64,
+}
+
+impl Ask {
+    /// A request that the agent has not shown by then was answered by something else.
+    pub fn stale_at(&self) -> Option<u64> {
+        (!self.was_shown).then_some(self.asked_at + SHOWN_WITHIN_MS)
+    }
 }
 
 impl Machine {
@@ -34,7 +43,7 @@ impl Machine {
         self.has_hooks = true;
         self.note_progress(&report, at);
         match report.happening {
-            Happening::Asked => self.ask(waits.then_some(entry), report),
+            Happening::Asked => self.ask(waits.then_some(entry), report, at),
             _ if report.is_subagent => {}
             Happening::Started => {
                 self.note_conversation(report.conversation, report.is_reopened);
@@ -122,9 +131,6 @@ impl Machine {
     }
 
     fn note_end(&mut self, report: Report, at: u64) {
-        if report.happening == Happening::Finished {
-            self.has_shells = report.leaves_shells;
-        }
         let Some(turn) = &mut self.turn else { return };
         match report.happening {
             Happening::Finished => {
@@ -145,17 +151,17 @@ impl Machine {
         }
     }
 
-    fn ask(&mut self, entry: Option<u64>, report: Report) {
+    fn ask(&mut self, entry: Option<u64>, report: Report, asked_at: u64) {
         let (item, need) =
             (item_of(&report), if report.is_question { Need::Answer } else { Need::Approval });
         let (tool, action) = (report.tool.unwrap_or_default(), report.text.unwrap_or_default());
         let is_stopped =
             self.turn.as_ref().map_or(self.was_stopped, |turn| turn.stopped_by.is_some());
-        // A hook that is delivered twice must not leave its twin waiting.
-        let is_twin = self.asks.iter().any(|ask| ask.tool == tool && ask.action == action);
-        if is_stopped || is_twin {
+        if is_stopped {
             return self.effects.extend(entry.map(|entry| Effect::Release { entry }));
         }
+        // A hook that is delivered twice must not leave its twin waiting.
+        self.release_asks(|ask| ask.tool == tool && ask.action == action);
         let message = shortened(&action);
         self.last_asked = Some((need, message.clone()));
         let block = Block { need, voice: Voice::Hook, message: Some(message) };
@@ -164,7 +170,13 @@ impl Machine {
             Some(entry) if self.hook_hides_dialog() => self.block(format!("ask {entry}"), block),
             _ => {}
         }
-        self.asks.extend(entry.map(|entry| Ask { entry, tool, action, was_shown: false }));
+        self.asks.extend(entry.map(|entry| Ask {
+            entry,
+            tool,
+            action,
+            was_shown: false,
+            asked_at,
+        }));
     }
 
     pub(super) fn release_asks(&mut self, is_over: impl Fn(&Ask) -> bool) {
@@ -193,7 +205,8 @@ impl Machine {
     }
 
     /// Returns whether it was still there to be answered.
-    pub fn claim_ask(&mut self, entry: u64) -> bool {
+    pub fn claim_ask(&mut self, entry: u64, at: u64) -> bool {
+        self.turn.iter_mut().for_each(|turn| turn.progress_at = at);
         let is_asking = self.asks.iter().any(|ask| ask.entry == entry);
         self.forget_ask(entry);
         is_asking

@@ -5,6 +5,7 @@ use berth_protocol::api::{AgentState, Party, StateChange, TurnEnd, TurnOutcome};
 use super::turn::Turn;
 use super::{Block, Ending, Machine, World};
 use crate::activity::signal::{Need, Voice};
+use crate::agents::ReadyBy;
 
 const MAX_CHANGES: usize = 20;
 
@@ -33,7 +34,7 @@ impl Machine {
                 rested(&turn.outcome(None, world.now), is_sign_in)
             }
             (None, Some(end)) if self.ready_since.is_some() => rested(end, self.was_unauthorised),
-            _ if self.ready_since.is_some() => {
+            _ if self.ready_since.is_some() && self.tells_state() => {
                 because(AgentState::Idle, "It has said that it is ready.")
             }
             _ if self.start_deadline().is_some_and(|at| world.now < at) => {
@@ -128,8 +129,11 @@ impl Machine {
         let Some(dialect) = self.dialect else { return Vec::new() };
         let is_unknown =
             self.changes.back().is_some_and(|change| change.state == AgentState::Unknown);
-        let has_had_time = self.ending.is_none()
-            && (self.last_turn.is_some() || (is_unknown && self.is_starting()));
+        let is_overdue = match self.ready_since {
+            Some(_) => self.last_turn.is_some() || dialect.manners().ready_by != ReadyBy::Report,
+            None => is_unknown && self.is_starting(),
+        };
+        let has_had_time = self.ending.is_none() && is_overdue;
         let is_mute =
             dialect.manners().tells_state && self.voice.is_none() && self.ready_since.is_some();
         let notes = [
@@ -138,7 +142,7 @@ impl Machine {
                 format!("Its hooks have not run, {WITHOUT_HOOKS}."),
             ),
             (
-                has_had_time && is_mute,
+                has_had_time && is_mute && self.last_turn.is_some(),
                 "It does not report its state, so Esc and denials go unnoticed.".into(),
             ),
             (

@@ -37,13 +37,17 @@ pub struct Machine {
     pub dialect: Option<Dialect>,
     /// Why it was launched without Berth's hooks.
     pub unhooked: Option<String>,
+    /// An agent whose dialogs cannot be told from its prompt.
+    pub is_launch_only: bool,
+    /// The session whose queue is still to be taken over.
+    pub takes_over: Option<String>,
     launched_at: u64,
+    /// When a program that had told its state ended, and left its shell behind.
+    voice_left_at: u64,
     /// By which it has told its state.
     voice: Option<Voice>,
     /// Its last word was "working", whether or not that was believed.
     says_working: bool,
-    /// Its last turn left shell commands running, for which it goes on saying "working".
-    has_shells: bool,
     has_hooks: bool,
     has_unreadable_hook: bool,
     /// How many programs stand between the session's own and the agent's hooks.
@@ -66,7 +70,7 @@ pub struct Machine {
     was_unauthorised: bool,
     /// Berth ended the last turn, so only a prompt begins another.
     was_stopped: bool,
-    is_closing: bool,
+    pub is_closing: bool,
     ending: Option<Ending>,
     /// All that is known of a program that tells nothing.
     is_busy: bool,
@@ -200,8 +204,13 @@ impl Machine {
                 self.notice.take_if(|_| is_busy);
             }
             Signal::Notice(text) => {
-                self.notice = Some(text.unwrap_or_default());
-                self.attention.begin_event();
+                let text = Some(text.unwrap_or_default());
+                // A program that keeps ringing is one event until the user has seen it.
+                if std::mem::replace(&mut self.notice, text) != self.notice
+                    || !self.attention.is_waiting()
+                {
+                    self.attention.begin_event();
+                }
             }
         }
         if was_blocked && self.blocks.is_empty() {
@@ -221,8 +230,8 @@ impl Machine {
         message: Option<String>,
         at: u64,
     ) {
-        let is_for_shells =
-            self.has_shells && message.as_ref().is_some_and(|text| text.contains("still running"));
+        // Claude Code goes on saying "working" for a server that it has left running.
+        let is_for_shells = message.as_deref().is_some_and(is_about_shells_alone);
         let state = if state == Said::Working && is_for_shells { Said::Idle } else { state };
         // In a turn it is that turn's failure, after which the agent takes prompts again.
         let is_failure = state == Said::Blocked(Need::SignIn) && self.turn.is_some();
@@ -235,6 +244,7 @@ impl Machine {
         if !item.is_empty() {
             return;
         }
+        self.was_unauthorised &= state != Said::Idle || self.turn.is_some();
         (self.voice, self.says_working) = (Some(voice), state == Said::Working);
         match state {
             Said::Clear => return self.forget_voice(at),
@@ -245,6 +255,8 @@ impl Machine {
             Said::Blocked(_) => self.turn.iter_mut().for_each(|turn| turn.is_confirmed = true),
             Said::Error => self.come_to_rest(Some(Failure::of(message, Party::Agent)), at),
             Said::Done => self.finish(message, at),
+            // With no hooks, a title cannot tell how a turn ended.
+            Said::Idle if voice == Voice::Title && !self.has_hooks => self.finish_unheard(at),
             Said::Idle => self.come_to_rest(None, at),
         }
         // A title says "ready" over a dialog too.
@@ -270,6 +282,7 @@ impl Machine {
 
     fn forget_voice(&mut self, at: u64) {
         self.blocks.clear();
+        self.voice_left_at = at;
         self.turn.iter_mut().for_each(|turn| turn.settle(at));
         (self.voice, self.ready_since, self.is_busy, self.notice) = (None, None, false, None);
     }
@@ -304,6 +317,7 @@ impl Machine {
         if is_due(self.presumed_ready_at()) {
             self.become_ready(world.now);
         }
+        self.release_asks(|ask| is_due(ask.stale_at()));
         if is_due(self.receipt_deadline()) {
             self.doubt_sending("The agent did not acknowledge it.", world.now);
         }
@@ -334,7 +348,7 @@ impl Machine {
             self.continues_at(world),
             self.attention.deadline(),
         ];
-        later.into_iter().chain(due).flatten().min()
+        later.into_iter().chain(due).chain(self.asks.iter().map(Ask::stale_at)).flatten().min()
     }
 
     fn last_outcome(&self) -> Option<TurnOutcome> {
@@ -372,4 +386,10 @@ impl Machine {
                 .and_then(|next| self.obstacle(next, world.now)),
         }
     }
+}
+
+/// As in "2 shells still running".
+fn is_about_shells_alone(message: &str) -> bool {
+    let what = message.trim_start_matches(|character: char| character.is_ascii_digit());
+    [" shell still running", " shells still running"].contains(&what)
 }

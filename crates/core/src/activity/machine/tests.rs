@@ -151,7 +151,7 @@ fn a_request_is_announced_only_if_it_lasts_and_again_after_a_snooze() {
     );
     run.says("working").after(5000);
     assert!(
-        run.machine.effects.contains(&Effect::Release { entry: 3 }) && !run.machine.claim_ask(3)
+        run.machine.effects.contains(&Effect::Release { entry: 3 }) && !run.machine.claim_ask(3, 0)
     );
     assert_eq!(run.notifications(), 0);
 
@@ -187,6 +187,25 @@ fn an_agent_that_says_nothing_is_unknown_and_marked() {
     );
     let next = Next::default();
     assert!(run.machine.obstacle(&next, run.world.now).is_some());
-    run.event(Event::Shows { phrase: None, is_at_input: true }).after(10_000).is(Idle);
+    run.event(Event::Shows { phrase: None, is_at_input: true }).after(10_000).is(Unknown);
     assert_eq!(run.machine.obstacle(&next, run.world.now), None);
+}
+
+#[test]
+fn a_request_that_was_never_shown_is_not_offered_in_place_of_a_later_one() {
+    let running = |command| json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+    let mut run = Run::of(Dialect::Claude);
+    run.says("working").hook("UserPromptSubmit").says("blocked:kind=permission").says("working");
+    run.hook_with("PermissionRequest", running("approved by a hook"), 0).after(2000);
+    run.says("blocked:kind=permission").hook_with("PermissionRequest", running("real"), 0);
+    assert_eq!(run.after(2000).activity().request.unwrap().action, "real");
+}
+
+#[test]
+fn a_title_alone_ends_a_turn_with_no_claim_of_success() {
+    let mut run = Run::of(Dialect::Gemini);
+    run.event(Event::Shows { phrase: None, is_at_input: true }).after(10_000);
+    let activity = run.titled("✦  Working…").titled("◇  Ready").after(1000).activity();
+    assert_eq!(activity.last_turn.unwrap().outcome, TurnOutcome::Unknown);
+    assert!(activity.degraded[0].starts_with("Its hooks have not run"));
 }

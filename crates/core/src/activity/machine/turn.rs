@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, Ending, Fate, Machine, Metered};
 use crate::activity::resets::reset_time;
-use crate::activity::signal::{Voice, shortened};
+use crate::activity::signal::Voice;
 
 /// From the agent's coming to rest until the outcome is final. The cause of a failure, and the last
 /// call's usage, arrive a moment late.
@@ -193,6 +193,12 @@ impl Machine {
         turn.settle(at);
     }
 
+    pub(super) fn finish_unheard(&mut self, at: u64) {
+        let Some(turn) = &mut self.turn else { return };
+        turn.finished = Some(Finish { message: None, is_doubtful: true });
+        turn.settle(at);
+    }
+
     /// Returns whether the key that interrupts is to be pressed.
     pub fn interrupt(&mut self, by: Party, at: u64) -> bool {
         let Some(turn) = self.turn.as_mut().filter(|turn| turn.rests_since.is_none()) else {
@@ -234,7 +240,7 @@ impl Machine {
             (turn.has_usage, turn.progress_at, turn.retrying) = (true, at, None);
         }
         if let Some((_, error)) = last_error.filter(|(error_at, _)| *error_at >= turn.began_at) {
-            turn.fail(Failure::of(Some(shortened(&error)), Party::Provider));
+            turn.fail(Failure::of(Some(error), Party::Provider));
         }
     }
 

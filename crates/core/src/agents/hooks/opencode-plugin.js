@@ -93,6 +93,7 @@ export const Berth = async ({ client }) => {
     "question.rejected": (reply) => settle(reply, true),
   };
 
+  void report("SessionStart");
   return {
     event: async ({ event }) => {
       // A request waits for hours, and an event in a shape that has changed must not throw.

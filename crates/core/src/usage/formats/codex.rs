@@ -8,6 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Count, time_of};
+use crate::activity::shortened;
 use crate::usage::batch::Batch;
 use crate::usage::call::{Call, Tokens};
 
@@ -107,7 +108,7 @@ fn note(event: Event, timestamp: Option<&str>, batch: &mut Batch) {
         ("task_complete", Some(error)) => {
             let message =
                 error["message"].as_str().map_or_else(|| error.to_string(), str::to_owned);
-            batch.errors.push((time_of(timestamp), message));
+            batch.position.last_error = Some((time_of(timestamp), shortened(&message)));
         }
         ("token_count", _) => {
             batch.resets_at = event.rate_limits.as_ref().and_then(reset_of_full_window);

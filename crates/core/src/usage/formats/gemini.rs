@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Count, time_of};
+use crate::activity::shortened;
 use crate::usage::batch::Batch;
 use crate::usage::call::{Call, Tokens};
 
@@ -54,8 +55,9 @@ pub fn read_line(text: &str, batch: &mut Batch) -> serde_json::Result<()> {
         }),
         (Some("error"), _) => {
             let content = line.content.map_or("", RawValue::get);
-            let message = serde_json::from_str(content).unwrap_or_else(|_| content.to_owned());
-            batch.errors.push((time_of(line.timestamp), message));
+            let message: String =
+                serde_json::from_str(content).unwrap_or_else(|_| content.to_owned());
+            batch.position.last_error = Some((time_of(line.timestamp), shortened(&message)));
         }
         (Some("gemini"), _) => {}
         (Some(other), _) => batch.skip_unless_known(other, WITHOUT_USAGE),
