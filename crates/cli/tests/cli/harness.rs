@@ -18,7 +18,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Against hangs only.
-pub const DEADLINE: Duration = Duration::from_secs(30);
+pub const DEADLINE: Duration = Duration::from_secs(90);
 pub const BERTH: &str = env!("CARGO_BIN_EXE_berth");
 const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
