@@ -14,6 +14,7 @@ const KEY_IGNORED_MS = 1500;
 const TurnEnd = v.looseObject({ outcome: v.string(), by: v.nullable(v.string()) });
 const Activity = v.looseObject({
   state: v.string(),
+  since: v.number(),
   request: v.nullable(v.object({ id: v.string(), action: v.string() })),
   last_turn: v.nullable(TurnEnd),
   degraded: v.array(v.string()),
@@ -77,16 +78,21 @@ export class AgentSession {
   }
 
   /** Agents ignore a key that comes just after a paste, or as a dialog opens. */
-  async pressUntil({ key, shows }: { key: string; shows: RegExp }): Promise<void> {
+  async #pressUntilTaken(key: string, isTaken: () => Promise<boolean>): Promise<void> {
     let pressedAt = -Infinity;
-    await eventually(async () => {
-      const screen = await this.berth.run("capture", this.id);
-      if (!shows.test(screen) && performance.now() - pressedAt > KEY_IGNORED_MS) {
+    await this.until(async () => {
+      if (await isTaken()) return;
+      if (performance.now() - pressedAt > KEY_IGNORED_MS) {
         await this.press(key);
         pressedAt = performance.now();
       }
-      assert.match(screen, shows);
+      assert.fail(`the key ${JSON.stringify(key)} has had no effect`);
     });
+  }
+
+  pressUntil({ key, shows }: { key: string; shows: RegExp }): Promise<void> {
+    const isShown = async () => shows.test(await this.berth.run("capture", this.id));
+    return this.#pressUntilTaken(key, isShown);
   }
 
   /** Types a line and submits it, as the user would in the terminal, and waits for `answer`. */
@@ -137,8 +143,9 @@ export class AgentSession {
   async answerInTerminal(verdict: "approve" | "deny"): Promise<void> {
     const { shows, allow, deny } = this.agent.approval;
     await this.shows(shows);
-    if (this.agent.firstKey) await this.pressUntil(this.agent.firstKey);
-    await this.press(verdict === "approve" ? allow : deny);
+    const { since } = await this.is("needs_approval");
+    const hasMovedOn = async () => (await this.activity()).since !== since;
+    await this.#pressUntilTaken(verdict === "approve" ? allow : deny, hasMovedOn);
   }
 
   /** As a power cut would: the host goes first, so it records nothing. */

@@ -16,8 +16,6 @@ export interface Agent {
   harmless: Reply["tool"];
   /** What its dialog shows, and the keys that answer it. */
   approval: { shows: RegExp; allow: string; deny: string };
-  /** If its dialog ignores keys at first: one that does no harm, and what shows once it is taken. */
-  firstKey?: { key: string; shows: RegExp };
   /** A script in which `prompt` hands `task` to a subagent, and ends with "Delegated." */
   delegation: (prompt: string, task: string) => Turn[];
   /** Whether its transcripts hold this call's tokens. */

@@ -45,8 +45,7 @@ export const claudeCode: Agent = {
   args: ["--permission-mode", "manual"],
   shell: bash,
   harmless: bash("ls"),
-  approval: { shows: /Do you want to proceed/, allow: "1", deny: "4" },
-  firstKey: { key: "\x1b[B", shows: /❯ [2-4]\./ },
+  approval: { shows: /Do you want to proceed/, allow: "1", deny: "\x1b" },
   delegation: (prompt, task) => {
     const input = { description: "Help", prompt: task, subagent_type: "general-purpose" };
     return [
