@@ -17,7 +17,7 @@ impl Berth {
             r#"{settings}
             agents.stand-in = {{ like = "claude", command = [{script:?}] }}
             notifications.desktop = false
-            notifications.command = ["sh", "-c", 'echo "$0: $1" >> ~/notified; [ ! -p ~/hang ] || cat ~/hang', "{{title}}", "{{body}}"]
+            notifications.command = ["sh", "-c", 'echo $$ >> ~/notifiers; echo "$0: $1" >> ~/notified; [ ! -p ~/hang ] || cat ~/hang', "{{title}}", "{{body}}"]
             "#
         ));
         berth

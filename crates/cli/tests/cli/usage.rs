@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use berth_process::tree::is_running;
 use berth_protocol::api::{self, AgentState, GetUsage, Hello, Purpose, WatchSessions};
 use berth_protocol::frame::Connection;
 use berth_protocol::{Home, local};
@@ -99,13 +100,18 @@ fn a_failing_subscriber_starves_nobody() {
     // One never reads, one dies in the middle of a frame, and the command for notifications hangs.
     let _stalled = runtime.block_on(subscribe());
     runtime.block_on(async { subscribe().await.writer.bytes(b"not a call").await.unwrap() });
-    berth.turn(&berth.stand_in(), "fails first");
-    berth.notified(1);
+    let other = berth.stand_in();
+    for (count, prompt) in [(1, "fails first"), (2, "fails second")] {
+        berth.turn(&other, prompt);
+        berth.notified(count);
+    }
+    assert!(
+        is_running(pids_in(berth.user.join("notifiers"))[0]),
+        "the second waited for the first"
+    );
 
     // Far more events than its socket and its backlog hold.
     save_rounds(&berth, &agents, 1500);
-    berth.turn(&berth.stand_in(), "fails second");
-    assert_contains(&berth.notified(2)[1], "second");
 }
 
 #[test]

@@ -14,8 +14,8 @@ mod signal;
 mod watching;
 
 use berth_protocol::Result;
-use berth_protocol::api::{Event, Session};
-use berth_protocol::host::Entry;
+use berth_protocol::api::{AgentState, Event, Session};
+use berth_protocol::host::{self, Entry};
 use tokio::sync::broadcast::error::RecvError;
 
 pub use self::attendant::{Attendants, attend};
@@ -30,14 +30,33 @@ use crate::agents::Dialect;
 use crate::store::{self, Stored};
 use crate::{Caller, Core};
 
-/// Takes one entry of a host's journal, unless it has been taken before.
-pub async fn take_entry(
-    core: &Core,
-    id: &str,
+/// Reads one session's journal.
+pub struct Listener {
     dialect: Option<Dialect>,
-    entry: &Entry,
-) -> Result<()> {
-    let Some(signal) = Signal::of(entry, dialect.map(Dialect::manners)) else { return Ok(()) };
+    last_title: Option<Signal>,
+}
+
+impl Listener {
+    pub fn new(machine: &Machine) -> Self {
+        Self { dialect: machine.dialect, last_title: None }
+    }
+
+    /// A title that only turns its spinner costs no transaction.
+    pub async fn hear(&mut self, core: &Core, id: &str, entry: &Entry) -> Result<()> {
+        let Some(signal) = Signal::of(entry, self.dialect.map(Dialect::manners)) else {
+            return Ok(());
+        };
+        let title = matches!(entry.event, host::Event::Title { .. }).then(|| signal.clone());
+        if title.is_none() || title != self.last_title {
+            take(core, id, signal, entry).await?;
+            self.last_title = title.or(self.last_title.take());
+        }
+        Ok(())
+    }
+}
+
+/// Unless it has been taken before.
+async fn take(core: &Core, id: &str, signal: Signal, entry: &Entry) -> Result<()> {
     let (number, at) = (entry.number, entry.at);
     change(core, id, move |step| {
         if number > step.saved.applied {
@@ -73,7 +92,7 @@ pub async fn wait_until_idle(core: &Core, caller: &Caller, wanted: &str) -> Resu
     wait_for(core, caller, move |db| {
         let store::activity::Saved { machine, activity, .. } = store::activity::get(db, &id)?;
         let has_next = activity.queued > 0
-            && (activity.queue_waits_because.is_none() || machine.is_starting());
+            && (activity.queue_waits_because.is_none() || activity.state == AgentState::Starting);
         let is_idle =
             machine.has_ended() || !(machine.is_in_turn() || machine.awaits_receipt() || has_next);
         is_idle.then(|| store::sessions::get(db, &id)).transpose()

@@ -37,6 +37,8 @@ pub enum Signal {
         token: String,
     },
     LineCleared,
+    /// Whether its title has a spinner.
+    Spins(bool),
     /// What is on the screen of an agent that has had no prompt yet.
     Shows {
         dialog: Option<Need>,
@@ -98,6 +100,9 @@ impl Signal {
             }
             Event::Report { code, text } => notification(*code, text).unwrap_or(Self::Unknown),
             Event::ReporterGone => says(Voice::Report, Said::Clear),
+            Event::Title { text } if manners?.spins_while_loading => {
+                Self::Spins(text.starts_with(|first| ('\u{2800}'..='\u{28ff}').contains(&first)))
+            }
             Event::Title { text } => says(
                 Voice::Title,
                 *manners?.titles.iter().find(|(start, _)| text.starts_with(*start))?.1,

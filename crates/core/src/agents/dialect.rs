@@ -27,6 +27,8 @@ pub struct Manners {
     pub hides_errors: bool,
     pub ready_by: ReadyBy,
     #[serde(default)]
+    pub spins_while_loading: bool,
+    #[serde(default)]
     pub dialogs: BTreeMap<String, Need>,
     pub input_marks: String,
     pub enter_pause_ms: u64,

@@ -14,8 +14,7 @@ use berth_protocol::{Error, Lock, Result, SessionFolder};
 use tokio::time::sleep;
 
 use super::hosts::{Followed, connect};
-use crate::activity::{self, Machine, Meter};
-use crate::agents::Dialect;
+use crate::activity::{self, Listener, Machine, Meter};
 use crate::store::{self, sessions as rows};
 use crate::{Core, logging};
 
@@ -60,8 +59,7 @@ pub(super) struct Follower {
     folder: SessionFolder,
     followed: Followed,
     host_pid: Option<u32>,
-    /// Once it has been looked up.
-    dialect: Option<Option<Dialect>>,
+    listener: Option<Listener>,
     /// The number of the last journal entry that has been acted on.
     applied: u64,
 }
@@ -76,7 +74,7 @@ impl Follower {
             folder,
             followed,
             host_pid: None,
-            dialect: None,
+            listener: None,
             applied: 0,
         })
     }
@@ -186,11 +184,11 @@ impl Follower {
 
     /// Acting on an entry twice does no harm.
     async fn apply(&mut self, entry: Entry) -> Result<()> {
-        let dialect = match self.dialect {
-            Some(known) => known,
-            None => *self.dialect.insert(self.machine().await?.dialect),
+        let listener = match self.listener.take() {
+            Some(listener) => listener,
+            None => Listener::new(&self.machine().await?),
         };
-        activity::take_entry(&self.core, &self.id, dialect, &entry).await?;
+        self.listener.insert(listener).hear(&self.core, &self.id, &entry).await?;
         let Entry { number, at, event } = entry;
         let (store, id) = (&self.core.store, self.id.clone());
         match event {

@@ -94,6 +94,7 @@ impl Machine {
             ),
             (has_lost_its_agent, "The agent that it was meant for has ended."),
             (!self.may_be_ready(next, now), "The agent has not said that it is ready."),
+            (self.is_loading_tools(now), "The agent is starting its tools."),
             (was_waiting && is_limited, "The agent is rate-limited."),
             (was_waiting && self.was_unauthorised, "The agent needs you to sign in."),
             (is_kept_by(Submitted::UserIsTyping), "You have a line half typed."),

@@ -34,6 +34,9 @@ impl Machine {
                 rested(&turn.outcome(None, world.now), is_sign_in)
             }
             (None, Some(end)) if self.ready_since.is_some() => rested(end, self.was_unauthorised),
+            _ if self.is_loading_tools(world.now) => {
+                because(AgentState::Starting, "It may still be starting its tools.")
+            }
             _ if self.ready_since.is_some() && self.tells_state() => {
                 because(AgentState::Idle, "It has said that it is ready.")
             }

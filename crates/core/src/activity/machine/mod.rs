@@ -6,6 +6,7 @@
 //! Hooks add the ids, the receipts and the causes.
 
 mod attention;
+mod deadlines;
 mod delivery;
 mod hooks;
 mod judge;
@@ -13,6 +14,7 @@ mod start;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod words;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -23,13 +25,11 @@ use serde::{Deserialize, Serialize};
 use self::attention::Attention;
 pub use self::delivery::{Next, Sending};
 use self::hooks::Ask;
-use self::turn::{Failure, Turn};
-use super::signal::{Need, Said, Signal, Voice};
+use self::turn::Turn;
+use self::words::Block;
+use super::signal::{Need, Signal, Voice};
 use crate::agents::Dialect;
 use crate::usage::Transcript;
-
-/// Parts of one program that wait for the user at once.
-const MAX_BLOCKS: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -54,6 +54,8 @@ pub struct Machine {
     hook_depth: Option<u32>,
     /// Since when its screen has shown an empty input, before its first prompt.
     at_input_since: Option<u64>,
+    /// Its title spins, and it has had no turn.
+    is_loading: bool,
     /// Since when it has taken input.
     ready_since: Option<u64>,
     /// The journal's entry at which its last dialog closed, and the time.
@@ -101,13 +103,6 @@ pub struct Machine {
     pub changes: VecDeque<StateChange>,
     #[serde(skip)]
     pub effects: Vec<Effect>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Block {
-    need: Need,
-    voice: Voice,
-    message: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -196,6 +191,7 @@ impl Machine {
                 self.take_word(voice, item, state, message, at);
             }
             Signal::Shows { dialog, is_at_input } => self.see_screen(dialog, is_at_input, at),
+            Signal::Spins(spins) => self.is_loading = spins && self.is_before_first_turn(),
             Signal::Unknown => {}
             // A program that tells its state also redraws spinners, and rings beside its reports.
             _ if self.tells_state() => {}
@@ -222,71 +218,6 @@ impl Machine {
         self.voice.is_some() || self.has_hooks
     }
 
-    fn take_word(
-        &mut self,
-        voice: Voice,
-        item: String,
-        state: Said,
-        message: Option<String>,
-        at: u64,
-    ) {
-        // Claude Code goes on saying "working" for a server that it has left running.
-        let is_for_shells = message.as_deref().is_some_and(is_about_shells_alone);
-        let state = if state == Said::Working && is_for_shells { Said::Idle } else { state };
-        // In a turn it is that turn's failure, after which the agent takes prompts again.
-        let is_failure = state == Said::Blocked(Need::SignIn) && self.turn.is_some();
-        match state {
-            Said::Blocked(need) if !is_failure => {
-                self.block(item.clone(), Block { need, voice, message: message.clone() })
-            }
-            _ => drop(self.blocks.remove(&item)),
-        }
-        if !item.is_empty() {
-            return;
-        }
-        self.was_unauthorised &= state != Said::Idle || self.turn.is_some();
-        (self.voice, self.says_working) = (Some(voice), state == Said::Working);
-        match state {
-            Said::Clear => return self.forget_voice(at),
-            Said::Working => self.begin_working(at),
-            Said::Blocked(Need::SignIn) => {
-                self.come_to_rest(Some(Failure::of_sign_in(message)), at)
-            }
-            Said::Blocked(_) => self.turn.iter_mut().for_each(|turn| turn.is_confirmed = true),
-            Said::Error => self.come_to_rest(Some(Failure::of(message, Party::Agent)), at),
-            Said::Done => self.finish(message, at),
-            // With no hooks, a title cannot tell how a turn ended.
-            Said::Idle if voice == Voice::Title && !self.has_hooks => self.finish_unheard(at),
-            Said::Idle => self.come_to_rest(None, at),
-        }
-        // A title says "ready" over a dialog too.
-        if voice == Voice::Report && !matches!(state, Said::Blocked(_)) {
-            self.become_ready(at);
-        }
-    }
-
-    fn block(&mut self, item: String, block: Block) {
-        if self.blocks.get(&item) != Some(&block) && self.blocks.len() < MAX_BLOCKS {
-            self.attention.begin_event();
-            self.blocks.insert(item, block);
-        }
-    }
-
-    /// An answer in the terminal leaves the request's hook waiting, and a late reply is ignored.
-    fn leave_dialog(&mut self, entry: u64, at: u64) {
-        (self.dialog_closed_at_entry, self.dialog_closed_at) = (entry, at);
-        (self.line_obstacle, self.last_asked) = (None, None);
-        self.turn.iter_mut().for_each(|turn| turn.progress_at = at);
-        self.release_asks(|ask| ask.was_shown);
-    }
-
-    fn forget_voice(&mut self, at: u64) {
-        self.blocks.clear();
-        self.voice_left_at = at;
-        self.turn.iter_mut().for_each(|turn| turn.settle(at));
-        (self.voice, self.ready_since, self.is_busy, self.notice) = (None, None, false, None);
-    }
-
     /// The session's processes are about to be ended, and nothing that they say counts any more.
     pub fn close(&mut self, at: u64) {
         self.interrupt(Party::User, at);
@@ -305,50 +236,6 @@ impl Machine {
 
     pub fn has_ended(&self) -> bool {
         self.ending.is_some()
-    }
-
-    /// Acts on every deadline that has passed.
-    pub fn tick(&mut self, world: &World) {
-        let is_due = |deadline: Option<u64>| deadline.is_some_and(|at| at <= world.now);
-        let may_end = |turn: &&Turn| turn.is_checked || self.dialect.is_none();
-        if is_due(self.turn.as_ref().filter(may_end).and_then(Turn::ends_at)) {
-            self.end_turn(world.now);
-        }
-        if is_due(self.presumed_ready_at()) {
-            self.become_ready(world.now);
-        }
-        self.release_asks(|ask| is_due(ask.stale_at()));
-        if is_due(self.receipt_deadline()) {
-            self.doubt_sending("The agent did not acknowledge it.", world.now);
-        }
-        if is_due(self.continues_at(world)) {
-            self.has_continued = true;
-            self.effects.push(Effect::Continue);
-        }
-        self.conclude(world);
-        if self.attention.is_notice_due(world.now) {
-            self.attention.has_notified = true;
-            self.effects.extend((!world.is_watched).then_some(Effect::Notify));
-        }
-    }
-
-    /// When [`Self::tick`] next has something to do. An idle session has no such time.
-    pub fn next_deadline(&self, world: &World) -> Option<u64> {
-        let later = [
-            self.stalls_at(world),
-            self.start_deadline(),
-            self.limit_lifts_at().filter(|_| world.queued > 0),
-        ];
-        let later = later.map(|deadline| deadline.filter(|&at| at > world.now));
-        let turn = self.turn.as_ref().and_then(Turn::ends_at);
-        let due = [
-            turn,
-            self.presumed_ready_at(),
-            self.receipt_deadline(),
-            self.continues_at(world),
-            self.attention.deadline(),
-        ];
-        later.into_iter().chain(due).chain(self.asks.iter().map(Ask::stale_at)).flatten().min()
     }
 
     fn last_outcome(&self) -> Option<TurnOutcome> {
@@ -386,10 +273,4 @@ impl Machine {
                 .and_then(|next| self.obstacle(next, world.now)),
         }
     }
-}
-
-/// As in "2 shells still running".
-fn is_about_shells_alone(message: &str) -> bool {
-    let what = message.trim_start_matches(|character: char| character.is_ascii_digit());
-    [" shell still running", " shells still running"].contains(&what)
 }

@@ -8,7 +8,7 @@ use crate::agents::ReadyBy;
 const START_LIMIT_MS: u64 = 60_000;
 /// An input that has been on the screen for this long is believed without the agent's word.
 const PRESUME_MS: u64 = 10_000;
-/// Just after its hook, an agent may take its input away again to load a conversation.
+/// Just after its word, an agent may yet begin to load its conversation or its tools.
 const STEADY_MS: u64 = 1000;
 
 impl Machine {
@@ -50,9 +50,23 @@ impl Machine {
         )
     }
 
-    pub fn is_starting(&self) -> bool {
-        let is_silent =
-            self.ready_since.is_none() && self.last_turn.is_none() && self.turn.is_none();
+    pub(super) fn is_before_first_turn(&self) -> bool {
+        self.last_turn.is_none() && self.turn.is_none()
+    }
+
+    /// Until when an agent that says it is ready may still be starting its tools.
+    pub(super) fn loads_until(&self) -> Option<u64> {
+        self.dialect
+            .filter(|it| it.manners().spins_while_loading && self.is_before_first_turn())?;
+        Some(self.ready_since? + if self.is_loading { START_LIMIT_MS } else { STEADY_MS })
+    }
+
+    pub(super) fn is_loading_tools(&self, now: u64) -> bool {
+        self.loads_until().is_some_and(|until| now < until)
+    }
+
+    pub(super) fn is_starting(&self) -> bool {
+        let is_silent = self.ready_since.is_none() && self.is_before_first_turn();
         is_silent && self.dialect.is_some() && self.ending.is_none()
     }
 

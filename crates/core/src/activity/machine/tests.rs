@@ -209,3 +209,12 @@ fn a_title_alone_ends_a_turn_with_no_claim_of_success() {
     assert_eq!(activity.last_turn.unwrap().outcome, TurnOutcome::Unknown);
     assert!(activity.degraded[0].starts_with("Its hooks have not run"));
 }
+
+#[test]
+fn nothing_is_sent_while_an_agents_tools_are_starting() {
+    let is_held = |run: &mut Run| run.machine.obstacle(&Next::default(), run.world.now).is_some();
+    let mut run = Run::of(Dialect::Codex);
+    assert!(is_held(run.titled("shop").says("idle").after(150)));
+    assert!(is_held(run.titled("⠋ shop").after(20_000).is(Starting)));
+    assert!(!is_held(run.titled("shop").is(Idle)));
+}
