@@ -20,6 +20,11 @@ const MAKERS = [
   "zai",
 ];
 const COLUMNS = ["input", "output", "cache_read", "cache_write", "cache_write_1h"];
+/**
+ * For models that the source lacks: what the pinned Claude Code reports, as a list price, for calls
+ * that have tokens of one kind only. Take a row out once the source has its model.
+ */
+const FROM_CLAUDE_CODE = ["claude-opus-5-6,,0,4000000,20000000,200000,5000000,8000000"];
 const TODAY = new Date().toISOString().slice(0, 10);
 
 const Tiers = v.array(v.object({ start: v.number(), price: v.number() }));
@@ -83,10 +88,10 @@ const named = [
 const table = [...new Map(named)].filter(([name]) => /^[\w.-]+$/.test(name));
 const rows = table.flatMap(([name, model]) => rowsOf(model).map((row) => `${name},${row}`));
 const lines = [
-  `# Pydantic's genai-prices ${version} (MIT licence)`,
+  `# Pydantic's genai-prices ${version} (MIT licence), and Claude Code for its newest model`,
   `# ${TODAY}`,
   "# Written by `npm run prices`. Prices are in millionths of a US dollar for a million tokens.",
   `model,since,above_tokens,${COLUMNS.join()}`,
-  ...rows.toSorted(),
+  ...[...rows, ...FROM_CLAUDE_CODE].toSorted(),
 ];
 writeFileSync(join(ROOT, "crates/core/src/usage/prices.csv"), `${lines.join("\n")}\n`);
