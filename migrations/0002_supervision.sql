@@ -47,7 +47,11 @@ CREATE TABLE usage (
 ) STRICT;
 
 CREATE UNIQUE INDEX usage_by_key ON usage (session, provider, model, day);
-CREATE INDEX usage_by_day ON usage (day);
+-- With every column, so that a year's report reads nothing else.
+CREATE INDEX usage_by_day ON usage (
+    day, project, task, agent, model, session, provider,
+    input, cache_read, cache_write, output, calls, unpriced_calls, cost
+);
 CREATE INDEX usage_by_task ON usage (task);
 
 -- An agent's own unit of history. A row goes 400 days after it was last read.
@@ -68,6 +72,8 @@ CREATE TABLE conversations (
     read_at         INTEGER NOT NULL,
     UNIQUE (format, name)
 ) STRICT;
+
+CREATE INDEX conversations_with_more ON conversations (usage) WHERE reported_tokens > counted_tokens;
 
 -- What has been counted for each call. A row goes 400 days after it was counted.
 CREATE TABLE counted (

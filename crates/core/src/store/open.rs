@@ -23,6 +23,7 @@ const PRAGMAS: &str = "
     PRAGMA synchronous = NORMAL;
     PRAGMA journal_size_limit = 4194304;
     PRAGMA foreign_keys = ON;
+    PRAGMA temp_store = MEMORY;
 ";
 
 pub fn open(path: &Path) -> Result<Connection> {

@@ -30,22 +30,31 @@ const CSV_HEADER: [&str; 14] = [
 
 /// By a name, or by an id, which is empty for none.
 #[derive(Default)]
-struct Groups(HashMap<String, Sum>);
+struct Groups {
+    sums: Vec<(String, Sum)>,
+    places: HashMap<String, usize>,
+    /// Most lines have the same day, agent or project as the one before.
+    last: usize,
+}
 
 impl Groups {
     fn add(&mut self, key: &str, sum: Sum) {
-        match self.0.get_mut(key) {
-            Some(total) => total.add(sum),
-            None => drop(self.0.insert(key.to_owned(), sum)),
+        if self.sums.get(self.last).is_none_or(|(last, _)| last != key) {
+            self.last = self.places.get(key).copied().unwrap_or_else(|| {
+                self.places.insert(key.to_owned(), self.sums.len());
+                self.sums.push((key.to_owned(), Sum::default()));
+                self.sums.len() - 1
+            });
         }
+        self.sums[self.last].1.add(sum);
     }
 
     fn by_key(self) -> BTreeMap<String, Usage> {
-        self.0.into_iter().map(|(key, sum)| (key, sum.into())).collect()
+        self.sums.into_iter().map(|(key, sum)| (key, sum.into())).collect()
     }
 
     fn dearest_first(self, names: &HashMap<String, String>) -> impl Iterator<Item = NamedUsage> {
-        let mut groups = Vec::from_iter(self.0);
+        let mut groups = self.sums;
         groups.sort_by(|(a, one), (b, other)| other.cost.cmp(&one.cost).then(a.cmp(b)));
         groups.into_iter().map(|(id, sum)| NamedUsage {
             name: names.get(&id).cloned(),

@@ -106,7 +106,7 @@ pub fn unattributed(
         "SELECT total(reported_tokens - counted_tokens),
                 total(iif(unpriced_calls = 0 AND NOT {has_own_prices}, max(0, reported_cost - counted_cost),
                     reported_cost * (1 - 1.0 * counted_tokens / reported_tokens)))
-         FROM conversations JOIN usage ON usage.id = conversations.usage
+         FROM conversations CROSS JOIN usage ON usage.id = conversations.usage
          WHERE reported_tokens > counted_tokens AND NOT is_fork AND {MATCHES}"
     );
     let (tokens, cost): (f64, f64) = db
