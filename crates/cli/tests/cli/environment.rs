@@ -9,7 +9,7 @@ fn agent<'a>(agents: &'a Value, name: &str) -> &'a Value {
 #[test]
 fn children_get_only_allowed_environment() {
     let mut berth = Berth::new();
-    berth.configure("# Mine.\n[environment]\nallow = [\"APP_*\"] # ours\n\n[agents.claude]\ncommand = [\"env\"]\n");
+    berth.configure("# Mine.\n[environment]\nallow = [\"APP_*\"] # ours\n\n[agents.claude]\ncommand = [\"sh\", \"-c\", \"env\", \"sh\"]\n");
     berth.write(".profile", "export FROM_LOGIN_TOKEN=hidden-login GOPATH=/from/login LANG=login");
     let secrets = [
         "AWS_SECRET_ACCESS_KEY",
@@ -84,7 +84,7 @@ fn agents_are_found_on_the_login_path() {
                 let mut berth = Berth::new();
                 berth.set("SHELL", &berth_shell(shell));
                 berth.write(rc_file, rc);
-                let claude = berth.script("my tools/claude", "echo \"claude got $*\"");
+                let claude = berth.script("my tools/claude", "shift 2; echo \"claude got $*\"");
                 let task = berth.json(&["task", "new", "--agent", "claude", "--prompt", "hello"]);
                 assert_eq!(
                     berth.final_output(&text(&task["session"])),

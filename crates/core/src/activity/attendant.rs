@@ -13,6 +13,7 @@ use berth_protocol::host::{self, Control};
 use berth_protocol::{Error, Home, Result};
 use tokio::sync::Notify;
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::change::Step;
 use super::requests::press_interrupt;
@@ -62,20 +63,20 @@ struct Errands {
     deadline: Option<u64>,
 }
 
-/// Never returns.
-pub async fn attend(core: &Core, id: &str) -> ! {
+/// A round is never cut short: what it has committed, such as a notification, is still to be done.
+pub async fn attend(core: &Core, id: &str, dismissed: &CancellationToken) {
     let wake = Arc::new(Notify::new());
     locked(&core.attendants.0).insert(id.to_owned(), wake.clone());
     let (meter, metered) = (Meter::default(), (0, 0));
     let mut attendant = Attendant { core, id, meter, metered, hold: None, is_screen_watched: true };
-    loop {
+    while !dismissed.is_cancelled() {
         let pause = match attendant.round().await {
             Ok(deadline) => {
                 deadline.map(|at| Duration::from_millis(at.saturating_sub(host::now())))
             }
             Err(error) => {
                 tracing::warn!(id, "attending to a session: {}", error.message);
-                sleep(RETRY_PAUSE).await;
+                dismissed.run_until_cancelled(sleep(RETRY_PAUSE)).await;
                 continue;
             }
         };
@@ -88,6 +89,7 @@ pub async fn attend(core: &Core, id: &str) -> ! {
         tokio::select! {
             () = wake.notified() => {}
             () = due => {}
+            () = dismissed.cancelled() => {}
         }
     }
 }

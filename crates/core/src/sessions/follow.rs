@@ -12,6 +12,7 @@ use berth_protocol::api::Event as Change;
 use berth_protocol::host::{Acknowledge, Channel, Entry, Event, Started};
 use berth_protocol::{Error, Lock, Result, SessionFolder};
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::hosts::{Followed, connect};
 use crate::activity::{self, Listener, Machine, Meter};
@@ -81,10 +82,12 @@ impl Follower {
 
     pub async fn follow(mut self) {
         let (core, id) = (self.core.clone(), self.id.clone());
-        tokio::select! {
-            () = self.listen_while_alive() => {}
-            never = activity::attend(&core, &id) => never,
-        }
+        let host_gone = CancellationToken::new();
+        let listen = async {
+            self.listen_while_alive().await;
+            host_gone.cancel();
+        };
+        tokio::join!(listen, activity::attend(&core, &id, &host_gone));
         self.keep_recording_end().await;
     }
 

@@ -218,3 +218,18 @@ fn nothing_is_sent_while_an_agents_tools_are_starting() {
     assert!(is_held(run.titled("⠋ shop").after(20_000).is(Starting)));
     assert!(!is_held(run.titled("shop").is(Idle)));
 }
+
+#[test]
+fn an_agent_that_is_slow_to_die_has_still_crashed() {
+    let outcome = berth_protocol::Outcome { exit_code: Some(143), signal: None, timed_out: false };
+    let mut run = Run::of(Dialect::Claude);
+    run.says("working").hook("UserPromptSubmit").says("clear").after(2000);
+    let end = run
+        .event(Event::Exited(Exit { outcome, stopped: false, lingering: false }))
+        .activity()
+        .last_turn;
+    assert_eq!(
+        end.map(|end| (end.outcome, end.by)),
+        Some((TurnOutcome::Failed, Some(Party::Agent)))
+    );
+}

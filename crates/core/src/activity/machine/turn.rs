@@ -15,6 +15,8 @@ use crate::activity::signal::Voice;
 /// From the agent's coming to rest until the outcome is final. The cause of a failure, and the last
 /// call's usage, arrive a moment late.
 const SETTLE_MS: u64 = 300;
+/// From an agent's withdrawing its status until its exit, which tells how the turn ended.
+const LEAVING_MS: u64 = 10_000;
 /// A key that was to interrupt, and has not by now, is pressed again.
 const INTERRUPT_AGAIN_MS: u64 = 5000;
 
@@ -50,6 +52,8 @@ pub struct Turn {
     pub rests_since: Option<u64>,
     /// Its transcript has been read since it came to rest.
     pub is_checked: bool,
+    /// The agent withdrew its status in the middle of it, as it does on its way out.
+    pub is_left: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,7 +94,7 @@ impl Turn {
     }
 
     pub fn ends_at(&self) -> Option<u64> {
-        self.rests_since.map(|since| since + SETTLE_MS)
+        self.rests_since.map(|since| since + if self.is_left { LEAVING_MS } else { SETTLE_MS })
     }
 
     /// One error is told by up to three sources, each with a part of it.

@@ -79,7 +79,10 @@ impl Machine {
     fn forget_voice(&mut self, at: u64) {
         self.blocks.clear();
         self.voice_left_at = at;
-        self.turn.iter_mut().for_each(|turn| turn.settle(at));
+        if let Some(turn) = &mut self.turn {
+            turn.is_left = self.dialect.is_some() && turn.finished.is_none();
+            turn.settle(at);
+        }
         (self.voice, self.ready_since, self.is_busy, self.notice) = (None, None, false, None);
     }
 }
