@@ -26,14 +26,17 @@ export const useView = create<View>(() => ({
   narrowings: [],
 }));
 
+/** Drawing the dialog twice, first with old figures, takes longer than waiting for the new ones. */
+const FIGURES_WAIT_MS = 40;
+
 export function openCost(view: Partial<View> = {}): void {
   useView.setState({ page: "Usage", narrowings: [], ...view });
-  if (useView.getState().page === "Usage") {
-    // The core adds up while the dialog is being drawn.
-    for (const filter of Object.values(filtersOf(useView.getState(), useToday.getState())))
-      void queryClient.prefetchQuery(usageQuery(filter));
-  }
-  openDialog({ kind: "cost" });
+  const open = () => openDialog({ kind: "cost" });
+  if (useView.getState().page !== "Usage") return open();
+  const filters = Object.values(filtersOf(useView.getState(), useToday.getState()));
+  const figures = filters.map((filter) => queryClient.prefetchQuery(usageQuery(filter)));
+  const patience = new Promise((resolve) => setTimeout(resolve, FIGURES_WAIT_MS));
+  void Promise.race([Promise.all(figures), patience]).then(open);
 }
 
 const NEXT_GROUPING = { project: "task", task: "model", agent: "model" } as const;
