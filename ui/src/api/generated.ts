@@ -51,6 +51,19 @@ queued: number,
 queue_waits_because: string | null, };
 
 /**
+ * Answers with its id.
+ */
+export type AddComment = { task: string,
+/**
+ * The diff's `from` for the old side, and its `to` for the new.
+ */
+tree: string,
+/**
+ * The file's path in that tree.
+ */
+path: string, side: Side, line: number, last_line: number, text: string, };
+
+/**
  * Adds the repository that holds `path`, or the folder itself if none does. Adding it again
  * returns the same project.
  */
@@ -134,6 +147,11 @@ export type AppearanceSettings = { mode: AppearanceMode,
  */
 light_theme: string, dark_theme: string, };
 
+/**
+ * Gives back what `scripts.get` answered, so that only what was shown is approved.
+ */
+export type ApproveScripts = { project: string, scripts: Array<Script>, };
+
 export type Availability = { "state": "installed", path: string, } | { "state": "not_installed" } | { "state": "unknown", error: ApiError, };
 
 export type BackgroundProcess = { pid: number,
@@ -141,6 +159,12 @@ export type BackgroundProcess = { pid: number,
  * Untrusted text.
  */
 command: string, };
+
+export type Blob = { id: string,
+/**
+ * As git writes it: `100644`, `100755`, `120000` for a link, `160000` for a submodule.
+ */
+mode: string, };
 
 export type Budget = { scope: BudgetScope,
 /**
@@ -181,6 +205,8 @@ warn_percent: number, };
 
 export type BudgetState = "within" | "warning" | "spent";
 
+export type CancelLanding = { landing: string, };
+
 /**
  * For one that is queued or in doubt.
  */
@@ -190,6 +216,14 @@ export type CancelPrompt = { prompt: string, };
  * The screen as plain text.
  */
 export type CaptureSession = { session: string, scrollback: boolean, };
+
+export type ChangeCount = { files: number, added: number, removed: number, };
+
+/**
+ * Refused if a file is no longer as the diff showed it. A discard is an entry in the task's
+ * turns, which is the answer, so reverting that turn takes it back.
+ */
+export type ChangeHunks = { task: string, action: HunkAction, files: Array<Selection>, };
 
 /**
  * Changes one setting in the file, and keeps its comments. A wrong value changes nothing.
@@ -204,29 +238,105 @@ key: Array<string>,
  */
 value: JsonValue, };
 
+export type ChangedFile = { path: string,
+/**
+ * If it was renamed.
+ */
+old_path: string | null,
+/**
+ * Null for a file that was added.
+ */
+old: Blob | null,
+/**
+ * Null for a file that was deleted.
+ */
+new: Blob | null, is_binary: boolean,
+/**
+ * Lines.
+ */
+added: number, removed: number,
+/**
+ * It was marked as viewed with this very content.
+ */
+viewed: boolean, };
+
+export type CheckState = "pending" | "passed" | "failed" | "skipped";
+
+/**
+ * Files that git cannot merge, counting uncommitted changes.
+ */
+export type Clash = {
+/**
+ * Another open task, or null for the base branch.
+ */
+task: string | null, files: Array<string>, };
+
 /**
  * What the clipboard holds.
  */
 export type Clipping = { "type": "text", text: string, } | { "type": "files", paths: Array<string>, } | { "type": "image", png: string, } | { "type": "empty" };
 
 /**
- * Stops the task's sessions, then removes its worktree if nothing in it would be lost. The
- * branch stays. Closing again tries once more for a worktree that the user did not choose to keep.
- * Closing a task that is still being created cancels it.
+ * Stops the task's sessions, runs its teardown script, and removes its worktree so that it can be
+ * restored. If that cannot be done, it is refused and the task stays open. Closing a task that is
+ * still being created cancels it.
  */
-export type CloseTask = { task: string, keep: boolean, };
+export type CloseTask = { task: string,
+/**
+ * Leave the worktree where it is, until it is released.
+ */
+keep: boolean,
+/**
+ * Remove a worktree that the user has kept. Nothing else does.
+ */
+release?: boolean,
+/**
+ * Restoring the task brings the branch back.
+ */
+delete_branch?: boolean, skip_teardown?: boolean, };
 
-export type ClosedTask = { task: Task, report: StopReport, };
+export type ClosedTask = { task: Task, report: StopReport,
+/**
+ * As in `RemovalPlan`.
+ */
+dropped: Array<string>, };
 
 /**
  * Which closed tasks to list beside the open ones.
  */
-export type ClosedTasks = "none" | "kept" | "all";
+export type ClosedTasks = "none" | "kept" | "restorable" | "all";
+
+export type Comment = { id: string,
+/**
+ * Where its lines are in the diff that was asked about. They count from 1.
+ */
+path: string, side: Side, line: number, last_line: number,
+/**
+ * Its lines have been changed or removed, and `line` is where they were.
+ */
+is_outdated: boolean,
+/**
+ * Its lines when it was written.
+ */
+excerpt: string, text: string,
+/**
+ * Null for a draft. A comment whose prompt is cancelled is a draft again.
+ */
+receipt: Receipt | null, };
+
+/**
+ * With the user's hooks and signing. Answers with the commit's id.
+ */
+export type CommitChanges = { task: string, message: string,
+/**
+ * Stage everything first, untracked files too.
+ */
+all: boolean, };
 
 /**
  * Says what changed; the subscriber asks again for what it shows.
  */
-export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "turns_changed" } | { "type": "worktree_changed" } | { "type": "review_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
 
 export type CoreSettings = { idle_exit_seconds: number, };
 
@@ -247,6 +357,19 @@ name?: string,
  */
 base?: string,
 /**
+ * Fetch the base's upstream first, and start from that if it is ahead. By default,
+ * `tasks.fetch` of the settings.
+ */
+fetch?: boolean,
+/**
+ * Work on this branch, local or remote, instead of a new one.
+ */
+branch?: string,
+/**
+ * Fetch this pull request from the remote, and work on a branch of it.
+ */
+pull_request?: number,
+/**
  * Run in the project's own folder, with no branch or worktree.
  */
 in_place?: boolean, agent?: string, prompt?: string,
@@ -260,7 +383,11 @@ argv?: Array<string>,
  */
 fork?: string, size?: Size, };
 
-export type CreatedTask = { task: Task, session: Session, };
+export type CreatedTask = { task: Task,
+/**
+ * The setup's, if the agent waits for one.
+ */
+session: Session, };
 
 export type CurrentSettings = { file: string,
 /**
@@ -272,10 +399,53 @@ values: Settings, defaults: Settings,
  */
 error: ApiError | null, };
 
+export type Damage = "folder_missing" | "repository_missing" | "unlinked";
+
+export type Diff = { from: string, to: string,
+/**
+ * In order of path.
+ */
+files: Array<ChangedFile>, left_out: Array<LeftOut>,
+/**
+ * When the last review was finished.
+ */
+reviewed_at: number | null, };
+
+export type DiffScope = { "kind": "base" } | { "kind": "reviewed" } | { "kind": "turn", number: number, } | { "kind": "staged" } | { "kind": "unstaged" } | { "kind": "between", from: string, to: string, };
+
 /**
  * Counts a session's result as seen.
  */
 export type Dismiss = { session: string, };
+
+/**
+ * In commits.
+ */
+export type Distance = { name: string, ahead: number, behind: number, };
+
+export type Document = { "kind": "text",
+/**
+ * With `\n` for every line ending.
+ */
+text: string,
+/**
+ * Stands for the file's bytes.
+ */
+version: string,
+/**
+ * Such as `UTF-8`, `UTF-8 with BOM` or `windows-1252`.
+ */
+encoding: string,
+/**
+ * `LF`, `CRLF`, `CR` or `mixed`.
+ */
+line_ending: string, is_read_only: boolean, } | { "kind": "image", url: string, size: number, } | { "kind": "binary", size: number, } | { "kind": "too_large", size: number, limit: number, } | { "kind": "missing" };
+
+export type EditComment = { comment: string,
+/**
+ * Null deletes it.
+ */
+text: string | null, };
 
 /**
  * Fails with a conflict once the prompt has been sent.
@@ -325,6 +495,53 @@ background: Array<BackgroundProcess>, };
 export type ExportUsage = { filter: UsageFilter, file?: string, };
 
 /**
+ * A side on which there is no file is null.
+ */
+export type FileDiff = { "kind": "text", old: string | null, new: string | null, hunks: Array<Hunk>, } | { "kind": "image", old: string | null, new: string | null, } | { "kind": "binary", old: number | null, new: number | null, } | { "kind": "too_large", old: number | null, new: number | null, limit: number, } | { "kind": "submodule", old: string | null, new: string | null, };
+
+/**
+ * A line, cut to about 200 characters around its first match.
+ */
+export type FileMatch = { path: string,
+/**
+ * From 1, as is the column, which counts UTF-16 units.
+ */
+line: number, column: number, before: string, matched: string, after: string, };
+
+export type FileMatches = {
+/**
+ * In order of path and line.
+ */
+matches: Array<FileMatch>,
+/**
+ * It stopped at the limit of 2,000 lines.
+ */
+has_more: boolean,
+/**
+ * Files that could not be read, or are too large.
+ */
+skipped: number, };
+
+/**
+ * Brings `changes` and `clashes` of the project's open tasks up to date, and answers with this
+ * one's. They are also renewed after each turn and landing, and while a task is watched.
+ */
+export type FindClashes = { task: string, };
+
+/**
+ * From now on the `reviewed` diff starts here.
+ */
+export type FinishReview = { task: string,
+/**
+ * The `to` of the diff that was reviewed, so that a later change is not taken as seen.
+ */
+tree: string, };
+
+export type FolderEntry = { name: string, is_folder: boolean, is_ignored: boolean, };
+
+export type GetDiff = { task: string, scope: DiffScope, };
+
+/**
  * The names that a session started by this caller would and would not get.
  */
 export type GetEnvironment = {
@@ -334,9 +551,34 @@ export type GetEnvironment = {
 agent?: string, };
 
 /**
+ * What one file of a diff holds. The answer for the same blobs never changes.
+ */
+export type GetFileDiff = { task: string, file: ChangedFile, };
+
+/**
  * The window's saved layout, which the core keeps without reading it.
  */
 export type GetLayout = Record<symbol, never>;
+
+/**
+ * The diff as `git diff` prints it.
+ */
+export type GetPatch = { task: string, scope: DiffScope, };
+
+/**
+ * Asks GitHub through `gh`, each time. Null if the branch has none. An error of the kind `launch`
+ * means that `gh` is not installed.
+ */
+export type GetPullRequest = { task: string, };
+
+/**
+ * A task's own file counts, and without one the project's.
+ */
+export type GetScripts = { task?: string,
+/**
+ * Without a task: any folder of the project.
+ */
+folder?: string, };
 
 export type GetSession = { session: string, };
 
@@ -349,7 +591,55 @@ export type GetStatus = Record<symbol, never>;
  */
 export type GetUsage = { filter: UsageFilter, };
 
+/**
+ * Costs nothing for a task that this client watches.
+ */
+export type GetWorktreeStatus = { task: string, };
+
 export type GitSettings = { timeout_seconds: number, };
+
+export type GitStatus = {
+/**
+ * Null when `HEAD` is detached.
+ */
+branch: string | null,
+/**
+ * Null before the first commit.
+ */
+head: string | null, upstream: Distance | null,
+/**
+ * The branch that it would land on. Null for a task in place, and if that branch has gone.
+ */
+base: Distance | null,
+/**
+ * `rebase`, `merge`, `cherry-pick`, `revert` or `bisect`, if one is in progress.
+ */
+operation: string | null,
+/**
+ * Since when `index.lock` has been there, if that is over ten seconds. `task.repair` removes it.
+ */
+locked_since: number | null, staged: number,
+/**
+ * With the untracked files.
+ */
+unstaged: number, conflicted: Array<string>, };
+
+/**
+ * Queues a prompt with the conflict or the check's output of the task's last landing.
+ */
+export type HandBack = { task: string,
+/**
+ * By default, the task's agent that last had a turn.
+ */
+session?: string, };
+
+/**
+ * Lines that were replaced, with no context. Starts count from 0, so the hunk covers
+ * `lines[start..start + count]`.
+ */
+export type Hunk = { old_start: number, old_count: number, new_start: number, new_count: number, };
+
+export type HunkAction = "stage" | "unstage" | "discard";
 
 /**
  * Reads an agent's past transcripts. Nothing is counted twice.
@@ -390,6 +680,59 @@ by_user: boolean,
 reason: string, };
 
 /**
+ * Queues the tasks, and answers at once. Each is checked on top of the one before, and one that
+ * fails cancels those after it. Uncommitted changes are committed first, with the user's hooks.
+ */
+export type LandTasks = { tasks: Array<string>,
+/**
+ * By default, `tasks.landing` of the settings.
+ */
+method?: LandingMethod,
+/**
+ * For the commits that it makes; by default the task's name.
+ */
+message?: string,
+/**
+ * A local branch, in place of the task's base.
+ */
+into?: string, skip_checks?: boolean, };
+
+export type Landing = { id: string, task: string, method: LandingMethod, state: LandingState,
+/**
+ * Null until its turn has come.
+ */
+into: string | null,
+/**
+ * The branch's tip once it has landed.
+ */
+commit: string | null,
+/**
+ * It committed changes that were uncommitted.
+ */
+has_committed: boolean,
+/**
+ * The session that runs its checks.
+ */
+check: string | null, conflicts: Array<string>,
+/**
+ * Why it did not land.
+ */
+error: ApiError | null, created_at: number, };
+
+export type LandingMethod = "merge" | "squash" | "rebase";
+
+export type LandingState = "queued" | "merging" | "checking" | "landed" | "conflicted" | "check_failed" | "failed" | "cancelled" | "undone";
+
+/**
+ * A change that no snapshot holds. Ignored files are never held, and are not listed.
+ */
+export type LeftOut = { path: string,
+/**
+ * Completes "it was left out because ...".
+ */
+reason: string, };
+
+/**
  * The state of the window's connection to the core.
  */
 export type Link = { "state": "connecting" } | { "state": "connected" } | { "state": "stopped" } | { "state": "failed", error: ApiError, };
@@ -403,6 +746,30 @@ export type ListAgents = Record<symbol, never>;
  * The day's budget, and that of each project and open task, whether or not it has a limit.
  */
 export type ListBudgets = Record<symbol, never>;
+
+/**
+ * Oldest first, placed in the diff between these trees.
+ */
+export type ListComments = { task: string, from: string, to: string, };
+
+/**
+ * Folders first, each in order of name, without `.git`.
+ */
+export type ListFolder = { task: string,
+/**
+ * Empty for the top.
+ */
+path: string, };
+
+/**
+ * Oldest first.
+ */
+export type ListLandings = { task: string, };
+
+/**
+ * The path of every file that is not ignored.
+ */
+export type ListPaths = { task: string, };
 
 /**
  * Oldest first.
@@ -425,6 +792,11 @@ export type ListSessions = { scope: SessionScope, };
 export type ListTasks = { closed?: ClosedTasks, };
 
 /**
+ * Oldest first. A plain folder has none.
+ */
+export type ListTurns = { task: string, };
+
+/**
  * Answers with the full path of each name that is a file, and null for each that is not. A
  * relative name is tried from the folder that the program is in now, then from the one it began in.
  */
@@ -439,6 +811,17 @@ export type LoginShell = { shell: string,
  * Why its environment could not be read, such as a timeout.
  */
 error: ApiError | null, };
+
+/**
+ * Makes a turn of all that has changed since the last one.
+ */
+export type MarkTurn = { task: string, };
+
+export type MarkViewed = { task: string, path: string,
+/**
+ * The id of the file's `new` blob; null for a deleted file.
+ */
+blob: string | null, viewed: boolean, };
 
 /**
  * `before`, `matched` and `after` join to the line, or to the part around its first match.
@@ -457,7 +840,12 @@ later_copies: number, };
 /**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.close": [CloseTask, ClosedTask], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+
+/**
+ * Says where a project's folder has been moved to, and links its worktrees to it again.
+ */
+export type MoveProject = { project: string, path: string, };
 
 export type NamedUsage = {
 /**
@@ -476,6 +864,15 @@ when_done: boolean,
 command: Array<string>, };
 
 /**
+ * In the user's own editor. Answers as `file.open`.
+ */
+export type OpenDocument = { task: string,
+/**
+ * Empty for the worktree itself.
+ */
+path: string, line?: number, };
+
+/**
  * Opens a file in the user's editor. One that needs a terminal runs as a new session in the same
  * task, which is the answer.
  */
@@ -484,6 +881,11 @@ export type OpenFile = { session: string,
  * As for `file.locate`.
  */
 name: string, line?: number, column?: number, };
+
+/**
+ * Pushes the branch, and opens a pull request through `gh`.
+ */
+export type OpenPullRequest = { task: string, title: string, body: string, draft: boolean, };
 
 /**
  * Opens the file in the user's editor, and first makes it if there is none. Answers as `file.open`.
@@ -519,6 +921,11 @@ export type Party = "user" | "budget" | "agent" | "provider" | "system";
  * Each ends today.
  */
 export type Period = "today" | "week" | "month" | "year";
+
+/**
+ * What removing the task's worktree would save, and what it would drop.
+ */
+export type PlanRemoval = { task: string, };
 
 /**
  * In CSS pixels from the page's top left corner.
@@ -579,14 +986,50 @@ export type PromptHistory = Record<symbol, never>;
 export type PromptState = "queued" | "sent" | "running" | "finished" | "cancelled" | "in_doubt";
 
 /**
+ * Merges or rebases as the user's git is set to.
+ */
+export type PullBranch = { task: string, };
+
+export type PullRequest = { number: number, url: string, title: string,
+/**
+ * `open`, `draft`, `merged` or `closed`.
+ */
+state: string, checks: Array<PullRequestCheck>, };
+
+export type PullRequestCheck = { name: string, state: CheckState, url: string | null, };
+
+/**
+ * To the branch's upstream, or else to a branch of its own name, which becomes that. Never forced.
+ */
+export type PushBranch = { task: string, };
+
+/**
  * Refused while a budget is spent, and for a session that has ended and cannot be resumed.
  */
 export type QueuePrompt = { session: string, text: string, };
+
+export type ReadDocument = { task: string, path: string, };
+
+export type Receipt = { prompt: string, state: PromptState, accepted_at: number | null, };
 
 /**
  * Reads the login shell's environment again, as after installing an agent.
  */
 export type RefreshEnvironment = Record<symbol, never>;
+
+export type RemovalPlan = {
+/**
+ * Folders that can be built again, which a restore does not bring back.
+ */
+dropped: Array<string>,
+/**
+ * Files that are changed or untracked.
+ */
+uncommitted: number,
+/**
+ * Commits that the base lacks, and that have not been landed.
+ */
+unlanded: number, };
 
 /**
  * Takes a project off the list and touches none of its files. Refused while it has open tasks.
@@ -605,6 +1048,12 @@ export type RenameTask = {
 task: string, name: string, };
 
 export type Renderer = "auto" | "dom" | "webgl";
+
+/**
+ * Mends a task's `damage`, or removes an `index.lock` that has been left behind. A missing folder
+ * is made again from the branch, the index and the last snapshot.
+ */
+export type RepairTask = { task: string, };
 
 export type Request = {
 /**
@@ -628,10 +1077,54 @@ export type ResizeSession = { session: string, size: Size, };
 export type RestartSession = { session: string, size?: Size, };
 
 /**
+ * Opens a closed task again, with its worktree as it was. It starts no session.
+ */
+export type RestoreTask = { task: string, };
+
+/**
  * Closes a session, and reopens its conversation in a new one with the same folder, arguments and
  * queue.
  */
 export type ResumeSession = { session: string, size?: Size, };
+
+export type Rewind = "restore" | "revert";
+
+/**
+ * Changes the worktree's files alone: commits and the index stay. It is a turn itself, so
+ * reverting that turn takes it back.
+ */
+export type RewindTurn = { task: string, turn: number, how: Rewind,
+/**
+ * Only say what it would do.
+ */
+preview: boolean,
+/**
+ * The preview's `from`. If the files have changed since, it is refused.
+ */
+expected?: string, };
+
+export type Rewound = {
+/**
+ * The turn that records it. Null for a preview, and if there was nothing to change.
+ */
+turn: number | null,
+/**
+ * The trees before and after, for a `between` diff.
+ */
+from: string, to: string, files: Array<ChangedFile>,
+/**
+ * Those of `files` in which it takes back a change that was made outside any turn.
+ */
+overwrites: Array<string>, left_out: Array<LeftOut>,
+/**
+ * Why it cannot be done, as when a later change conflicts. Only a preview has one.
+ */
+obstacle: ApiError | null, };
+
+/**
+ * Starts it as a session of the task. A setup that succeeds starts the agent that waits for it.
+ */
+export type RunScript = { task: string, kind: ScriptKind, };
 
 /**
  * Saves a pasted image where only the user can read it, and answers with its path.
@@ -641,6 +1134,25 @@ export type SaveImage = {
  * A PNG file of at most 40 MiB, in base64.
  */
 png: string, };
+
+export type Script = { kind: ScriptKind, command: string,
+/**
+ * The user has approved this very command, of this kind, in this project.
+ */
+is_approved: boolean, };
+
+export type ScriptKind = "setup" | "run" | "check" | "teardown";
+
+export type Scripts = { project: string,
+/**
+ * Where they are, or would be.
+ */
+file: string, scripts: Array<Script>, };
+
+/**
+ * In the text files that are not ignored. This client's next search ends this one.
+ */
+export type SearchFiles = { task: string, text: string, regex: boolean, match_case: boolean, };
 
 export type SearchOutput = {
 /**
@@ -677,6 +1189,21 @@ truncated: boolean,
  * Why some sessions could not be searched whole.
  */
 errors: Array<ApiError>, };
+
+export type Selection = { file: ChangedFile,
+/**
+ * Places in `FileDiff.hunks`. Null for the whole file.
+ */
+hunks: Array<number> | null, };
+
+/**
+ * Queues every draft as one prompt.
+ */
+export type SendComments = { task: string,
+/**
+ * By default, the task's agent that last had a turn.
+ */
+session?: string, };
 
 /**
  * Puts a prompt that is queued or in doubt first. It then waits neither for a half-typed line nor
@@ -766,10 +1293,20 @@ keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in s
  */
 prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, };
 
+export type Setup = { state: SetupState, session: string | null,
+/**
+ * The task's agent has not been started. `task.start_agent` starts it regardless.
+ */
+agent_waits: boolean, };
+
+export type SetupState = "unapproved" | "running" | "succeeded" | "failed";
+
 /**
  * Stops every session, then the core. Tasks stay open, and their sessions can be restarted.
  */
 export type Shutdown = Record<symbol, never>;
+
+export type Side = "old" | "new";
 
 export type Size = { cols: number, rows: number, };
 
@@ -806,6 +1343,11 @@ argv?: Array<string>,
  */
 env?: Record<string, string>, size?: Size, timeout_ms?: number, };
 
+/**
+ * Starts the agent that waits for a setup, without waiting any longer.
+ */
+export type StartWaitingAgent = { task: string, };
+
 export type StateChange = { at: number, state: AgentState, reason: string, };
 
 export type Status = { release: string, core_pid: number,
@@ -820,7 +1362,11 @@ pids: Array<number>,
 /**
  * How many sessions have a host.
  */
-sessions: number, home: string, settings_file: string,
+sessions: number,
+/**
+ * How many folders of worktrees are watched, and how many tasks have events yet to be handled.
+ */
+watches: number, debounced: number, home: string, settings_file: string,
 /**
  * Why the settings cannot be read. Nothing new is launched until they can.
  */
@@ -888,13 +1434,45 @@ in_place: boolean,
  */
 kept: Kept | null,
 /**
+ * Until when `task.restore` can bring back the worktree that was removed.
+ */
+restorable_until: number | null,
+/**
+ * What is wrong with the folder of a task that is not closed. `task.repair` mends it.
+ */
+damage: Damage | null,
+/**
+ * What did not go as asked when it was last made, closed, restored or repaired.
+ */
+notes: Array<string>,
+/**
+ * Null if the project has no setup script.
+ */
+setup: Setup | null,
+/**
+ * The first and the last of the ports that are its own, while it is open.
+ */
+ports: [number, number] | null,
+/**
+ * Against its base, when that was last looked at.
+ */
+changes: ChangeCount | null, clashes: Array<Clash>,
+/**
+ * Its last one.
+ */
+landing: Landing | null,
+/**
  * Milliseconds since 1970.
  */
 created_at: number, closed_at: number | null, };
 
-export type TaskSettings = { branch_prefix: string, worktree_folder: string | null, };
+export type TaskSettings = { branch_prefix: string, worktree_folder: string | null,
+/**
+ * Whether to fetch the base's upstream before each new task.
+ */
+fetch: boolean, landing: LandingMethod, };
 
-export type TaskState = "creating" | "open" | "closing" | "closed";
+export type TaskState = "creating" | "open" | "missing" | "closing" | "closed";
 
 /**
  * A message on a terminal's channel, between its raw bytes.
@@ -928,6 +1506,36 @@ option_as_alt: boolean, };
  */
 export type TerminalSource = "live" | "transcript";
 
+export type Turn = {
+/**
+ * From 1. As a place to restore to, 0 is the task's beginning.
+ */
+turn: number, kind: TurnKind, session: string | null,
+/**
+ * The start of the prompt, or what Berth did.
+ */
+prompt: string | null,
+/**
+ * How an agent's turn ended.
+ */
+end: TurnEnd | null,
+/**
+ * Null if no call was counted, or one has no price.
+ */
+cost_usd: number | null,
+/**
+ * Null while it is under way, and if a snapshot failed.
+ */
+changes: ChangeCount | null, left_out: Array<LeftOut>,
+/**
+ * Why its diff is missing, or may hold more or less than it did.
+ */
+caveat: string | null, started_at: number,
+/**
+ * Null while it is under way.
+ */
+ended_at: number | null, };
+
 /**
  * How a turn ended. Every kind of failure has this one shape.
  */
@@ -945,9 +1553,17 @@ message: string | null,
  */
 process: Outcome | null, ended_at: number, };
 
+export type TurnKind = "agent" | "marked" | "restore" | "revert" | "discard";
+
 export type TurnOutcome = "completed" | "interrupted" | "failed" | "rate_limited" | "cancelled" | "unknown";
 
 export type Unattributed = { tokens: number, cost_usd: number, };
+
+/**
+ * Takes back the task's last landing. The branch moves back if nothing has followed and it has
+ * not been pushed; otherwise it gets a commit that reverts the landing.
+ */
+export type UndoLanding = { task: string, };
 
 /**
  * The four buckets are disjoint, and reasoning is part of `output`.
@@ -1000,6 +1616,16 @@ export type View = { "type": "snapshot", size: Size,
 scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, } | { "type": "ended" };
 
 /**
+ * Answers with the agent's session once the setup has let it start, and fails if it does not.
+ */
+export type WaitForAgent = { task: string, };
+
+/**
+ * Answers once it is no longer under way.
+ */
+export type WaitForLanding = { landing: string, };
+
+/**
  * Answers once the prompt has an `end`.
  */
 export type WaitForPrompt = { prompt: string, };
@@ -1024,7 +1650,38 @@ export type WatchSessions = {
  */
 sessions: Array<string>, };
 
+/**
+ * Names the tasks that are on this client's screen, in place of the last list, and looks at each
+ * at once. Only those are kept fresh, with a `worktree_changed` event for each change. A hidden
+ * window names none.
+ */
+export type WatchWorktrees = { tasks: Array<string>, };
+
 export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };
+
+export type WorktreeStatus = {
+/**
+ * Differs whenever a file that git does not ignore, the index, `HEAD` or the base has changed.
+ */
+revision: string,
+/**
+ * Null in a plain folder, and when there is an `error`.
+ */
+git: GitStatus | null, error: ApiError | null,
+/**
+ * The TCP ports on which the task's processes listen.
+ */
+ports: Array<number>, };
+
+/**
+ * Saves in the file's own encoding, and each line that is unchanged keeps its ending. Answers with
+ * the new version. An error of the kind `conflict` means that the file is no longer `version`.
+ */
+export type WriteDocument = { task: string, path: string, text: string,
+/**
+ * Null to make a file that is not there.
+ */
+version: string | null, };
 
 export const DEFAULT_SETTINGS: Settings = {
   "default_agent": null,
@@ -1071,7 +1728,9 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   "tasks": {
     "branch_prefix": "berth/",
-    "worktree_folder": null
+    "worktree_folder": null,
+    "fetch": false,
+    "landing": "merge"
   },
   "git": {
     "timeout_seconds": 600

@@ -21,6 +21,9 @@ pub struct Status {
     pub pids: Vec<u32>,
     /// How many sessions have a host.
     pub sessions: usize,
+    /// How many folders of worktrees are watched, and how many tasks have events yet to be handled.
+    pub watches: usize,
+    pub debounced: usize,
     pub home: PathBuf,
     pub settings_file: PathBuf,
     /// Why the settings cannot be read. Nothing new is launched until they can.

@@ -6,15 +6,21 @@
 
 mod activity;
 mod agents;
+mod diffs;
+mod documents;
 mod files;
 mod instance;
+mod landing;
 mod projects;
 mod prompts;
+mod scripts;
 mod search;
 mod sessions;
 mod settings;
 mod tasks;
+mod turns;
 mod usage;
+mod worktrees;
 
 use std::path::PathBuf;
 
@@ -25,15 +31,21 @@ use ts_rs::TS;
 
 pub use self::activity::*;
 pub use self::agents::*;
+pub use self::diffs::*;
+pub use self::documents::*;
 pub use self::files::*;
 pub use self::instance::*;
+pub use self::landing::*;
 pub use self::projects::*;
 pub use self::prompts::*;
+pub use self::scripts::*;
 pub use self::search::*;
 pub use self::sessions::*;
 pub use self::settings::*;
 pub use self::tasks::*;
+pub use self::turns::*;
 pub use self::usage::*;
+pub use self::worktrees::*;
 use crate::{Result, Variables};
 
 pub const VERSION: u32 = 1;
@@ -98,10 +110,16 @@ pub enum Incoming {
 #[ts(rename = "CoreEvent")]
 pub enum Event {
     ProjectsChanged,
+    /// Also for a change in a landing, or an approval of scripts.
     TasksChanged,
     /// Also for a change in a session's activity.
     SessionsChanged,
     PromptsChanged,
+    TurnsChanged,
+    /// The status of a task that some client watches.
+    WorktreeChanged,
+    /// What has been viewed, reviewed or commented on.
+    ReviewChanged,
     /// Usage, or a budget.
     UsageChanged,
     /// The settings, or the login shell's environment.
@@ -175,12 +193,60 @@ methods! {
     "project.list" ListProjects -> Vec<Project>, repeatable;
     "project.add" AddProject -> Project, repeatable;
     "project.remove" RemoveProject -> (), once;
+    "project.move" MoveProject -> Project, repeatable;
     "project.inspect" InspectProject -> ProjectFolder, repeatable;
 
     "task.list" ListTasks -> Vec<Task>, repeatable;
     "task.create" CreateTask -> CreatedTask, once;
     "task.rename" RenameTask -> Task, once;
+    "task.plan_removal" PlanRemoval -> RemovalPlan, repeatable;
     "task.close" CloseTask -> ClosedTask, repeatable;
+    "task.restore" RestoreTask -> Task, repeatable;
+    "task.repair" RepairTask -> Task, repeatable;
+    "task.start_agent" StartWaitingAgent -> Session, once;
+    "task.wait_for_agent" WaitForAgent -> Session, waiting;
+
+    "scripts.get" GetScripts -> Scripts, repeatable;
+    "scripts.approve" ApproveScripts -> (), repeatable;
+    "scripts.run" RunScript -> Session, once;
+
+    "worktree.watch" WatchWorktrees -> (), repeatable;
+    "worktree.status" GetWorktreeStatus -> WorktreeStatus, repeatable;
+    "worktree.change_hunks" ChangeHunks -> Option<u32>, once;
+    "worktree.commit" CommitChanges -> String, once;
+    "worktree.push" PushBranch -> (), repeatable;
+    "worktree.pull" PullBranch -> (), once;
+
+    "turn.list" ListTurns -> Vec<Turn>, repeatable;
+    "turn.mark" MarkTurn -> Turn, once;
+    "turn.rewind" RewindTurn -> Rewound, once;
+
+    "diff.get" GetDiff -> Diff, repeatable;
+    "diff.file" GetFileDiff -> FileDiff, repeatable;
+    "diff.patch" GetPatch -> String, repeatable;
+    "review.mark_viewed" MarkViewed -> (), repeatable;
+    "review.finish" FinishReview -> (), repeatable;
+    "comment.list" ListComments -> Vec<Comment>, repeatable;
+    "comment.add" AddComment -> String, once;
+    "comment.edit" EditComment -> (), repeatable;
+    "comment.send" SendComments -> Prompt, once;
+
+    "document.list_folder" ListFolder -> Vec<FolderEntry>, repeatable;
+    "document.list_paths" ListPaths -> Vec<String>, repeatable;
+    "document.search" SearchFiles -> FileMatches, repeatable;
+    "document.read" ReadDocument -> Document, repeatable;
+    "document.write" WriteDocument -> String, once;
+    "document.open" OpenDocument -> Option<Session>, once;
+
+    "landing.start" LandTasks -> Vec<Landing>, once;
+    "landing.list" ListLandings -> Vec<Landing>, repeatable;
+    "landing.wait" WaitForLanding -> Landing, waiting;
+    "landing.cancel" CancelLanding -> Landing, repeatable;
+    "landing.undo" UndoLanding -> Landing, once;
+    "landing.hand_back" HandBack -> Prompt, once;
+    "landing.clashes" FindClashes -> Vec<Clash>, repeatable;
+    "pull_request.open" OpenPullRequest -> PullRequest, once;
+    "pull_request.get" GetPullRequest -> Option<PullRequest>, repeatable;
 
     "session.list" ListSessions -> Vec<Session>, repeatable;
     "session.get" GetSession -> Session, repeatable;

@@ -33,6 +33,13 @@ pub struct RemoveProject {
     pub project: String,
 }
 
+/// Says where a project's folder has been moved to, and links its worktrees to it again.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct MoveProject {
+    pub project: String,
+    pub path: PathBuf,
+}
+
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct InspectProject {
     pub project: String,

@@ -236,11 +236,19 @@ impl Default for EnvironmentSettings {
 pub struct TaskSettings {
     pub branch_prefix: String,
     pub worktree_folder: Option<PathBuf>,
+    /// Whether to fetch the base's upstream before each new task.
+    pub fetch: bool,
+    pub landing: super::LandingMethod,
 }
 
 impl Default for TaskSettings {
     fn default() -> Self {
-        Self { branch_prefix: "berth/".to_owned(), worktree_folder: None }
+        Self {
+            branch_prefix: "berth/".to_owned(),
+            worktree_folder: None,
+            fetch: false,
+            landing: Default::default(),
+        }
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Session;
+use super::{ChangeCount, Clash, Landing, Session, Setup};
 use crate::{Size, StopReport};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Task {
     pub id: String,
     pub project: String,
@@ -26,6 +26,21 @@ pub struct Task {
     pub in_place: bool,
     /// Why the worktree of a closed task is still on disk.
     pub kept: Option<Kept>,
+    /// Until when `task.restore` can bring back the worktree that was removed.
+    pub restorable_until: Option<u64>,
+    /// What is wrong with the folder of a task that is not closed. `task.repair` mends it.
+    pub damage: Option<Damage>,
+    /// What did not go as asked when it was last made, closed, restored or repaired.
+    pub notes: Vec<String>,
+    /// Null if the project has no setup script.
+    pub setup: Option<Setup>,
+    /// The first and the last of the ports that are its own, while it is open.
+    pub ports: Option<(u16, u16)>,
+    /// Against its base, when that was last looked at.
+    pub changes: Option<ChangeCount>,
+    pub clashes: Vec<Clash>,
+    /// Its last one.
+    pub landing: Option<Landing>,
     /// Milliseconds since 1970.
     pub created_at: u64,
     pub closed_at: Option<u64>,
@@ -37,8 +52,21 @@ pub enum TaskState {
     /// Git is making the worktree. If that fails, the task disappears.
     Creating,
     Open,
+    /// Open, but its folder is not there.
+    Missing,
     Closing,
     Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Damage {
+    /// Its folder has been deleted or moved, or a link stands in its place.
+    FolderMissing,
+    /// The project's folder has. `project.move` says where it is.
+    RepositoryMissing,
+    /// The folder is there, and git no longer knows it as a worktree.
+    Unlinked,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -65,6 +93,8 @@ pub enum ClosedTasks {
     None,
     /// Those whose worktree is still on disk.
     Kept,
+    /// Those too whose worktree can be restored.
+    Restorable,
     All,
 }
 
@@ -78,6 +108,13 @@ pub struct CreateTask {
     pub name: Option<String>,
     /// A branch, tag or commit; by default, what `folder` has checked out.
     pub base: Option<String>,
+    /// Fetch the base's upstream first, and start from that if it is ahead. By default,
+    /// `tasks.fetch` of the settings.
+    pub fetch: Option<bool>,
+    /// Work on this branch, local or remote, instead of a new one.
+    pub branch: Option<String>,
+    /// Fetch this pull request from the remote, and work on a branch of it.
+    pub pull_request: Option<u32>,
     /// Run in the project's own folder, with no branch or worktree.
     pub in_place: Option<bool>,
     pub agent: Option<String>,
@@ -93,6 +130,7 @@ pub struct CreateTask {
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct CreatedTask {
     pub task: Task,
+    /// The setup's, if the agent waits for one.
     pub session: Session,
 }
 
@@ -104,17 +142,55 @@ pub struct RenameTask {
     pub name: String,
 }
 
-/// Stops the task's sessions, then removes its worktree if nothing in it would be lost. The
-/// branch stays. Closing again tries once more for a worktree that the user did not choose to keep.
-/// Closing a task that is still being created cancels it.
-#[derive(Debug, Serialize, Deserialize, TS)]
+/// Stops the task's sessions, runs its teardown script, and removes its worktree so that it can be
+/// restored. If that cannot be done, it is refused and the task stays open. Closing a task that is
+/// still being created cancels it.
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct CloseTask {
     pub task: String,
+    /// Leave the worktree where it is, until it is released.
     pub keep: bool,
+    /// Remove a worktree that the user has kept. Nothing else does.
+    pub release: Option<bool>,
+    /// Restoring the task brings the branch back.
+    pub delete_branch: Option<bool>,
+    pub skip_teardown: Option<bool>,
+}
+
+/// What removing the task's worktree would save, and what it would drop.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct PlanRemoval {
+    pub task: String,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
+pub struct RemovalPlan {
+    /// Folders that can be built again, which a restore does not bring back.
+    pub dropped: Vec<String>,
+    /// Files that are changed or untracked.
+    pub uncommitted: u32,
+    /// Commits that the base lacks, and that have not been landed.
+    pub unlanded: u32,
+}
+
+/// Opens a closed task again, with its worktree as it was. It starts no session.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct RestoreTask {
+    pub task: String,
+}
+
+/// Mends a task's `damage`, or removes an `index.lock` that has been left behind. A missing folder
+/// is made again from the branch, the index and the last snapshot.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct RepairTask {
+    pub task: String,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ClosedTask {
     pub task: Task,
     pub report: StopReport,
+    /// As in `RemovalPlan`.
+    pub dropped: Vec<String>,
 }
