@@ -29,6 +29,7 @@ function rank(session: Session): number {
 
 const UNOPENED: Record<Exclude<Task["state"], "open">, Status> = {
   creating: { tone: "changing", word: "Creating" },
+  missing: { tone: "failed", word: "Missing" },
   closing: { tone: "changing", word: "Closing" },
   closed: { tone: "kept", word: "Kept" },
 };
