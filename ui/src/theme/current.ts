@@ -2,6 +2,7 @@ import type { ITheme } from "@xterm/xterm";
 import { create } from "zustand";
 import { changeSettingOrToast, useSettings } from "../settings/current";
 import { chromeVariables } from "./chrome";
+import { codeVariables } from "./code";
 import { terminalTheme } from "./terminal";
 import { DEFAULT_THEMES, type Scheme, type Theme, themeNamed } from "./themes";
 
@@ -34,8 +35,8 @@ export function followTheme(): void {
 function paint(theme: Theme): void {
   const { dataset, style } = document.documentElement;
   dataset.scheme = theme.scheme;
-  for (const [name, value] of Object.entries(chromeVariables(theme)))
-    style.setProperty(name, value);
+  const variables = { ...chromeVariables(theme), ...codeVariables(theme) };
+  for (const [name, value] of Object.entries(variables)) style.setProperty(name, value);
   useTerminalTheme.setState(terminalTheme(theme), true);
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_SETTINGS } from "../api/generated";
 import { chromeColours } from "./chrome";
+import { diffGrounds, syntaxColours } from "./code";
 import { BLACK, contrast, WHITE } from "./colour";
 import { themeProblems } from "./problems";
 import { THEMES } from "./themes";
@@ -28,6 +29,16 @@ describe.each(THEMES)("$name", (theme) => {
       expect(weak, `on ${ground}`).toEqual([]);
     }
     expect(contrast(WHITE, chrome["accent-fill"])).toBeGreaterThanOrEqual(least);
+  });
+
+  test("code is legible on plain, added and removed lines", () => {
+    const grounds = diffGrounds(theme);
+    const colours = Object.values(syntaxColours(theme));
+    const weakest = (ground) => Math.min(...colours.map((colour) => contrast(colour, ground)));
+    for (const ground of [theme.background, grounds["added-line"], grounds["removed-line"]])
+      expect(weakest(ground)).toBeGreaterThanOrEqual(least);
+    for (const ground of [grounds["added-word"], grounds["removed-word"]])
+      expect(weakest(ground)).toBeGreaterThanOrEqual(3);
   });
 
   test("the terminal's colours are legible on its background", () => {

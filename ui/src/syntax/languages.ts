@@ -1,0 +1,10 @@
+// Brings in CodeMirror, so only code that is itself loaded on demand may import it.
+
+import { LanguageDescription, type LanguageSupport } from "@codemirror/language";
+import { languages } from "@codemirror/language-data";
+
+/** Loads the grammar that a file's name calls for. Null if there is none. */
+export async function languageFor(path: string): Promise<LanguageSupport | null> {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return (await LanguageDescription.matchFilename(languages, name)?.load()) ?? null;
+}
