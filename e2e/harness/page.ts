@@ -23,7 +23,7 @@ const REGIONS = {
   prompts: '[aria-label="Prompts"] > li:not([data-over]) .prompt-row',
   earlierPrompts: '[aria-label="Prompts"] > li[data-over] .prompt-row',
   action: '[aria-label="Action"]',
-  tabs: '[role="tab"]',
+  tabs: '.tab-bar [role="tab"]',
   withheld: 'ul[aria-label="Withheld variables"] li',
   terminal: ".xterm-rows > div",
   transcript: '[role="dialog"] .xterm-rows > div',

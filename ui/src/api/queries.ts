@@ -89,6 +89,9 @@ const SUBJECTS = [
   "environment",
   "folder",
   "usage",
+  "turns",
+  "worktree",
+  "review",
 ] as const;
 
 type Subject = (typeof SUBJECTS)[number];
@@ -100,6 +103,9 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   tasks_changed: ["tasks", "usage"],
   sessions_changed: ["sessions"],
   prompts_changed: ["prompts"],
+  turns_changed: ["turns"],
+  worktree_changed: ["worktree"],
+  review_changed: ["review"],
   usage_changed: ["usage"],
   settings_changed: ["agents", "environment", "usage"],
   lagged: SUBJECTS,

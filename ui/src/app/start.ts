@@ -21,6 +21,7 @@ import { resyncTerminals } from "../terminal/shown";
 import { followTheme, useTheme } from "../theme/current";
 import { hostPalette } from "../theme/terminal";
 import { showFailure } from "../toasts/show";
+import { watchWhatIsOnScreen } from "../worktree/watching";
 
 /** True once the layout, the settings and the terminal's font are in, for the first screen. */
 export const useReady = create(() => false);
@@ -39,6 +40,7 @@ export function start(): void {
   });
   listenForShortcuts();
   reportWhatIsWatched();
+  watchWhatIsOnScreen();
   followPointer();
   window.addEventListener("focus", () => void refresh(["agents"]));
   window.addEventListener("contextmenu", suppressBrowserMenu);

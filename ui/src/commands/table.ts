@@ -7,6 +7,7 @@ import { PROJECT_COMMANDS } from "../projects/commands";
 import { PROMPT_COMMANDS } from "../prompts/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
 import { SETTINGS_COMMANDS } from "../settings/commands";
+import { SIDE_COMMANDS } from "../side/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
 import { TERMINAL_COMMANDS } from "../terminal/commands";
 import { USAGE_COMMANDS } from "../usage/commands";
@@ -26,6 +27,7 @@ export const COMMANDS = {
   ...PANE_COMMANDS,
   ...GRID_COMMANDS,
   ...WORKSPACE_COMMANDS,
+  ...SIDE_COMMANDS,
   ...TERMINAL_COMMANDS,
 };
 

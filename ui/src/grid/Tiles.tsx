@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import type { Session } from "../api/generated";
 import { useLayout } from "../layout/store";
-import { useArea } from "../panes/area";
+import { useSide } from "../side/store";
 import { STRIP_HEIGHT } from "../panes/geometry";
 import { tabOf } from "../sessions/tabs";
 import { usePaneFocus } from "../workspace/focus";
@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function Tiles({ facts, tabs, slots, count, onHold }: Props) {
-  const { width, height } = useArea();
+  const { width, height } = useSide((side) => side.floor);
   const { columns, rows } = shapeFor(count, { width, height: height - STRIP_HEIGHT });
   const [chosen, setChosen] = useState(() => coveredTab(facts, tabs));
   const filled = slots.map((tab) => tabs.has(tab));

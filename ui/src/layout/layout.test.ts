@@ -13,6 +13,10 @@ const saved = {
   gridOpen: false,
   gridShowsShells: true,
   arrangements: { t1: alone("s1"), t2: alone("s2") },
+  views: { t1: { tabs: [{ kind: "review" }, { kind: "file", path: "a" }], front: "file:a" } },
+  sideOpen: false,
+  sideTab: "files",
+  sideWidth: 400,
   collapsedProjects: ["p2"],
   sidebarWidth: 300,
   lastAgent: "codex",
@@ -42,6 +46,7 @@ test("a task that has gone hands the selection to its project", () => {
     ...saved,
     selection: { kind: "project", id: "p1" },
     arrangements: { t2: alone("s2") },
+    views: {},
     collapsedProjects: [],
   });
   expect(pruneLayout(saved, () => false, tabsOf).selection).toBeNull();

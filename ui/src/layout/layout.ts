@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { type Arrangement, reconcile } from "../panes/arrangement";
 import { arrangementSchema } from "../panes/saved";
+import { clampSideWidth, SIDE_TABS, SIDE_WIDTH } from "../side/shape";
+import { viewsSchema } from "../views/views";
 
 export const SIDEBAR_WIDTH = { min: 180, initial: 272, max: 480 };
 
@@ -25,11 +27,16 @@ const layoutSchema = v.object({
   gridShowsShells: v.fallback(v.boolean(), false),
   /** The splits and tabs, by task. */
   arrangements: v.fallback(v.record(v.string(), arrangementSchema), {}),
+  /** The review desk and the open files, by task. */
+  views: v.fallback(v.record(v.string(), viewsSchema), {}),
   collapsedProjects: v.fallback(v.array(v.string()), []),
   sidebarWidth: v.fallback(
     v.pipe(v.number(), v.transform(clampSidebarWidth)),
     SIDEBAR_WIDTH.initial,
   ),
+  sideOpen: v.fallback(v.boolean(), true),
+  sideTab: v.fallback(v.picklist(SIDE_TABS), "changes"),
+  sideWidth: v.fallback(v.pipe(v.number(), v.transform(clampSideWidth)), SIDE_WIDTH.initial),
   lastAgent: v.fallback(v.nullable(v.string()), null),
   /** What was last chosen in the palette, newest first. */
   recentPicks: v.fallback(v.array(v.string()), []),
@@ -61,6 +68,7 @@ export function pruneLayout(
     selection: pruneSelection(layout.selection, exists),
     collapsedProjects: layout.collapsedProjects.filter(exists),
     arrangements,
+    views: Object.fromEntries(Object.entries(layout.views).filter(([task]) => exists(task))),
   };
 }
 

@@ -1,4 +1,5 @@
 import { setArrangement } from "../layout/store";
+import { uncoverPanes } from "../views/actions";
 import { currentPlace, placeOf } from "../workspace/current";
 import { focusPane } from "../workspace/focus";
 import { type Arrangement, type Destination, focusTab, moveTab } from "./arrangement";
@@ -23,11 +24,13 @@ export function markFocused(tab: string): void {
 
 export function goToTab(tab: string): void {
   markFocused(tab);
+  uncoverPanes();
   focusPane();
 }
 
 export function sendTab(tab: string, to: Destination): void {
   rearrange((arrangement) => moveTab(arrangement, tab, to));
+  uncoverPanes();
   focusPane();
 }
 

@@ -33,7 +33,8 @@ function resize(name: string, axis: Axis, sign: 1 | -1, defaults: DefaultKeys): 
     group: "Panes",
     keys: defaults,
     repeats: true,
-    action: ({ arrangement: now }) => now && span(now.tree, axis) > 1 && (() => rearrange(grow)),
+    action: ({ arrangement: now, view }) =>
+      now && !view && span(now.tree, axis) > 1 && (() => rearrange(grow)),
   };
 }
 
@@ -42,12 +43,12 @@ function whileSplit(change: (now: Arrangement) => Arrangement): Command["action"
     rearrange(change);
     focusPane();
   };
-  return ({ arrangement }) => arrangement?.tree.kind === "split" && run;
+  return ({ arrangement, view }) => !view && arrangement?.tree.kind === "split" && run;
 }
 
 function sending(find: (now: Arrangement) => Destination | undefined): Command["action"] {
-  return ({ arrangement: now }) => {
-    const to = now && find(now);
+  return ({ arrangement: now, view }) => {
+    const to = now && !view && find(now);
     return to && (() => sendTab(now.focused, to));
   };
 }

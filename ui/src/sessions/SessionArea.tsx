@@ -69,7 +69,7 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
   );
 });
 
-function LaunchFailure({ owner }: { owner: string | undefined }) {
+export function LaunchFailure({ owner }: { owner: string | undefined }) {
   const failure = useLaunchFailure();
   if (!failure || failure.owner !== owner) return null;
   return (

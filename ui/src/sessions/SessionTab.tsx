@@ -1,6 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
+import { memo } from "react";
 import type { Session } from "../api/generated";
 import { spoken, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
@@ -9,31 +9,26 @@ import { tabGesture, useTabDrag } from "../panes/tabDrag";
 import { useGesture } from "../panes/useGesture";
 import { askToClose } from "./actions";
 import { useSessionStatus } from "./transitions";
+import { useKeptInView } from "./useKeptInView";
 
-const MIDDLE_BUTTON = 1;
+export const MIDDLE_BUTTON = 1;
 
 interface Props {
   tab: string;
   session: Session;
   inFront: boolean;
+  /** Only while the panes are in view. */
+  draggable: boolean;
   onMenu: (tab: string) => void;
 }
 
 /** Mounted at each switch of task, so it has no menu or tooltip of its own. */
-export const SessionTab = memo(function SessionTab({ tab, session, inFront, onMenu }: Props) {
+export const SessionTab = memo(function SessionTab(props: Props) {
+  const { tab, session, inFront, draggable, onMenu } = props;
   const status = useSessionStatus(session);
   const dragged = useTabDrag((drag) => drag?.tab === tab);
   const startDrag = useGesture();
-  const element = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const [self, strip] = [element.current, element.current?.parentElement];
-    if (!inFront || !self || !strip) return undefined;
-    // It reports once at first, and without forcing a layout.
-    const observer = new ResizeObserver(() => self.scrollIntoView({ block: "nearest" }));
-    observer.observe(self);
-    observer.observe(strip);
-    return () => observer.disconnect();
-  }, [inFront]);
+  const element = useKeptInView(inFront);
   return (
     <div
       ref={element}
@@ -49,7 +44,7 @@ export const SessionTab = memo(function SessionTab({ tab, session, inFront, onMe
         title={session.name}
         data-session={session.id}
         aria-description={spoken(status)}
-        onPointerDown={(press) => startDrag(press, tabGesture(tab, session.name))}
+        onPointerDown={(press) => draggable && startDrag(press, tabGesture(tab, session.name))}
         onClick={() => goToTab(tab)}
         onDoubleClick={() => openDialog({ kind: "rename-session", session })}
         onAuxClick={(event) => event.button === MIDDLE_BUTTON && askToClose(session)}

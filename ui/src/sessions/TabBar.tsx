@@ -2,14 +2,16 @@ import { Tabs } from "@base-ui/react/tabs";
 import { Ellipsis } from "lucide-react";
 import { useState, type WheelEvent } from "react";
 import { SessionNotes } from "../activity/SessionNotes";
-import type { Session } from "../api/generated";
 import { MenuButton, WithContextMenu } from "../design/Menu";
 import { useArea } from "../panes/area";
-import type { Arrangement } from "../panes/arrangement";
 import { inGroups, moveMenu, paneMenu } from "../panes/menu";
-import type { Pane } from "../panes/tree";
+import { type Pane, tabsOf } from "../panes/tree";
 import { ZoomSign } from "../panes/ZoomSign";
+import { ShowSideButton } from "../side/ShowSideButton";
 import { taskMenu } from "../tasks/actions";
+import { viewMenu } from "../views/menu";
+import { type View, viewId } from "../views/views";
+import { ViewTab } from "../views/ViewTab";
 import type { Place } from "../workspace/place";
 import { sessionMenu } from "./menu";
 import { NewSessionMenu } from "./NewSessionMenu";
@@ -17,56 +19,72 @@ import { SessionTab } from "./SessionTab";
 
 interface Props {
   place: Place;
-  /** Absent while the task has no session. */
+  /** Absent while the task has no session, and while a view covers the panes. */
   pane?: Pane;
-  /** Whether it starts with the task's name. */
+  /** Whether it starts with the task's name. That one also has the tabs of the views. */
   titled: boolean;
 }
 
-export function TabBar({ place: { task, tabs, arrangement }, pane, titled }: Props) {
+export function TabBar({ place, pane, titled }: Props) {
+  const { task, tabs, arrangement, view } = place;
   const inFront = pane && tabs.get(pane.front);
   const moreActions = inGroups(
     inFront ? sessionMenu(inFront) : [],
-    arrangement ? paneMenu(arrangement) : [],
+    arrangement && !view ? paneMenu(arrangement) : [],
+    task && view ? viewMenu(task.id, view) : [],
     task ? taskMenu(task) : [],
   );
   return (
-    <Tabs.Root className="tab-bar" value={pane?.front ?? null}>
+    <Tabs.Root className="tab-bar" value={view ? viewId(view) : (pane?.front ?? null)}>
       {task && titled && (
         <h1 className="truncate" title={task.prompt ?? task.name}>
           {task.name}
         </h1>
       )}
-      {pane && arrangement && <TabList {...{ pane, tabs, arrangement }} />}
+      {(arrangement ?? place.views) && <TabList {...{ place, pane, titled }} />}
       {task?.state === "open" && <NewSessionMenu task={task} />}
       {inFront ? <SessionNotes session={inFront} /> : <span className="grow" />}
-      {arrangement?.zoomed && <ZoomSign tree={arrangement.tree} />}
+      {pane && arrangement?.zoomed && <ZoomSign tree={arrangement.tree} />}
       <MenuButton label="More actions" icon={Ellipsis} items={moreActions} />
+      {task && titled && <ShowSideButton />}
     </Tabs.Root>
   );
 }
 
-interface TabListProps {
-  pane: Pane;
-  tabs: Map<string, Session>;
-  arrangement: Arrangement;
-}
-
-function TabList({ pane, tabs, arrangement }: TabListProps) {
+function TabList({ place, pane, titled }: Props) {
+  const { task, tabs, arrangement, view } = place;
   const area = useArea();
   const [clicked, setClicked] = useState("");
-  const menuTab = pane.tabs.includes(clicked) ? clicked : pane.front;
-  const subject = tabs.get(menuTab);
-  const menu = subject ? inGroups(sessionMenu(subject), moveMenu(arrangement, area, menuTab)) : [];
+  const sessions = pane?.tabs ?? (arrangement ? tabsOf(arrangement.tree) : []);
+  const views = (titled && place.views) || [];
+  const menuTab = sessions.includes(clicked) ? clicked : pane?.front;
+  const menu = () => {
+    const menuView = views.find((each) => viewId(each) === clicked);
+    if (task && menuView) return viewMenu(task.id, menuView);
+    const subject = tabs.get(menuTab ?? "");
+    if (!subject || !arrangement || !menuTab) return [];
+    return inGroups(sessionMenu(subject), moveMenu(arrangement, area, menuTab));
+  };
   const renderTab = (tab: string) => {
     const session = tabs.get(tab);
-    const inFront = tab === pane.front;
-    return session && <SessionTab key={tab} onMenu={setClicked} {...{ tab, session, inFront }} />;
+    const state = { inFront: tab === pane?.front, draggable: Boolean(pane) };
+    return session && <SessionTab key={tab} onMenu={setClicked} {...{ tab, session, ...state }} />;
   };
+  const renderView = (each: View) =>
+    task && (
+      <ViewTab
+        key={viewId(each)}
+        task={task.id}
+        view={each}
+        inFront={each === view}
+        onMenu={setClicked}
+      />
+    );
   return (
-    <WithContextMenu items={menu}>
-      <Tabs.List className="tabs" aria-label="Sessions" onWheel={scrollSideways}>
-        {pane.tabs.map(renderTab)}
+    <WithContextMenu items={menu()}>
+      <Tabs.List className="tabs" aria-label="Tabs" onWheel={scrollSideways}>
+        {sessions.map(renderTab)}
+        {views.map(renderView)}
       </Tabs.List>
     </WithContextMenu>
   );

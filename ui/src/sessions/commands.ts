@@ -1,6 +1,7 @@
 import { appKey, defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
 import { forkOf } from "../new-task/drafts";
+import { askToCloseView } from "../views/actions";
 import { currentFacts } from "../workspace/current";
 import { askToClose, askToRestart, canResume, resumeSession, startShell } from "./actions";
 import { cutOff, resumeAll } from "./resumeAll";
@@ -56,6 +57,8 @@ export const SESSION_COMMANDS = defineCommands({
     name: "Close session",
     group: "Sessions",
     keys: appKey("W"),
-    action: ({ session }) => session && (() => askToClose(session)),
+    // The key closes the tab in front, and never a session that is out of sight.
+    action: ({ task, session, view }) =>
+      task && view ? () => askToCloseView(task.id, view) : session && (() => askToClose(session)),
   },
 });

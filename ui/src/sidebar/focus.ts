@@ -2,7 +2,7 @@ import type { KeyboardEvent } from "react";
 import { focusPane } from "../workspace/focus";
 import { consumeKey } from "../workspace/keys";
 
-const ROW = '[role="treeitem"]';
+const ROW = '.sidebar [role="treeitem"]';
 
 /** Moves the focus to the selected row, or from the sidebar back to the pane. */
 export function toggleSidebarFocus(): void {

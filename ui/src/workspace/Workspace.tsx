@@ -3,13 +3,16 @@ import { type ReactNode, useEffect } from "react";
 import { BudgetBanner } from "../budgets/BudgetBanner";
 import { Grid } from "../grid/Grid";
 import { needsUser } from "../inbox/waiting";
-import { measureArea } from "../panes/area";
+import { measureFloor } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
 import { SessionArea } from "../sessions/SessionArea";
+import { SidePanel } from "../side/SidePanel";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StatusBar } from "../status-bar/StatusBar";
 import { CreatingPage, KeptPage } from "../tasks/TaskPages";
+import { ViewArea } from "../views/ViewArea";
 import { Welcome } from "../welcome/Welcome";
+import { useWatchedWorktree } from "../worktree/watching";
 import { forgetWhatHasGone, usePlace } from "./current";
 import type { Facts, Place } from "./place";
 import { useBadge, useWindowTitle } from "./title";
@@ -19,6 +22,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
   const waiting = facts.sessions.filter(needsUser).length;
   useWindowTitle(place, waiting);
   useBadge(waiting);
+  useWatchedWorktree(place.task?.state === "open" ? place.task.id : undefined);
   useEffect(forgetWhatHasGone, [facts]);
   const firstRun = facts.projects.length === 0 && facts.sessions.length === 0;
   return (
@@ -27,8 +31,11 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
       <main>
         {banners}
         <BudgetBanner place={place} />
-        <div className="stage" ref={measureArea}>
-          <Content facts={facts} place={place} />
+        <div className="floor" ref={measureFloor}>
+          <div className="stage">
+            <Content facts={facts} place={place} />
+          </div>
+          <SidePanel task={place.task} />
         </div>
       </main>
       <StatusBar facts={facts} place={place} />
@@ -37,10 +44,11 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
 }
 
 function Content({ facts, place }: { facts: Facts; place: Place }) {
-  const { project, task, session, grid } = place;
+  const { project, task, session, grid, view } = place;
   if (grid) return <Grid facts={facts} />;
   if (task?.state === "creating") return <CreatingPage key={task.id} task={task} />;
   if (task?.state === "closed") return <KeptPage key={task.id} task={task} />;
+  if (task && view) return <ViewArea {...{ place, task, view }} />;
   // Not keyed: keeping the tab strips and their menus makes a switch of task cheaper.
   if (task ?? session) return <SessionArea place={place} />;
   return project ? <ProjectPage key={project.id} project={project} facts={facts} /> : <Welcome />;

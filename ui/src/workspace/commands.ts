@@ -38,14 +38,14 @@ export const WORKSPACE_COMMANDS = defineCommands({
     group: "Navigation",
     keys: appKey("]"),
     repeats: true,
-    action: ({ arrangement }) => arrangement && (() => stepTab(1)),
+    action: ({ arrangement, views }) => (arrangement ?? views) && (() => stepTab(1)),
   },
   "go.previous_tab": {
     name: "Previous tab",
     group: "Navigation",
     keys: appKey("["),
     repeats: true,
-    action: ({ arrangement }) => arrangement && (() => stepTab(-1)),
+    action: ({ arrangement, views }) => (arrangement ?? views) && (() => stepTab(-1)),
   },
   "go.sidebar": {
     name: "Focus the sidebar",

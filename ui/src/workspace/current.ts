@@ -32,10 +32,11 @@ export function usePlace(facts: Facts): Place {
   const selection = useLayout((layout) => layout.selection);
   const arrangements = useLayout((layout) => layout.arrangements);
   const gridOpen = useLayout((layout) => layout.gridOpen);
+  const views = useLayout((layout) => layout.views);
   return useMemo(
     // `facts` lags the cache by a tick, in which the layout may already point at a new session.
-    () => findPlace({ selection, arrangements, gridOpen }, currentFacts() ?? facts),
-    [selection, arrangements, gridOpen, facts],
+    () => findPlace({ selection, arrangements, gridOpen, views }, currentFacts() ?? facts),
+    [selection, arrangements, gridOpen, views, facts],
   );
 }
 

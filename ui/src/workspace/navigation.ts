@@ -5,6 +5,8 @@ import { goToTab, rearrange } from "../panes/actions";
 import { focusTab } from "../panes/arrangement";
 import { tabsOf } from "../panes/tree";
 import { tabOf } from "../sessions/tabs";
+import { showView, uncoverPanes } from "../views/actions";
+import { viewId } from "../views/views";
 import { currentFacts, currentPlace, placeOf } from "./current";
 import { focusPane } from "./focus";
 import { stepFrom, stopsOf } from "./place";
@@ -29,6 +31,7 @@ export function showSession(session: Session): void {
   if (!task) return select({ kind: "session", id: session.id });
   const tab = tabOf(placeOf(task.id).tabs, session);
   if (tab) rearrange((arrangement) => focusTab(arrangement, tab), task.id);
+  uncoverPanes(task.id);
   showTask(task);
 }
 
@@ -49,11 +52,12 @@ export function stepTask(step: 1 | -1): void {
   if (next) showStop(next);
 }
 
-/** Walks every tab of the task, from pane to pane. */
+/** Walks every tab of the task, from pane to pane and on to the review desk and the files. */
 export function stepTab(step: 1 | -1): void {
-  const arrangement = currentPlace()?.arrangement;
-  if (!arrangement) return;
-  const tabs = tabsOf(arrangement.tree).map((id) => ({ id }));
-  const next = stepFrom(tabs, arrangement.focused, step);
-  if (next) goToTab(next.id);
+  const { task, arrangement, views = [], view } = currentPlace() ?? {};
+  const stops = [
+    ...(arrangement ? tabsOf(arrangement.tree) : []).map((id) => ({ id, go: () => goToTab(id) })),
+    ...views.map((each) => ({ id: viewId(each), go: () => task && showView(task.id, each) })),
+  ];
+  stepFrom(stops, view ? viewId(view) : arrangement?.focused, step)?.go();
 }

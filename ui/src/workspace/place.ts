@@ -3,6 +3,7 @@ import type { Project, Session, Task } from "../api/generated";
 import type { Layout } from "../layout/layout";
 import { type Arrangement, reconcile } from "../panes/arrangement";
 import { sessionTabs } from "../sessions/tabs";
+import { frontOf, type View } from "../views/views";
 
 /** What the core has reported. */
 export interface Facts {
@@ -21,6 +22,10 @@ export interface Place {
   tabs: Map<string, Session>;
   /** Absent when there is no tab. */
   arrangement?: Arrangement;
+  /** The review desk and the files that have a tab. */
+  views?: View[];
+  /** The one of those that covers the panes. */
+  view?: View;
   /** The grid of agents covers the rest, so that no command reaches a task out of sight. */
   grid?: true;
 }
@@ -39,14 +44,15 @@ export function stopsOf({ projects, tasks, sessions }: Facts): (Task | Session)[
   return [...open, ...sessionsOf(sessions, null)];
 }
 
-type Pointers = Pick<Layout, "selection" | "arrangements" | "gridOpen">;
+type Pointers = Pick<Layout, "selection" | "arrangements" | "gridOpen"> &
+  Partial<Pick<Layout, "views">>;
 
 /**
  * Finds what the layout points at. A task that has gone gives way to its project and never to
  * another task, whose agent would receive keys that were meant for the first.
  */
 export function findPlace(
-  { selection, arrangements, gridOpen }: Pointers,
+  { selection, arrangements, gridOpen, views }: Pointers,
   { projects, tasks, sessions }: Facts,
 ): Place {
   const projectId = selection?.kind === "task" ? selection.project : selection?.id;
@@ -59,7 +65,9 @@ export function findPlace(
 
   const task = tasks.find(selected);
   if (!task) return { project, tabs: new Map() };
-  return { project, task, ...arranged(sessionsOf(sessions, task.id), arrangements[task.id]) };
+  const panes = arranged(sessionsOf(sessions, task.id), arrangements[task.id]);
+  const open = task.state === "open" ? views?.[task.id] : undefined;
+  return { project, task, ...panes, views: open?.tabs, view: open && frontOf(open) };
 }
 
 export function arranged(sessions: Session[], saved?: Arrangement): Place {

@@ -3,8 +3,8 @@ import { useEffect } from "react";
 import { ON_WINDOWS } from "../app/platform";
 import type { Place } from "./place";
 
-/** Redrawing the title bar would compete with drawing the task. */
-const AFTER_SWITCH_MS = 80;
+/** How long what is not the terminal waits, so as not to compete with drawing it. */
+export const AFTER_SWITCH_MS = 80;
 
 export function useWindowTitle({ project, task, session, grid }: Place, waiting: number): void {
   const names = grid ? ["All agents"] : [(task ?? session)?.name, project?.name];

@@ -1,0 +1,23 @@
+import "./views.css";
+import type { Task } from "../api/generated";
+import { ReviewDesk } from "../review/ReviewDesk";
+import { LaunchFailure } from "../sessions/SessionArea";
+import { TabBar } from "../sessions/TabBar";
+import type { Place } from "../workspace/place";
+import { type View, viewId } from "./views";
+
+/** Shows a view in place of the panes, which are then not mounted. It takes the keyboard itself. */
+export function ViewArea({ place, task, view }: { place: Place; task: Task; view: View }) {
+  const label = view.kind === "file" ? view.path : "Review";
+  return (
+    <>
+      <div className="view-strip">
+        <TabBar place={place} titled />
+      </div>
+      <LaunchFailure owner={task.id} />
+      <div key={`${task.id} ${viewId(view)}`} className="view" role="tabpanel" aria-label={label}>
+        {view.kind === "review" && <ReviewDesk task={task} />}
+      </div>
+    </>
+  );
+}

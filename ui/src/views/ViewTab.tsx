@@ -1,0 +1,49 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { File, FileDiff, X } from "lucide-react";
+import { memo } from "react";
+import { MIDDLE_BUTTON } from "../sessions/SessionTab";
+import { useKeptInView } from "../sessions/useKeptInView";
+import { askToCloseView, showView } from "./actions";
+import { type View, viewId } from "./views";
+
+interface Props {
+  task: string;
+  view: View;
+  inFront: boolean;
+  onMenu: (tab: string) => void;
+}
+
+export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Props) {
+  const element = useKeptInView(inFront);
+  const path = view.kind === "file" ? view.path : undefined;
+  const name = path?.split("/").at(-1) ?? "Review";
+  const close = () => askToCloseView(task, view);
+  return (
+    <div
+      ref={element}
+      className="tab view-tab"
+      role="presentation"
+      data-front={inFront || undefined}
+      onContextMenu={() => onMenu(viewId(view))}
+    >
+      <Tabs.Tab
+        value={viewId(view)}
+        title={path ?? name}
+        onClick={() => showView(task, view)}
+        onAuxClick={(event) => event.button === MIDDLE_BUTTON && close()}
+      >
+        {path ? <File /> : <FileDiff />}
+        <span className="truncate">{name}</span>
+      </Tabs.Tab>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label={`Close ${name}`}
+        tabIndex={-1}
+        onClick={close}
+      >
+        <X />
+      </button>
+    </div>
+  );
+});
