@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 import { Key } from "selenium-webdriver";
@@ -27,7 +27,7 @@ sceneTest("the keyboard alone chooses a task's prompt, agent and base", async (s
   await page.shows("dialog", /Claude Code/);
   await page.type("Fix the $HOME page", Key.TAB, "Rep");
   await page.shows("dialog", /Reporter/);
-  await page.type(Key.TAB, Key.TAB, "release", Key.TAB, "homepage", Key.ENTER);
+  await page.type(Key.TAB, Key.TAB, Key.TAB, "release", Key.TAB, "homepage", Key.ENTER);
 
   await page.shows("terminal", /^asked: Fix the \$HOME page\non: Earlier work$/);
   await page.lists("selectedTask", ["homepage"]);
@@ -62,16 +62,4 @@ sceneTest("closing a renamed, clean task removes its worktree", async (scene) =>
   await app.page.lists("tasks", []);
   await untilGone(pid);
   assert.equal(existsSync(tasks[0].worktree), false);
-});
-
-sceneTest("closing a task with unsaved work keeps its worktree and says so", async (scene) => {
-  const { app, tasks } = await scene.launchWithTasks("draft");
-  await app.page.runInShell("echo precious | tee notes.txt");
-  await app.page.shows("terminal", /^precious$/);
-
-  await app.page.answerDialog("closeTask");
-  await app.page.shows("toasts", /worktree was kept because/);
-  await app.page.shows("tasks", /^draft\s+Kept$/);
-  assert.equal(readFileSync(join(tasks[0].worktree, "notes.txt"), "utf8"), "precious\n");
-  assert.deepEqual(await scene.berth.sessions(), []);
 });

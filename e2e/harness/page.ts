@@ -33,6 +33,10 @@ const REGIONS = {
   choiceGroups: "[cmdk-group-heading]",
   highlights: "[cmdk-item] mark",
   searchSummary: '[role="dialog"] output',
+  landing: '[aria-label="Landing"]',
+  scripts: '[aria-label="Scripts"] pre',
+  dropped: '[aria-label="Dropped folders"] li',
+  closedTasks: "[data-closed]",
   sheetLines: ".sheet li",
 };
 
@@ -43,6 +47,7 @@ const SHORTCUTS = {
   newTask: "n",
   renameTask: "r",
   closeTask: "x",
+  land: "m",
   newShell: "t",
   renameSession: "s",
   restartSession: Key.ENTER,

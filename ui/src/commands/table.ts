@@ -2,9 +2,11 @@ import { ACTIVITY_COMMANDS } from "../activity/commands";
 import { APP_COMMANDS } from "../app/commands";
 import { GRID_COMMANDS } from "../grid/commands";
 import { INBOX_COMMANDS } from "../inbox/commands";
+import { LANDING_COMMANDS } from "../landing/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { PROMPT_COMMANDS } from "../prompts/commands";
+import { SCRIPT_COMMANDS } from "../scripts/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
 import { SETTINGS_COMMANDS } from "../settings/commands";
 import { SIDE_COMMANDS } from "../side/commands";
@@ -19,6 +21,8 @@ export const COMMANDS = {
   ...SETTINGS_COMMANDS,
   ...PROJECT_COMMANDS,
   ...TASK_COMMANDS,
+  ...LANDING_COMMANDS,
+  ...SCRIPT_COMMANDS,
   ...USAGE_COMMANDS,
   ...INBOX_COMMANDS,
   ...PROMPT_COMMANDS,

@@ -1,15 +1,17 @@
 import "./notice.css";
-import { CircleAlert, TriangleAlert } from "lucide-react";
+import { CircleAlert, Hourglass, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "../api/generated";
 import { Prose } from "./Prose";
 import { describeError } from "./wording";
 
+const ICONS = { danger: CircleAlert, warning: TriangleAlert, pending: Hourglass };
+
 interface Props {
   /** The first says what is wrong, and the second what to do. */
   lines: string[];
   title?: string;
-  tone?: "danger" | "warning";
+  tone?: keyof typeof ICONS;
   /** Spans the top of a pane. */
   banner?: boolean;
   /** Buttons. */
@@ -23,9 +25,13 @@ export function ErrorNotice({ error, ...props }: Omit<Props, "lines"> & { error:
 
 export function Notice({ lines, title, tone = "danger", banner, children }: Props) {
   const [cause = "", remedy] = lines;
+  const Icon = ICONS[tone];
   return (
-    <div role="alert" className={`notice ${tone} ${banner ? "banner" : ""}`}>
-      {tone === "danger" ? <CircleAlert /> : <TriangleAlert />}
+    <div
+      role={tone === "pending" ? "status" : "alert"}
+      className={`notice ${tone} ${banner ? "banner" : ""}`}
+    >
+      <Icon />
       <div className="notice-text grow selectable">
         {title && <strong>{title}</strong>}
         <p>

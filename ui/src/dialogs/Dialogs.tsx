@@ -2,15 +2,23 @@ import { useLayoutEffect } from "react";
 import { WhyPopover } from "../activity/WhyPopover";
 import { AgentsDialog } from "../agents/AgentsDialog";
 import { BudgetDialog } from "../budgets/BudgetDialog";
-import type { Session } from "../api/generated";
+import type { Session, Task } from "../api/generated";
 import { ShortcutSheet } from "../commands/ShortcutSheet";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
 import { RequestDialog } from "../inbox/RequestDialog";
+import { LandDialog } from "../landing/LandDialog";
+import { LandSeveralDialog } from "../landing/LandSeveralDialog";
+import { PullRequestDialog } from "../landing/PullRequestDialog";
 import { NewTaskDialog } from "../new-task/NewTaskDialog";
 import { Palette } from "../palette/Palette";
-import { AddProjectDialog, RemoveProjectDialog } from "../projects/ProjectDialogs";
+import {
+  AddProjectDialog,
+  LocateProjectDialog,
+  RemoveProjectDialog,
+} from "../projects/ProjectDialogs";
 import { Composer } from "../prompts/Composer";
 import { QueuePopover } from "../prompts/QueuePopover";
+import { ScriptsDialog } from "../scripts/ScriptsDialog";
 import { SearchDialog } from "../search/SearchDialog";
 import { TranscriptDialog } from "../search/TranscriptDialog";
 import {
@@ -19,7 +27,9 @@ import {
   RestartSessionDialog,
 } from "../sessions/SessionDialogs";
 import { SettingsDialog } from "../settings/SettingsDialog";
-import { CloseTaskDialog, RenameTaskDialog } from "../tasks/TaskDialogs";
+import { CloseTaskDialog } from "../tasks/CloseTaskDialog";
+import { RenameTaskDialog } from "../tasks/RenameTaskDialog";
+import { RestoreDialog } from "../tasks/Restorable";
 import { PasteDialog } from "../terminal/input/PasteDialog";
 import { CostDialog } from "../usage/CostDialog";
 import type { Facts } from "../workspace/place";
@@ -33,11 +43,14 @@ export function Dialogs({ facts }: { facts: Facts }) {
   if (!dialog) return null;
   const latest = (session: Session) =>
     facts.sessions.find(({ id }) => id === session.id) ?? session;
+  const latestTask = (task: Task) => facts.tasks.find(({ id }) => id === task.id) ?? task;
   switch (dialog.kind) {
     case "add-project":
       return <AddProjectDialog />;
     case "remove-project":
       return <RemoveProjectDialog project={dialog.project} />;
+    case "locate-project":
+      return <LocateProjectDialog project={dialog.project} />;
     case "new-task":
       return (
         <NewTaskDialog key={dialog.draft.id} initial={dialog.draft} projects={facts.projects} />
@@ -45,7 +58,19 @@ export function Dialogs({ facts }: { facts: Facts }) {
     case "rename-task":
       return <RenameTaskDialog task={dialog.task} />;
     case "close-task":
-      return <CloseTaskDialog task={dialog.task} sessions={facts.sessions} />;
+      return (
+        <CloseTaskDialog task={dialog.task} failed={dialog.failed} sessions={facts.sessions} />
+      );
+    case "restore-task":
+      return <RestoreDialog projects={facts.projects} />;
+    case "scripts":
+      return <ScriptsDialog task={dialog.task} toRun={dialog.toRun} />;
+    case "land":
+      return <LandDialog task={latestTask(dialog.task)} />;
+    case "land-several":
+      return <LandSeveralDialog first={dialog.task} tasks={facts.tasks} />;
+    case "pull-request":
+      return <PullRequestDialog task={dialog.task} />;
     case "rename-session":
       return <RenameSessionDialog session={dialog.session} />;
     case "close-session":

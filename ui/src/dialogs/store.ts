@@ -1,16 +1,27 @@
 import { flushSync } from "react-dom";
 import { create } from "zustand";
-import type { MatchedLine, Project, Session, SessionMatches, Task } from "../api/generated";
+import type {
+  MatchedLine,
+  Project,
+  ScriptKind,
+  Session,
+  SessionMatches,
+  Task,
+} from "../api/generated";
 import type { Draft } from "../new-task/draft";
 import type { PromptDraft } from "../prompts/drafts";
 import type { Section } from "../settings/fields";
+import type { FailedClosing } from "../tasks/closing";
 import { blockPaneFocus } from "../workspace/focus";
 
 export type OpenDialog =
   | { kind: "add-project" }
-  | { kind: "remove-project"; project: Project }
+  | { kind: "remove-project" | "locate-project"; project: Project }
   | { kind: "new-task"; draft: Draft }
-  | { kind: "rename-task" | "close-task"; task: Task }
+  | { kind: "rename-task" | "land" | "land-several" | "pull-request"; task: Task }
+  | { kind: "close-task"; task: Task; failed?: FailedClosing }
+  | { kind: "restore-task" }
+  | { kind: "scripts"; task: Task; toRun?: ScriptKind }
   | { kind: "rename-session" | "close-session" | "restart-session"; session: Session }
   | { kind: "why" | "queue" | "request"; session: Session }
   | { kind: "compose"; draft: PromptDraft }

@@ -3,10 +3,13 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Project } from "../api/generated";
 import { agentsQuery, folderQuery } from "../api/queries";
+import { ErrorNotice } from "../design/Notice";
 import { Dialog } from "../dialogs/Dialog";
 import { PromptField } from "../prompts/PromptField";
+import { Approval } from "../scripts/Approval";
+import { scriptsQuery } from "../scripts/queries";
 import { createEach, createTask } from "./create";
-import { chosenAgent, type Draft, mustRunInPlace, rivalsOf, toRequest } from "./draft";
+import { chosenAgent, type Draft, hasStart, mustRunInPlace, rivalsOf, toRequest } from "./draft";
 import { keepDraft } from "./drafts";
 import { NameField, Options } from "./Options";
 
@@ -19,7 +22,9 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
   const project = projects.find(({ id }) => id === draft.project);
   const agent = chosenAgent(draft, agents);
   const inPlace = draft.inPlace || mustRunInPlace(folder);
-  const rivals = inPlace ? [] : rivalsOf(agent, agents);
+  // Only one worktree can have a branch checked out.
+  const rivals = inPlace || draft.source !== "base" ? [] : rivalsOf(agent, agents);
+  const ready = project && (inPlace || hasStart(draft));
   const others = rivals.filter(({ name }) => draft.others.includes(name));
   const label = others.length > 0 ? `Start ${others.length + 1} tasks` : "Start task";
 
@@ -42,7 +47,7 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
       error={draft.error ?? folderError}
       onDismiss={onDismiss}
       aside={<kbd>Enter to start · Shift+Enter for a new line</kbd>}
-      submit={{ label, run: () => void start(), disabled: pending || !project }}
+      submit={{ label, run: () => void start(), disabled: pending || !ready }}
     >
       <PromptField
         label="Prompt"
@@ -57,8 +62,15 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
       ) : (
         <Options {...{ draft, edit, projects, folder, agents, rivals }} />
       )}
+      {project && !inPlace && <ProjectScripts key={project.id} project={project} />}
     </Dialog>
   );
+}
+
+function ProjectScripts({ project }: { project: Project }) {
+  const { data, error } = useQuery(scriptsQuery({ folder: project.path }));
+  if (!error) return <Approval scripts={data} />;
+  return <ErrorNotice tone="warning" title="The scripts could not be read" error={error} />;
 }
 
 const FORKING =

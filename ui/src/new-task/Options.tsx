@@ -1,9 +1,9 @@
 import { noteOn } from "../agents/availability";
 import type { Agent, Agents, Project, ProjectFolder } from "../api/generated";
 import { Choice, type Option, SelectField, TextField } from "../design/Form";
-import { BaseField } from "./BaseField";
 import { chosenAgent, type Draft, mustRunInPlace } from "./draft";
 import { AgentNote, describePlace } from "./notes";
+import { FetchChoice, SourceFields } from "./Source";
 
 interface FieldProps {
   draft: Draft;
@@ -33,14 +33,9 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
           label="Project"
           options={projects.map(({ id, name, path }) => ({ value: id, label: name, note: path }))}
           value={draft.project}
-          onChange={(id) => edit({ project: id, base: "" })}
+          onChange={(id) => edit({ project: id, start: "" })}
         />
-        <BaseField
-          folder={folder}
-          disabled={inPlace}
-          value={draft.base}
-          onChange={(base) => edit({ base })}
-        />
+        {!inPlace && <SourceFields {...{ draft, edit, folder }} />}
         <NameField {...{ draft, edit }} />
       </div>
       <Choice
@@ -51,6 +46,7 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         disabled={mustRunInPlace(folder)}
         onChange={(event) => edit({ inPlace: event.target.checked })}
       />
+      {!inPlace && draft.source === "base" && <FetchChoice {...{ draft, edit }} />}
       {rivals.length > 0 && <OtherAgents {...{ draft, edit, rivals }} />}
       {agent && <AgentNote agent={agent} hasPrompt={draft.prompt.trim() !== ""} />}
     </>

@@ -5,7 +5,7 @@ import type { Agent, ApiError, CreatedTask, CreateTask, Task } from "../api/gene
 import { remember } from "../api/queries";
 import { closeDialog, useDialog } from "../dialogs/store";
 import { changeLayout } from "../layout/store";
-import { wasCancelled } from "../tasks/actions";
+import { showNotes, wasCancelled } from "../tasks/actions";
 import { estimateSize } from "../terminal/size";
 import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { PROMPT_MS, watchForInput } from "../workspace/attention";
@@ -59,6 +59,7 @@ export async function createEach(
     if ("error" in result) throw result.error;
     remember("tasks", result.task);
     remember("sessions", result.session);
+    showNotes(result.task);
     started.push(result.task);
   });
   dismissToast(progressToast(draft));
@@ -102,7 +103,9 @@ function finish(draft: Draft, result: Result, waiting: boolean): void {
   const { task, session } = result;
   remember("tasks", task);
   remember("sessions", session);
-  changeLayout({ lastAgent: session.agent });
+  // A setup's session names no agent.
+  changeLayout({ lastAgent: session.agent ?? draft.agent });
+  showNotes(task);
   if (waiting) return showTask(task);
   if (currentPlace()?.task?.id === task.id) return;
   const action = { label: "Show", run: () => showTask(task) };

@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
-import { chosenAgent, requestFor, toRequest } from "./draft";
+import { chosenAgent, hasStart, requestFor, toRequest } from "./draft";
 
-const draft = { prompt: " fix it\n", agent: "codex", base: " dev ", name: " ", inPlace: false };
+const draft = {
+  prompt: " fix it\n",
+  agent: "codex",
+  source: "base",
+  start: " dev ",
+  name: " ",
+  inPlace: false,
+};
 const project = { path: "/code/shop" };
 
 test("a task can be asked for before the agents or the folder are known", () => {
@@ -16,7 +23,26 @@ test("a task can be asked for before the agents or the folder are known", () => 
 
 test.each(["plain", "no_commits"])("a %s folder runs in place, with no base", (kind) => {
   const request = toRequest(draft, project, { kind }, undefined);
-  expect(request).toMatchObject({ in_place: true, base: undefined });
+  expect([request.in_place, request.base]).toEqual([true, undefined]);
+});
+
+test.each([
+  [{ source: "base", start: "", fetch: true }, { fetch: true }],
+  [{ source: "branch", start: " origin/fix ", fetch: true }, { branch: "origin/fix" }],
+  [{ source: "pull_request", start: "#42" }, { pull_request: 42 }],
+])("%j starts from %j", (chosen, start) => {
+  const { base, fetch, branch, pull_request } = toRequest({ ...draft, ...chosen }, project);
+  expect({ base, fetch, branch, pull_request }).toEqual(start);
+  expect(hasStart(chosen)).toBe(true);
+});
+
+test.each([
+  ["branch", " "],
+  ["pull_request", "0"],
+  ["pull_request", "4a"],
+  ["pull_request", "99999999999"],
+])("the %s %j is nothing to start from", (source, start) => {
+  expect(hasStart({ source, start })).toBe(false);
 });
 
 test("an agent that has left the settings gives way to the default", () => {

@@ -1,5 +1,7 @@
 import type { Agent, Agents, ApiError, CreateTask, Project, ProjectFolder } from "../api/generated";
 
+export type Source = "base" | "branch" | "pull_request";
+
 /** What the user has typed and chosen in the new-task dialog. */
 export interface Draft {
   id: string;
@@ -11,7 +13,11 @@ export interface Draft {
   others: string[];
   /** The session whose conversation the task goes on with. It decides the agent and the base. */
   fork?: string;
-  base: string;
+  source: Source;
+  /** The base, the branch or the pull request, as typed. */
+  start: string;
+  /** Absent, the settings decide. */
+  fetch?: boolean;
   name: string;
   inPlace: boolean;
   /** Why the last attempt to start it failed. */
@@ -46,8 +52,30 @@ export function toRequest(
     ...common,
     in_place: inPlace,
     agent: agent?.name ?? draft.agent ?? undefined,
-    base: (!inPlace && draft.base.trim()) || undefined,
+    ...(inPlace ? {} : startOf(draft)),
   };
+}
+
+function startOf({ source, start, fetch }: Draft): Partial<CreateTask> {
+  switch (source) {
+    case "base":
+      return { base: start.trim() || undefined, fetch };
+    case "branch":
+      return { branch: start.trim() };
+    case "pull_request":
+      return { pull_request: pullRequestIn(start) };
+  }
+}
+
+export function pullRequestIn(text: string): number | undefined {
+  const digits = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
+  return digits ? Number(digits) : undefined;
+}
+
+/** Only a base has a default. */
+export function hasStart({ source, start }: Draft): boolean {
+  if (source === "pull_request") return pullRequestIn(start) !== undefined;
+  return source === "base" || start.trim() !== "";
 }
 
 /** The agents that could be given the same prompt as `chosen`. */

@@ -7,21 +7,48 @@ import { addProject } from "./actions";
 import { PathField } from "./PathField";
 
 export function AddProjectDialog() {
-  const [path, setPath] = useState("");
-  const { pending, error, submit } = useSubmit("Could not add the project");
-  const add = (folder: string) => submit(() => addProject(folder));
   return (
-    <Dialog
+    <FolderDialog
       title="Add project"
       description="A git repository, or any folder."
-      error={error}
-      submit={{
-        label: "Add project",
-        run: () => add(path.trim()),
-        disabled: pending || !path.trim(),
-      }}
+      label="Add project"
+      failure="Could not add the project"
+      take={addProject}
+    />
+  );
+}
+
+export function LocateProjectDialog({ project }: { project: Project }) {
+  return (
+    <FolderDialog
+      title={`Where is “${project.name}” now?`}
+      description={`It was at ${project.path}. Its worktrees are linked to the folder that you give.`}
+      label="Use this folder"
+      failure={`Could not move ${project.name}`}
+      take={(path) => call("project.move", { project: project.id, path })}
+    />
+  );
+}
+
+interface FolderDialogProps {
+  title: string;
+  description: string;
+  label: string;
+  failure: string;
+  take: (folder: string) => Promise<unknown>;
+}
+
+function FolderDialog({ title, description, label, failure, take }: FolderDialogProps) {
+  const [path, setPath] = useState("");
+  const { pending, error, submit } = useSubmit(failure);
+  const choose = (folder: string) => submit(() => take(folder));
+  const disabled = pending || !path.trim();
+  return (
+    <Dialog
+      {...{ title, description, error }}
+      submit={{ label, run: () => choose(path.trim()), disabled }}
     >
-      <PathField path={path} onChange={setPath} onPick={add} />
+      <PathField path={path} onChange={setPath} onPick={choose} />
     </Dialog>
   );
 }

@@ -6,6 +6,7 @@ import { Button } from "../design/Button";
 import { StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
 import { openNewTask } from "../new-task/drafts";
+import { RecentlyClosed } from "../tasks/Restorable";
 import { keptBecause, taskStatus } from "../tasks/status";
 import { showTask } from "../workspace/navigation";
 import { Page } from "../workspace/Page";
@@ -35,6 +36,7 @@ export function ProjectPage({ project, facts }: { project: Project; facts: Facts
       )}
       <TaskList title="Tasks" tasks={open} sessions={facts.sessions} />
       <TaskList title="Kept worktrees" tasks={kept} sessions={facts.sessions} />
+      <RecentlyClosed project={project} />
     </Page>
   );
 }

@@ -19,7 +19,7 @@ export async function addProject(path: string): Promise<void> {
 
 /** Resolves with null if the user cancels. */
 export function pickFolder(): Promise<string | null> {
-  return open({ directory: true, title: "Add project" });
+  return open({ directory: true, title: "Project folder" });
 }
 
 export function projectMenu(project: Project): MenuItem[] {

@@ -8,6 +8,11 @@ export const PROJECT_COMMANDS = defineCommands({
     keys: appKey("O"),
     action: () => () => openDialog({ kind: "add-project" }),
   },
+  "project.locate": {
+    name: "Locate a moved project",
+    group: "Projects",
+    action: ({ project }) => project && (() => openDialog({ kind: "locate-project", project })),
+  },
   "project.remove": {
     name: "Remove project",
     group: "Projects",

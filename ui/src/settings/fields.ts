@@ -3,6 +3,7 @@
 import type { Agent, Settings } from "../api/generated";
 import { ON_MAC } from "../app/platform";
 import type { Option } from "../design/Form";
+import { METHODS } from "../landing/methods";
 import { MODES } from "../theme/modes";
 import type { Scheme } from "../theme/themes";
 import { agentFields } from "./agentFields";
@@ -226,6 +227,20 @@ const FIELDS: Field[] = [
     label: "Worktree folder",
     hint: "Where new tasks get their worktrees.",
     control: { kind: "optional", placeholder: "In Berth's state folder" },
+  },
+  {
+    ...at("tasks", "fetch"),
+    section: "Tasks",
+    label: "Fetch before a new task",
+    hint: "Start from the base's upstream, if that is ahead.",
+    control: { kind: "switch" },
+  },
+  {
+    ...at("tasks", "landing"),
+    section: "Tasks",
+    label: "Landing method",
+    hint: "How a task's commits reach its base, unless you choose otherwise.",
+    control: { kind: "choice", options: METHODS },
   },
   {
     ...at("environment", "allow"),

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, Plus } from "lucide-react";
-import { memo, type MouseEvent } from "react";
+import { memo, type MouseEvent, type ReactNode } from "react";
 import type { Project, Session, Task } from "../api/generated";
 import { IconButton } from "../design/Button";
 import { spoken, type Status, StatusMark, StatusWord } from "../design/Status";
@@ -11,10 +11,11 @@ import { projectMenu } from "../projects/actions";
 import { askToClose } from "../sessions/actions";
 import { sessionMenu } from "../sessions/menu";
 import { useSessionStatus } from "../sessions/transitions";
-import { taskMenu } from "../tasks/actions";
-import { keptBecause } from "../tasks/status";
+import { askToCloseTask, taskMenu } from "../tasks/actions";
+import { canClose, keptBecause } from "../tasks/status";
 import { showProject, showSession, showTask } from "../workspace/navigation";
 import { Row } from "./Row";
+import { spokenMarks, TaskMarks } from "./TaskMarks";
 
 /** For a button inside a row, whose click must not open the row too. */
 const only = (run: () => void) => (event: MouseEvent) => {
@@ -84,23 +85,26 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
 export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
   const { task, ...status } = props;
   const selected = useSelected((selection) => selection?.id === task.id);
-  const whileOpen = (kind: "rename-task" | "close-task") => () => {
-    if (task.state === "open") openDialog({ kind, task });
+  const rename = () => {
+    if (task.state === "open") openDialog({ kind: "rename-task", task });
+  };
+  const close = () => {
+    if (canClose(task) || task.kept) askToCloseTask(task);
   };
   return (
     <Row
       level={2}
       selected={selected}
-      aria-label={`${task.name}, ${spoken(status)}`}
+      aria-label={[task.name, spoken(status), ...spokenMarks(task)].join(", ")}
       title={task.kept ? `${task.worktree}\n${keptBecause(task.kept)}` : task.name}
       data-task={task.id}
       data-state={task.state}
       menu={taskMenu(task)}
       onOpen={() => showTask(task)}
-      onDoubleClick={whileOpen("rename-task")}
-      keys={{ F2: whileOpen("rename-task"), Delete: whileOpen("close-task") }}
+      onDoubleClick={rename}
+      keys={{ F2: rename, Delete: close }}
     >
-      <Labelled name={task.name} status={status} />
+      <Labelled name={task.name} status={status} marks={<TaskMarks task={task} />} />
     </Row>
   );
 });
@@ -125,11 +129,12 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   );
 });
 
-function Labelled({ name, status }: { name: string; status: Status }) {
+function Labelled({ name, status, marks }: { name: string; status: Status; marks?: ReactNode }) {
   return (
     <>
       <StatusMark tone={status.tone} />
       <span className="grow truncate">{name}</span>
+      {marks}
       <StatusWord {...status} />
     </>
   );

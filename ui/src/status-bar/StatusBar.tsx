@@ -1,9 +1,12 @@
 import "./status-bar.css";
-import { Bot, EyeOff, Folder, GitBranch, Search, Settings } from "lucide-react";
+import { Bot, EyeOff, Folder, GitBranch, Search, Settings, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import { runCommand } from "../commands/run";
 import { Button, IconButton } from "../design/Button";
+import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
+import { Ports } from "../scripts/Ports";
+import { showNotes } from "../tasks/actions";
 import { ThemeMenu } from "../theme/ThemeMenu";
 import { CostStatus } from "../usage/CostStatus";
 import type { Facts, Place } from "../workspace/place";
@@ -19,6 +22,13 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
           <GitBranch />
           <span className="truncate selectable">{task.branch}</span>
         </span>
+      )}
+      {task?.state === "open" && <Ports task={task} />}
+      {task && task.notes.length > 0 && (
+        <Button variant="quiet" onClick={() => showNotes(task)}>
+          <TriangleAlert />
+          {count(task.notes.length, "note")}
+        </Button>
       )}
       {folder && (
         <span className="status-item status-folder" title={folder}>

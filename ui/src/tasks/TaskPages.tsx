@@ -1,12 +1,15 @@
 import "./tasks.css";
 import { useMutation } from "@tanstack/react-query";
-import { Archive, CircleDashed } from "lucide-react";
+import { Archive, CircleDashed, FolderX } from "lucide-react";
 import type { Task } from "../api/generated";
 import { Button } from "../design/Button";
 import { CopyButton } from "../design/CopyButton";
+import { Prose } from "../design/Prose";
 import { Page } from "../workspace/Page";
-import { cancelTask, closeTask } from "./actions";
+import { askToCloseTask, cancelTask, restoreTask } from "./actions";
+import { describeDamage } from "./damage";
 import { keptBecause } from "./status";
+import { Remedies } from "./TaskBanners";
 
 export function CreatingPage({ task }: { task: Task }) {
   const cancel = useMutation({ mutationFn: () => cancelTask(task) });
@@ -29,7 +32,7 @@ export function CreatingPage({ task }: { task: Task }) {
 
 /** A closed task whose worktree is still on disk. */
 export function KeptPage({ task }: { task: Task }) {
-  const remove = useMutation({ mutationFn: () => closeTask(task, false) });
+  const reopen = useMutation({ mutationFn: () => restoreTask(task) });
   return (
     <Page
       mark={<Archive />}
@@ -40,14 +43,24 @@ export function KeptPage({ task }: { task: Task }) {
         <Fact name="Worktree" value={task.worktree} />
         {task.branch && <Fact name="Branch" value={task.branch} />}
       </dl>
-      {task.kept?.by_user === false && (
-        <div className="actions">
-          <Button disabled={remove.isPending} onClick={() => remove.mutate()}>
-            Try removing again
-          </Button>
-          <span className="hint">It goes only once nothing in it would be lost.</span>
-        </div>
-      )}
+      <div className="actions">
+        <Button disabled={reopen.isPending} onClick={() => reopen.mutate()}>
+          Reopen task
+        </Button>
+        <Button onClick={() => askToCloseTask(task)}>Release worktree</Button>
+      </div>
+    </Page>
+  );
+}
+
+/** A damaged task that has no session to show. */
+export function DamagedPage({ task }: { task: Task }) {
+  const { title = "", lines = [] } = describeDamage(task) ?? {};
+  return (
+    <Page mark={<FolderX />} title={title} lead={<Prose text={lines.join(" ")} />}>
+      <div className="actions">
+        <Remedies task={task} />
+      </div>
     </Page>
   );
 }

@@ -1,22 +1,79 @@
-import { Copy, Pencil, SquareTerminal, X } from "lucide-react";
+import { ArchiveRestore, Copy, FolderX, GitMerge, Pencil, SquareTerminal, X } from "lucide-react";
 import { call } from "../api/call";
+import { toApiError } from "../api/errors";
 import type { Task } from "../api/generated";
+import { remember } from "../api/queries";
 import { budgetItem } from "../budgets/menu";
 import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
+import { sentence } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { startShell } from "../sessions/actions";
-import { showFailure, showToast } from "../toasts/show";
+import { dismissToast, showFailure, showToast } from "../toasts/show";
+import { whileWatching } from "../workspace/attention";
+import { currentFacts } from "../workspace/current";
 import { showTask } from "../workspace/navigation";
-import { describeClosing } from "./closing";
+import { type Closing, describeClosing } from "./closing";
+import { needsLocating } from "./damage";
+import { canLand } from "./status";
 
-export async function closeTask({ id, name }: Task, keep: boolean): Promise<void> {
+export function askToCloseTask(task: Task): void {
+  openDialog({ kind: "close-task", task });
+}
+
+/** For a kept task, releases its worktree. */
+export async function closeTask(task: Task, choices: Closing): Promise<void> {
+  const { id, name } = task;
+  const { keep, deleteBranch, skipTeardown } = choices;
+  const release = task.state === "closed";
+  const removal = { release, delete_branch: deleteBranch, skip_teardown: skipTeardown };
+  dismissToast(id);
   try {
-    const { lines, warn } = describeClosing(await call("task.close", { task: id, keep }));
-    showToast({ id, title: `Closed “${name}”`, lines, tone: warn ? "warning" : "info" });
-  } catch (error) {
-    showFailure(`Could not close “${name}”`, error);
+    const closed = await call("task.close", { task: id, keep, ...(keep ? {} : removal) });
+    const { lines, warn } = describeClosing(closed, choices);
+    const undoable = closed.task.kept !== null || closed.task.restorable_until !== null;
+    const action = undoable ? { label: "Undo", run: () => void restoreTask(task) } : undefined;
+    const title = `${release ? "Released" : "Closed"} “${name}”`;
+    showToast({ id, title, lines, tone: warn ? "warning" : "info", action });
+  } catch (thrown) {
+    const failed = { choices, error: toApiError(thrown) };
+    const run = () => openDialog({ kind: "close-task", task, failed });
+    const action = { label: "Choose how to close it", run };
+    showFailure(`Could not close “${name}”`, thrown, { id, action });
   }
+}
+
+export async function restoreTask({ id, name }: Task): Promise<void> {
+  showToast({ id, title: `Restoring “${name}”…`, tone: "pending" });
+  try {
+    const { result: task, movedOn } = await whileWatching(call("task.restore", { task: id }));
+    remember("tasks", task);
+    if (!movedOn) showTask(task);
+    announce(task, `Restored “${name}”`);
+  } catch (error) {
+    showFailure(`Could not restore “${name}”`, error, { id });
+  }
+}
+
+/** Mends its damage or its stale lock; for a repository that has gone, asks where it is. */
+export async function repairTask(task: Task): Promise<void> {
+  const { id, name } = task;
+  const project = currentFacts()?.projects.find((each) => each.id === task.project);
+  if (project && needsLocating(task)) return openDialog({ kind: "locate-project", project });
+  showToast({ id, title: `Repairing “${name}”…`, tone: "pending" });
+  try {
+    announce(await call("task.repair", { task: id }), `Repaired “${name}”`);
+  } catch (error) {
+    showFailure(`Could not repair “${name}”`, error, { id });
+  }
+}
+
+function announce({ id, notes }: Task, title: string): void {
+  showToast({ id, title, lines: notes.map(sentence), tone: notes.length > 0 ? "warning" : "info" });
+}
+
+export function showNotes(task: Task): void {
+  if (task.notes.length > 0) announce(task, `Not everything in “${task.name}” went as asked`);
 }
 
 let lastCancelled: string | undefined;
@@ -35,7 +92,19 @@ export async function cancelTask({ id, name }: Task): Promise<void> {
 
 export function taskMenu(task: Task): MenuItem[] {
   const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
-  if (task.state !== "open") return [copyPath];
+  const run = () => askToCloseTask(task);
+  const close: MenuItem = { label: "Close task", icon: X, command: "task.close", run };
+  if (task.state === "closed") {
+    const reopen = { label: "Reopen task", icon: ArchiveRestore, run: () => restoreTask(task) };
+    return [reopen, copyPath, { label: "Release worktree", icon: FolderX, run }];
+  }
+  if (task.state !== "open") return task.state === "missing" ? [copyPath, close] : [copyPath];
+  const land: MenuItem = {
+    label: "Land task",
+    icon: GitMerge,
+    command: "landing.land",
+    run: () => openDialog({ kind: "land", task }),
+  };
   const newShell = () => {
     showTask(task);
     return startShell(task);
@@ -50,11 +119,7 @@ export function taskMenu(task: Task): MenuItem[] {
     },
     budgetItem("task", task.id),
     copyPath,
-    {
-      label: "Close task",
-      icon: X,
-      command: "task.close",
-      run: () => openDialog({ kind: "close-task", task }),
-    },
+    ...(canLand(task) ? [land] : []),
+    close,
   ];
 }

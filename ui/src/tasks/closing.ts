@@ -1,15 +1,46 @@
-import type { ClosedTask } from "../api/generated";
+import type { ApiError, ClosedTask, RemovalPlan } from "../api/generated";
+import { count, sentence } from "../design/wording";
 import { describeStop } from "../sessions/status";
 import { keptBecause } from "./status";
 
-/** What closing a task did. It is a warning if anything stayed that the user wanted gone. */
-export function describeClosing({ task, report }: ClosedTask): { lines: string[]; warn: boolean } {
-  const warn = report.survivors.length > 0 || task.kept?.by_user === false;
-  return { lines: [...describeFolder(task), ...describeStop(report)], warn };
+export const RESTORABLE_DAYS = 14;
+
+/** What the user has chosen in the dialog. */
+export interface Closing {
+  keep: boolean;
+  deleteBranch: boolean;
+  skipTeardown: boolean;
 }
 
-function describeFolder({ in_place, kept, worktree, branch }: ClosedTask["task"]): string[] {
-  if (in_place) return ["The project's folder is untouched."];
-  if (kept) return [keptBecause(kept), worktree];
-  return [`Its worktree was removed.${branch ? ` The branch ${branch} stays.` : ""}`];
+export interface FailedClosing {
+  choices: Closing;
+  error: ApiError;
+}
+
+export const REMOVING: Closing = { keep: false, deleteBranch: false, skipTeardown: false };
+
+/** The work that exists only in the task, or nothing if there is none. */
+export function describeUnsaved({ uncommitted, unlanded }: RemovalPlan): string | undefined {
+  const work = [
+    uncommitted > 0 && count(uncommitted, "uncommitted file"),
+    unlanded > 0 && count(unlanded, "unlanded commit"),
+  ].filter(Boolean);
+  return work.length > 0 ? work.join(" and ") : undefined;
+}
+
+/** What closing a task did. It is a warning if anything did not go as the user asked. */
+export function describeClosing(closed: ClosedTask, { deleteBranch }: Closing) {
+  const { task, report } = closed;
+  const warn = report.survivors.length > 0 || task.kept?.by_user === false || task.notes.length > 0;
+  const folder = describeFolder(closed, deleteBranch);
+  return { lines: [...folder, ...task.notes.map(sentence), ...describeStop(report)], warn };
+}
+
+function describeFolder({ task, dropped }: ClosedTask, deleteBranch: boolean): string[] {
+  if (task.in_place) return ["The project's folder is untouched."];
+  if (task.kept) return [keptBecause(task.kept), task.worktree];
+  return [
+    `Its worktree was removed.${task.branch && !deleteBranch ? ` The branch ${task.branch} stays.` : ""}`,
+    ...(dropped.length > 0 ? [`Dropped: ${dropped.join(", ")}`] : []),
+  ];
 }

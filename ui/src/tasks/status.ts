@@ -1,7 +1,9 @@
 import type { Kept, Session, Task } from "../api/generated";
 import type { Status } from "../design/Status";
 import { needsUser } from "../inbox/waiting";
+import { isUnderWay } from "../landing/standing";
 import { sessionStatus } from "../sessions/status";
+import { describeDamage } from "./damage";
 
 /** A failure must not hide behind a shell that is still open beside it. */
 const MOST_URGENT_FIRST: (Status["tone"] | "unseen")[] = [
@@ -27,20 +29,44 @@ function rank(session: Session): number {
   return MOST_URGENT_FIRST.indexOf(tone === "done" && needsUser(session) ? "unseen" : tone);
 }
 
-const UNOPENED: Record<Exclude<Task["state"], "open">, Status> = {
+const UNOPENED: Record<Exclude<Task["state"], "open" | "missing">, Status> = {
   creating: { tone: "changing", word: "Creating" },
-  missing: { tone: "failed", word: "Missing" },
   closing: { tone: "changing", word: "Closing" },
   closed: { tone: "kept", word: "Kept" },
 };
 
 export function taskStatus(task: Task, sessions: Session[]): Status {
-  if (task.state !== "open") return UNOPENED[task.state];
+  if (task.state !== "open" && task.state !== "missing") return UNOPENED[task.state];
   const own = sessions.filter((session) => session.task === task.id);
+  const damage = describeDamage(task);
+  if (damage) return { tone: "failed", word: damage.word };
+  const stage = stageOf(task);
+  if (stage && !own.some(needsUser)) return stage;
   const [urgent] = own.toSorted((a, b) => rank(a) - rank(b));
   if (!urgent) return { tone: "quiet", word: "Empty" };
   const degraded = own.some((session) => sessionStatus(session).degraded);
   return { ...sessionStatus(urgent), degraded };
+}
+
+function stageOf({ setup, landing }: Task): Status | undefined {
+  if (isUnderWay(landing)) return { tone: "changing", word: "Landing" };
+  if (!setup?.agent_waits) return undefined;
+  if (setup.state === "failed") return { tone: "failed", word: "Setup failed" };
+  return { tone: "changing", word: "Setting up" };
+}
+
+/** It is open, and its folder is sound. */
+export function isWorkable(task: Task | undefined): task is Task & { state: "open" } {
+  return task?.state === "open" && !task.damage;
+}
+
+/** It has a branch and a worktree of its own to land from. */
+export function canLand(task: Task | undefined): task is Task & { state: "open"; in_place: false } {
+  return isWorkable(task) && !task.in_place;
+}
+
+export function canClose({ state }: Task): boolean {
+  return state === "open" || state === "missing";
 }
 
 export function keptBecause({ reason }: Kept): string {

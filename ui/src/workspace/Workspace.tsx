@@ -9,7 +9,9 @@ import { SessionArea } from "../sessions/SessionArea";
 import { SidePanel } from "../side/SidePanel";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StatusBar } from "../status-bar/StatusBar";
-import { CreatingPage, KeptPage } from "../tasks/TaskPages";
+import { damageOf } from "../tasks/damage";
+import { TaskBanners } from "../tasks/TaskBanners";
+import { CreatingPage, DamagedPage, KeptPage } from "../tasks/TaskPages";
 import { ViewArea } from "../views/ViewArea";
 import { Welcome } from "../welcome/Welcome";
 import { useWatchedWorktree } from "../worktree/watching";
@@ -31,6 +33,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
       <main>
         {banners}
         <BudgetBanner place={place} />
+        <TaskBanners place={place} />
         <div className="floor" ref={measureFloor}>
           <div className="stage">
             <Content facts={facts} place={place} />
@@ -48,6 +51,7 @@ function Content({ facts, place }: { facts: Facts; place: Place }) {
   if (grid) return <Grid facts={facts} />;
   if (task?.state === "creating") return <CreatingPage key={task.id} task={task} />;
   if (task?.state === "closed") return <KeptPage key={task.id} task={task} />;
+  if (task && damageOf(task) && !session && !view) return <DamagedPage task={task} />;
   if (task && view) return <ViewArea {...{ place, task, view }} />;
   // Not keyed: keeping the tab strips and their menus makes a switch of task cheaper.
   if (task ?? session) return <SessionArea place={place} />;

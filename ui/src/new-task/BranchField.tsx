@@ -6,14 +6,15 @@ import { Field, LITERAL_TEXT } from "../design/Form";
 import { matchBranches, MOST_SHOWN } from "./branches";
 
 interface Props {
+  label: string;
+  placeholder: string;
   folder: ProjectFolder | undefined;
-  disabled: boolean;
   value: string;
-  onChange: (base: string) => void;
+  onChange: (branch: string) => void;
 }
 
-/** Suggests branches, and takes any tag or commit too. Empty means what is checked out. */
-export function BaseField({ folder, disabled, value, onChange }: Props) {
+/** Suggests branches, and takes any other text too. */
+export function BranchField({ label, placeholder, folder, value, onChange }: Props) {
   const repository = folder?.kind === "repository" ? folder : undefined;
   const matches = useMemo(
     () => matchBranches(repository?.branches ?? [], value),
@@ -21,21 +22,20 @@ export function BaseField({ folder, disabled, value, onChange }: Props) {
   );
   const hidden = matches.length - MOST_SHOWN;
   return (
-    <Field label="Base branch">
+    <Field label={label}>
       {(id) => (
         <Autocomplete.Root
           items={matches.slice(0, MOST_SHOWN)}
           filter={null}
           openOnInputClick
-          disabled={disabled}
-          value={disabled ? "" : value}
+          value={value}
           onValueChange={onChange}
         >
           <Autocomplete.Input
             id={id}
             className="input"
-            aria-label="Base branch"
-            placeholder={disabled ? "None" : (repository?.current ?? "What is checked out")}
+            aria-label={label}
+            placeholder={placeholder}
             {...LITERAL_TEXT}
           />
           <Autocomplete.Portal>

@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import type { LandingMethod, Task } from "../api/generated";
+import { Choice } from "../design/Form";
+import { Approval } from "../scripts/Approval";
+import { scriptOf } from "../scripts/kinds";
+import { scriptsQuery } from "../scripts/queries";
+import { useSettings } from "../settings/current";
+import { RESTORABLE_DAYS } from "../tasks/closing";
+import { Segments } from "../usage/Segments";
+import { METHODS } from "./methods";
+
+interface Choices {
+  method: LandingMethod;
+  check: boolean;
+  close: boolean;
+}
+
+/** What both landing dialogs ask. The check is that of `task`. */
+export function useOptions(task: Task) {
+  const method = useSettings((settings) => settings.tasks.landing);
+  const [choices, setChoices] = useState<Choices>({ method, check: true, close: false });
+  const scripts = useQuery(scriptsQuery({ task: task.id })).data;
+  const check = scriptOf(scripts, "check");
+  return {
+    choices,
+    choose: (change: Partial<Choices>) => setChoices({ ...choices, ...change }),
+    scripts,
+    check,
+    awaitsApproval: choices.check && check?.is_approved === false,
+    request: { method: choices.method, skip_checks: !choices.check },
+  };
+}
+
+type Options = ReturnType<typeof useOptions>;
+
+export function MethodField({ choices, choose }: Options) {
+  return (
+    <div className="actions">
+      <Segments
+        label="Method"
+        options={METHODS}
+        value={choices.method}
+        onChange={(method) => choose({ method })}
+      />
+      <span className="hint">{METHODS.find(({ value }) => value === choices.method)?.hint}</span>
+    </div>
+  );
+}
+
+export function Switches({ choices, choose, scripts, check }: Options) {
+  return (
+    <>
+      {check && (
+        <Choice
+          type="checkbox"
+          label="Run the checks first"
+          hint="On the merged result. If they fail, nothing lands."
+          checked={choices.check}
+          onChange={(event) => choose({ check: event.target.checked })}
+        />
+      )}
+      {choices.check && <Approval scripts={scripts} only="check" />}
+      <Choice
+        type="checkbox"
+        label="Close after landing"
+        hint={`Stops its sessions and removes its worktree, which can be restored for ${RESTORABLE_DAYS} days.`}
+        checked={choices.close}
+        onChange={(event) => choose({ close: event.target.checked })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,170 @@
+// Where a task stands on its way to its base: what blocks it, and what to do next.
+
+import { isInTurn } from "../activity/states";
+import { isAgent } from "../agents/availability";
+import type { GitStatus, Landing, Session, Task, WorktreeStatus } from "../api/generated";
+import type { Status } from "../design/Status";
+import { count, describeError } from "../design/wording";
+
+export type Step =
+  | "review"
+  | "land"
+  | "land_again"
+  | "watch"
+  | "output"
+  | "cancel"
+  | "hand_back"
+  | "undo"
+  | "close"
+  | "unlock";
+
+export interface Standing {
+  tone: Status["tone"];
+  title: string;
+  details: string[];
+  /** The one to suggest. */
+  next?: Step;
+  others?: Step[];
+  /** A landing cannot start now. */
+  blocked?: true;
+}
+
+export interface Circumstances {
+  task: Task;
+  /** Undefined until it has arrived. */
+  status: WorktreeStatus | undefined;
+  /** The task's own. */
+  sessions: Session[];
+}
+
+const MOST_NAMED = 3;
+
+export function nameSome(files: string[]): string {
+  const rest = files.length - MOST_NAMED;
+  return files.slice(0, MOST_NAMED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+export function isUnderWay(landing: Landing | null): boolean {
+  return ["queued", "merging", "checking"].includes(landing?.state ?? "");
+}
+
+/** It has landed, and nothing has been done in it since. */
+export function isLanded({ landing, changes }: Task): boolean {
+  return landing?.state === "landed" && !changes?.files;
+}
+
+export function canHandBack(landing: Landing | null): boolean {
+  return landing?.state === "conflicted" || landing?.state === "check_failed";
+}
+
+export function standingOf(circumstances: Circumstances): Standing {
+  const { task, status } = circumstances;
+  const { landing } = task;
+  if (landing && isUnderWay(landing)) return progress(landing);
+  if (status?.error) return blocked("Git cannot read this task", describeError(status.error));
+  if (!status?.git) return { tone: "changing", title: "Looking at the task…", details: [] };
+  const { git } = status;
+  return blocker(git) ?? failure(circumstances) ?? readiness(task, git);
+}
+
+function progress({ state, into, check }: Landing): Standing {
+  const base = into ?? "its base";
+  const title =
+    (state === "queued" && "Waiting for its turn to land") ||
+    (state === "merging" ? `Merging with ${base}…` : `Checking it on top of ${base}…`);
+  const others: Step[] = state === "checking" && check ? ["watch", "cancel"] : ["cancel"];
+  return { tone: "working", title, details: [], others, blocked: true };
+}
+
+function blocked(title: string, details: string[], next?: Step): Standing {
+  return { tone: "stalled", title, details, next, blocked: true };
+}
+
+function blocker({ operation, conflicted, branch, locked_since }: GitStatus): Standing | undefined {
+  const conflicts = conflicted.length > 0 ? [`Unresolved: ${nameSome(conflicted)}`] : [];
+  if (locked_since !== null) {
+    const advice = "If no git command is running here, one has left `index.lock` behind.";
+    return blocked("Git's index is locked", [advice], "unlock");
+  }
+  if (operation) {
+    const advice = "Finish or abort it in a terminal before landing.";
+    return blocked(`A ${operation} is in progress`, [...conflicts, advice]);
+  }
+  if (conflicts.length > 0) return blocked("Conflicts are unresolved", conflicts);
+  if (branch === null) return blocked("HEAD is detached", ["Switch to a branch before landing."]);
+  return undefined;
+}
+
+function failure({ task: { landing }, sessions }: Circumstances): Standing | undefined {
+  if (!landing) return undefined;
+  const why = landing.error ? describeError(landing.error) : [];
+  if (landing.state === "failed") {
+    return { tone: "failed", title: "It did not land", details: why, next: "land_again" };
+  }
+  if (!canHandBack(landing)) return undefined;
+  const conflict = landing.state === "conflicted";
+  const output: Step[] = sessions.some(({ id }) => id === landing.check) ? ["output"] : [];
+  const title = conflict ? `It conflicts with ${landing.into}` : "Its checks failed";
+  const details = conflict ? [nameSome(landing.conflicts)] : why.slice(0, 1);
+  const since = ({ activity }: Session) => (activity.last_turn?.ended_at ?? 0) > landing.created_at;
+  if (!sessions.some(since)) {
+    return { tone: "failed", title, details, next: "hand_back", others: [...output, "land_again"] };
+  }
+  return {
+    tone: "idle",
+    title: "The agent has worked on it since",
+    details: [`Last time: ${title.toLowerCase()}.`],
+    next: "land_again",
+    others: ["review"],
+  };
+}
+
+function readiness(task: Task, { base, staged, unstaged }: GitStatus): Standing {
+  const { landing, changes } = task;
+  const isDirty = staged + unstaged > 0;
+  if (isLanded(task) && !isDirty) {
+    const title = `Landed on ${landing?.into}`;
+    return { tone: "done", title, details: [], next: "close", others: ["undo"], blocked: true };
+  }
+  if (!base) {
+    const details = ["Choose the branch to land it on."];
+    return { tone: "idle", title: "It has no base branch", details, next: "land" };
+  }
+  if (!isDirty && !(changes?.files ?? base.ahead)) {
+    return { tone: "quiet", title: "Nothing to land yet", details: [], blocked: true };
+  }
+  const facts = [
+    base.ahead > 0 && count(base.ahead, "commit"),
+    isDirty && "uncommitted changes",
+    base.behind > 0 && `${base.behind} behind`,
+  ].filter((fact) => fact !== false);
+  const clashes = task.clashes.find((clash) => clash.task === null);
+  return {
+    tone: clashes ? "stalled" : "idle",
+    title: clashes ? `It will conflict with ${base.name}` : `Ready to land on ${base.name}`,
+    details: [
+      clashes ? nameSome(clashes.files) : facts.join(", ").replace(/^u/, "U"),
+      ...(landing ? lastTime(landing) : []),
+    ],
+    next: "land",
+    others: ["review"],
+  };
+}
+
+function lastTime({ state, error }: Landing): string[] {
+  if (state === "undone") return ["Its landing was undone."];
+  if (state !== "cancelled") return [];
+  return error ? describeError(error).slice(0, 1) : ["Its landing was cancelled."];
+}
+
+/** What does not block a landing, and is better known before one. */
+export function warningsOf({ task, sessions }: Circumstances, tasks: Task[]): string[] {
+  if (isLanded(task) || !task.changes?.files) return [];
+  const clashes = task.clashes.flatMap(({ task: id, files }) => {
+    const other = tasks.find((each) => each.id === id);
+    return other ? [`Conflicts with “${other.name}” in ${nameSome(files)}`] : [];
+  });
+  const working = ({ agent, status, activity }: Session) =>
+    status === "running" && isAgent({ agent }) && isInTurn(activity);
+  return sessions.some(working) ? ["The agent is still in a turn", ...clashes] : clashes;
+}
