@@ -37,6 +37,16 @@ const REGIONS = {
   scripts: '[aria-label="Scripts"] pre',
   dropped: '[aria-label="Dropped folders"] li',
   closedTasks: "[data-closed]",
+  side: '[aria-label="Side panel"]:is(aside)',
+  turns: '[aria-label="Turns"] [role="treeitem"]',
+  files: '[aria-label="Files"] [role="treeitem"]',
+  ignoredFiles: '[aria-label="Files"] .ignored',
+  matches: '[aria-label="Matches"] [role="treeitem"]',
+  editor: ".cm-line",
+  onlyTheirs: ".cm-line.only-theirs",
+  onlyMine: ".cm-line.only-mine",
+  fileBar: ".file-bar",
+  unsavedTabs: '[role="tab"]:has([aria-label="Not saved"])',
   sheetLines: ".sheet li",
 };
 
@@ -63,6 +73,9 @@ const SHORTCUTS = {
   interrupt: ".",
   compose: "l",
   queue: "q",
+  showTurns: "8",
+  showFiles: "9",
+  toggleSide: "\\",
 };
 
 const MOST_PAGES = 50;
@@ -221,6 +234,22 @@ export class Page {
       const script = 'return document.activeElement.closest(".xterm")?.closest("[data-session]")';
       const id = await this.driver.executeScript<string | null>(`${script}?.dataset.session`);
       return id ?? assert.fail("no terminal has the keyboard");
+    });
+  }
+
+  /** Opens a file by quick open, and waits until its text has the keyboard. */
+  async edit(query: string, name = query): Promise<void> {
+    await this.chord([Key.CONTROL], ".");
+    await this.type(query);
+    await this.lists("chosen", [name]);
+    await this.type(Key.ENTER);
+    await this.focusedEditor();
+  }
+
+  async focusedEditor(): Promise<void> {
+    await eventually(async () => {
+      const focused = await this.#read(".cm-content:focus", "true");
+      assert.equal(focused.length, 1, "no editor has the keyboard");
     });
   }
 

@@ -92,6 +92,7 @@ const SUBJECTS = [
   "turns",
   "worktree",
   "review",
+  "files",
 ] as const;
 
 type Subject = (typeof SUBJECTS)[number];
@@ -103,8 +104,9 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   tasks_changed: ["tasks", "usage"],
   sessions_changed: ["sessions"],
   prompts_changed: ["prompts"],
-  turns_changed: ["turns"],
-  worktree_changed: ["worktree"],
+  // The status says nothing of ignored files, which a turn may have changed.
+  turns_changed: ["turns", "files"],
+  worktree_changed: ["worktree", "files"],
   review_changed: ["review"],
   usage_changed: ["usage"],
   settings_changed: ["agents", "environment", "usage"],
@@ -124,7 +126,13 @@ async function askAgain(subject: Subject): Promise<void> {
 }
 
 /** Busy agents change it several times a second. */
-const refreshUsage = paced(() => askAgain("usage"), 1000);
+const refreshUsage = paced(async () => {
+  // A turn's last call is counted after the turn has ended.
+  await Promise.all([
+    askAgain("usage"),
+    queryClient.invalidateQueries({ queryKey: ["turns", "list"] }),
+  ]);
+}, 1000);
 
 /** Adds what a call has just made to its list, so that it can be selected at once. */
 export function remember<Item extends { id: string }>(subject: List, item: Item): void {

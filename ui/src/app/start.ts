@@ -104,6 +104,7 @@ function sendPalette(): void {
 /** The web view's own menu offers Back and Reload; only its editing menu is of use. */
 function suppressBrowserMenu(event: MouseEvent): void {
   const { target } = event;
-  const editable = target instanceof Element && target.closest("input, textarea, .xterm");
+  const editable =
+    target instanceof Element && target.closest("input, textarea, .xterm, .cm-content");
   if (!editable && !getSelection()?.toString()) event.preventDefault();
 }

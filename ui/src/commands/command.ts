@@ -5,6 +5,7 @@ export const GROUPS = [
   "Projects",
   "Tasks",
   "Agents",
+  "Files",
   "Sessions",
   "Panes",
   "Navigation",

@@ -17,6 +17,12 @@ export const FIXED_KEYS: { group: string; name: string; keys: string[] }[] = [
   { group: "Among all agents", name: "First or last", keys: ["Home", "End"] },
   { group: "Among all agents", name: "Go to the agent", keys: ["Enter"] },
   { group: "Among all agents", name: "Go back", keys: ["Escape"] },
+  { group: "In the side panel", name: "Back to the pane", keys: ["Escape"] },
+  { group: "In the file tree", name: "Collapse or expand a folder", keys: ["Left", "Right"] },
+  { group: "In the editor", name: "Save", keys: ["Mod+S"] },
+  { group: "In the editor", name: "Find and replace", keys: ["Mod+F"] },
+  { group: "In the editor", name: "Undo or redo", keys: ["Mod+Z", "Mod+Shift+Z"] },
+  { group: "In the editor", name: "Let the next Tab leave the text", keys: ["Escape"] },
   { group: "In the search", name: "Match case", keys: ["Alt+C"] },
   { group: "In the search", name: "Regular expression", keys: ["Alt+R"] },
 ];

@@ -1,11 +1,12 @@
 import { closeDialogNow, type OpenDialog, useDialog } from "../dialogs/store";
+import { isEditingKey } from "../editor/keys";
 import { currentPlace } from "../workspace/current";
 import type { Command } from "./command";
 import { commandFor, commands } from "./registry";
 import type { CommandId } from "./table";
 
 /** These hold no work, so a shortcut closes them and runs. Any other dialog keeps the keys. */
-const GIVES_WAY: OpenDialog["kind"][] = ["palette", "search", "shortcuts", "why"];
+const GIVES_WAY: OpenDialog["kind"][] = ["palette", "quick-open", "search", "shortcuts", "why"];
 
 export function actionHere(command: Command | undefined): (() => unknown) | undefined {
   const place = currentPlace();
@@ -41,6 +42,7 @@ function listensFor({ inTerminal }: Command, event: KeyboardEvent): boolean {
     event.target instanceof Element && event.target.closest(selector) !== null;
   if (inTerminal) return within(".xterm");
   if (within("input, textarea") && !within(".xterm") && isTyping(event)) return false;
+  if (within(".cm-editor") && (isTyping(event) || isEditingKey(event))) return false;
   const dialog = useDialog.getState();
   return !dialog || GIVES_WAY.includes(dialog.kind);
 }

@@ -1,5 +1,6 @@
 import { ACTIVITY_COMMANDS } from "../activity/commands";
 import { APP_COMMANDS } from "../app/commands";
+import { FILE_COMMANDS } from "../files/commands";
 import { GRID_COMMANDS } from "../grid/commands";
 import { INBOX_COMMANDS } from "../inbox/commands";
 import { LANDING_COMMANDS } from "../landing/commands";
@@ -12,6 +13,7 @@ import { SETTINGS_COMMANDS } from "../settings/commands";
 import { SIDE_COMMANDS } from "../side/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
 import { TERMINAL_COMMANDS } from "../terminal/commands";
+import { TURN_COMMANDS } from "../turns/commands";
 import { USAGE_COMMANDS } from "../usage/commands";
 import { WORKSPACE_COMMANDS } from "../workspace/commands";
 
@@ -32,6 +34,8 @@ export const COMMANDS = {
   ...GRID_COMMANDS,
   ...WORKSPACE_COMMANDS,
   ...SIDE_COMMANDS,
+  ...TURN_COMMANDS,
+  ...FILE_COMMANDS,
   ...TERMINAL_COMMANDS,
 };
 

@@ -18,3 +18,10 @@ export function describeError({ message, remedy }: ApiError): string[] {
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** In the units in which the core states its limits. */
+export function byteSize(bytes: number): string {
+  if (bytes < 1024) return count(bytes, "byte");
+  const power = Math.min(3, Math.floor(Math.log2(bytes) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${"KMG".charAt(power - 1)}iB`;
+}

@@ -4,7 +4,9 @@ import { AgentsDialog } from "../agents/AgentsDialog";
 import { BudgetDialog } from "../budgets/BudgetDialog";
 import type { Session, Task } from "../api/generated";
 import { ShortcutSheet } from "../commands/ShortcutSheet";
+import { UnsavedDialog } from "../editor/UnsavedDialog";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
+import { QuickOpen } from "../files/QuickOpen";
 import { RequestDialog } from "../inbox/RequestDialog";
 import { LandDialog } from "../landing/LandDialog";
 import { LandSeveralDialog } from "../landing/LandSeveralDialog";
@@ -31,6 +33,7 @@ import { CloseTaskDialog } from "../tasks/CloseTaskDialog";
 import { RenameTaskDialog } from "../tasks/RenameTaskDialog";
 import { RestoreDialog } from "../tasks/Restorable";
 import { PasteDialog } from "../terminal/input/PasteDialog";
+import { RewindDialog } from "../turns/RewindDialog";
 import { CostDialog } from "../usage/CostDialog";
 import type { Facts } from "../workspace/place";
 import { returnFocus, useDialog } from "./store";
@@ -97,6 +100,12 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <TranscriptDialog matches={dialog.matches} line={dialog.line} />;
     case "shortcuts":
       return <ShortcutSheet />;
+    case "quick-open":
+      return <QuickOpen task={dialog.task.id} />;
+    case "unsaved":
+      return <UnsavedDialog file={dialog.file} />;
+    case "rewind":
+      return <RewindDialog step={dialog.step} />;
     case "cost":
       return <CostDialog />;
     case "budget":

@@ -8,10 +8,12 @@ import type {
   SessionMatches,
   Task,
 } from "../api/generated";
+import type { FileId } from "../editor/drafts";
 import type { Draft } from "../new-task/draft";
 import type { PromptDraft } from "../prompts/drafts";
 import type { Section } from "../settings/fields";
 import type { FailedClosing } from "../tasks/closing";
+import type { Step } from "../turns/wording";
 import { blockPaneFocus } from "../workspace/focus";
 
 export type OpenDialog =
@@ -28,6 +30,9 @@ export type OpenDialog =
   | { kind: "paste"; text: string; paste: () => void }
   | { kind: "environment"; session?: Session }
   | { kind: "settings"; section?: Section; field?: string }
+  | { kind: "quick-open"; task: Task }
+  | { kind: "unsaved"; file: FileId }
+  | { kind: "rewind"; step: Step }
   | { kind: "cost" }
   | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null }
   | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }

@@ -14,6 +14,7 @@ const saved = {
   gridShowsShells: true,
   arrangements: { t1: alone("s1"), t2: alone("s2") },
   views: { t1: { tabs: [{ kind: "review" }, { kind: "file", path: "a" }], front: "file:a" } },
+  drafts: [],
   sideOpen: false,
   sideTab: "files",
   sideWidth: 400,

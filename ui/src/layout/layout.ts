@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { ageDrafts, draftSchema } from "../editor/drafts";
 import { type Arrangement, reconcile } from "../panes/arrangement";
 import { arrangementSchema } from "../panes/saved";
 import { clampSideWidth, SIDE_TABS, SIDE_WIDTH } from "../side/shape";
@@ -29,6 +30,7 @@ const layoutSchema = v.object({
   arrangements: v.fallback(v.record(v.string(), arrangementSchema), {}),
   /** The review desk and the open files, by task. */
   views: v.fallback(v.record(v.string(), viewsSchema), {}),
+  drafts: v.fallback(v.array(draftSchema), []),
   collapsedProjects: v.fallback(v.array(v.string()), []),
   sidebarWidth: v.fallback(
     v.pipe(v.number(), v.transform(clampSidebarWidth)),
@@ -63,12 +65,16 @@ export function pruneLayout(
     const arrangement = reconcile(saved, tabsOf(task));
     if (arrangement) arrangements[task] = arrangement;
   }
+  const drafts = ageDrafts(layout.drafts, exists, Date.now());
+  // A task that is restored has its unsaved files in their tabs again.
+  const keepsViews = (task: string) => exists(task) || drafts.some((draft) => draft.task === task);
   return {
     ...layout,
+    drafts,
     selection: pruneSelection(layout.selection, exists),
     collapsedProjects: layout.collapsedProjects.filter(exists),
     arrangements,
-    views: Object.fromEntries(Object.entries(layout.views).filter(([task]) => exists(task))),
+    views: Object.fromEntries(Object.entries(layout.views).filter(([task]) => keepsViews(task))),
   };
 }
 

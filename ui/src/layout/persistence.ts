@@ -1,6 +1,7 @@
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import { serially } from "../api/serially";
+import { draftsThatFit } from "../editor/drafts";
 import { dismissToast, showFailure } from "../toasts/show";
 import { type Layout, parseLayout } from "./layout";
 import { changeLayout, useLayout } from "./store";
@@ -15,7 +16,7 @@ const save = serially(async () => {
   const layout = useLayout.getState();
   if (!saved || saved === layout) return;
   try {
-    await call("layout.set", { layout });
+    await call("layout.set", { layout: { ...layout, drafts: draftsThatFit(layout.drafts) } });
     saved = layout;
     dismissToast(SAVE_FAILED);
   } catch (error) {

@@ -3,8 +3,6 @@ import { Command } from "cmdk";
 import { CaseSensitive, Regex, X } from "lucide-react";
 import { type KeyboardEvent, memo } from "react";
 import type { MatchedLine, SessionMatches } from "../api/generated";
-import { readPress } from "../commands/presses";
-import { shortcutText } from "../commands/shortcuts";
 import { Button, IconButton } from "../design/Button";
 import { ErrorNotice, Notice } from "../design/Notice";
 import { StatusMark, StatusWord } from "../design/Status";
@@ -12,7 +10,8 @@ import { describeError } from "../design/wording";
 import { Picker } from "../palette/Picker";
 import { jumpTo } from "./jump";
 import { type Answer, ask, type Question, useSearch } from "./store";
-import { sessionTitle, stateOf, summarise } from "./wording";
+import { switchPressed } from "./switches";
+import { sessionTitle, shortenLead, stateOf, summarise } from "./wording";
 
 /** What precedes a match is cut to this many characters, so that the match stays in view. */
 const LONGEST_LEAD = 48;
@@ -25,10 +24,10 @@ function toggle(option: "matchCase" | "regex"): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  const pressed = readPress(event.nativeEvent).map((shortcut) => shortcutText(shortcut))[0];
-  if (pressed !== "Alt+C" && pressed !== "Alt+R") return;
+  const option = switchPressed(event.nativeEvent);
+  if (!option) return;
   event.preventDefault();
-  toggle(pressed === "Alt+C" ? "matchCase" : "regex");
+  toggle(option);
 }
 
 export function SearchDialog() {
@@ -137,7 +136,7 @@ const SessionGroup = memo(function SessionGroup({ matches, stale, narrowed }: Gr
           onSelect={() => void jumpTo(matches, line)}
         >
           <code className="grow truncate">
-            {shorten(line.before)}
+            {shortenLead(line.before, LONGEST_LEAD)}
             <mark>{line.matched}</mark>
             {line.after}
           </code>
@@ -157,8 +156,3 @@ const SessionGroup = memo(function SessionGroup({ matches, stale, narrowed }: Gr
     </Command.Group>
   );
 });
-
-function shorten(lead: string): string {
-  const characters = Array.from(lead.trimStart());
-  return (characters.length > LONGEST_LEAD ? "…" : "") + characters.slice(-LONGEST_LEAD).join("");
-}

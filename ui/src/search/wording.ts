@@ -17,3 +17,9 @@ export function summarise({ sessions, truncated }: SearchResults): string {
   const found = `${count(total, "line")} in ${count(sessions.length, "session")}`;
   return truncated ? `${found}. The list stops at its limit: type more to narrow it.` : found;
 }
+
+/** The end of what precedes a match. */
+export function shortenLead(lead: string, longest: number): string {
+  const characters = Array.from(lead.trimStart());
+  return (characters.length > longest ? "…" : "") + characters.slice(-longest).join("");
+}

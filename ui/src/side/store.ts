@@ -38,9 +38,9 @@ export function useDockedWidth(): number {
 const canDock = () => fitSide(useLayout.getState().sideWidth, useSide.getState().floor.width) > 0;
 
 /** Opens the panel and gives it the keyboard. */
-export function showSide(tab: SideTab = useLayout.getState().sideTab): void {
+export function showSide(tab: SideTab = useLayout.getState().sideTab, { focus = true } = {}): void {
   changeLayout(canDock() ? { sideTab: tab, sideOpen: true } : { sideTab: tab });
-  useSide.setState({ floating: !canDock(), wantsFocus: true });
+  useSide.setState({ floating: !canDock(), wantsFocus: focus });
 }
 
 export function hideSide(): void {

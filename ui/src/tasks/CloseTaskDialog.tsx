@@ -7,6 +7,7 @@ import { ErrorNotice } from "../design/Notice";
 import { count } from "../design/wording";
 import { Dialog } from "../dialogs/Dialog";
 import { closeDialog } from "../dialogs/store";
+import { UnsavedNotice } from "../editor/UnsavedNotice";
 import { Approval } from "../scripts/Approval";
 import { scriptOf } from "../scripts/kinds";
 import { scriptsQuery } from "../scripts/queries";
@@ -53,6 +54,7 @@ export function CloseTaskDialog({ task, sessions, failed }: Props) {
       error={failed?.error}
       submit={{ label: releasing ? "Remove worktree" : "Close task", run }}
     >
+      <UnsavedNotice task={task} />
       {!task.in_place && !releasing && <KeepOrRemove {...{ task, choices, choose }} />}
       {!task.in_place && !choices.keep && <Removal {...{ task, choices, choose }} />}
     </Dialog>

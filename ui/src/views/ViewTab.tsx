@@ -1,6 +1,8 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { File, FileDiff, X } from "lucide-react";
 import { memo } from "react";
+import { nameOf } from "../files/paths";
+import { useLayout } from "../layout/store";
 import { MIDDLE_BUTTON } from "../sessions/SessionTab";
 import { useKeptInView } from "../sessions/useKeptInView";
 import { askToCloseView, showView } from "./actions";
@@ -16,12 +18,15 @@ interface Props {
 export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Props) {
   const element = useKeptInView(inFront);
   const path = view.kind === "file" ? view.path : undefined;
-  const name = path?.split("/").at(-1) ?? "Review";
+  const name = path ? nameOf(path) : "Review";
+  const unsaved = useLayout(({ drafts }) =>
+    drafts.some((draft) => draft.task === task && draft.path === path),
+  );
   const close = () => askToCloseView(task, view);
   return (
     <div
       ref={element}
-      className="tab view-tab"
+      className="tab"
       role="presentation"
       data-front={inFront || undefined}
       onContextMenu={() => onMenu(viewId(view))}
@@ -34,6 +39,7 @@ export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Pr
       >
         {path ? <File /> : <FileDiff />}
         <span className="truncate">{name}</span>
+        {unsaved && <span className="unsaved-mark" role="img" aria-label="Not saved" />}
       </Tabs.Tab>
       <button
         type="button"

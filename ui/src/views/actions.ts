@@ -1,7 +1,9 @@
+import { openDialog } from "../dialogs/store";
+import { draftOf, type Spot, useJump } from "../editor/store";
 import { changeLayout, useLayout } from "../layout/store";
 import { foldSide } from "../side/store";
 import { focusPane } from "../workspace/focus";
-import { NO_VIEWS, type View, viewId, type Views, withoutView, withView } from "./views";
+import { frontOf, NO_VIEWS, type View, viewId, type Views, withoutView, withView } from "./views";
 
 const viewsOf = (task: string) => useLayout.getState().views[task] ?? NO_VIEWS;
 
@@ -12,10 +14,8 @@ function setViews(task: string, views: Views): void {
 
 /** Brings it in front of the task's panes, and gives it the keyboard. */
 export function showView(task: string, view: View): void {
-  setViews(
-    task,
-    withView(viewsOf(task), view, ({ kind }) => kind === "file"),
-  );
+  const canGo = (other: View) => other.kind === "file" && !draftOf({ task, path: other.path });
+  setViews(task, withView(viewsOf(task), view, canGo));
   foldSide();
   focusPane();
 }
@@ -24,8 +24,27 @@ export function showReview(task: string): void {
   showView(task, { kind: "review" });
 }
 
-export function showFile(task: string, path: string, _line?: number): void {
+export function showFile(
+  task: string,
+  path: string,
+  line?: number,
+  within?: Omit<Spot, "line">,
+): void {
+  useJump.setState(line === undefined ? null : { task, path, line, ...within }, true);
   showView(task, { kind: "file", path });
+}
+
+/** The one in front comes first. */
+export function filesWithTabs(task: string): string[] {
+  const views = viewsOf(task);
+  return [frontOf(views), ...views.tabs].flatMap((view) =>
+    view?.kind === "file" ? view.path : [],
+  );
+}
+
+export function useFileInFront(task: string): string | undefined {
+  const view = useLayout(({ views }) => frontOf(views[task] ?? NO_VIEWS));
+  return view?.kind === "file" ? view.path : undefined;
 }
 
 /** By default for the selected task. */
@@ -44,6 +63,12 @@ export function toggleViews(task: string): void {
 }
 
 export function askToCloseView(task: string, view: View): void {
+  const file = view.kind === "file" && { task, path: view.path };
+  if (file && draftOf(file)) openDialog({ kind: "unsaved", file });
+  else closeView(task, view);
+}
+
+export function closeView(task: string, view: View): void {
   setViews(task, withoutView(viewsOf(task), view));
   focusPane();
 }

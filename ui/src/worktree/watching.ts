@@ -24,7 +24,10 @@ const report = serially(async () => {
     showFailure("Changes to the files may not be shown", thrown);
   }
   // No event told of what changed while it was not watched.
-  for (const task of tasks) void queryClient.invalidateQueries({ queryKey: [...STATUS_KEY, task] });
+  for (const task of tasks) {
+    void queryClient.invalidateQueries({ queryKey: [...STATUS_KEY, task] });
+    void queryClient.invalidateQueries({ queryKey: ["files", task] });
+  }
 });
 
 export function watchWhatIsOnScreen(): void {
