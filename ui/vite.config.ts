@@ -5,6 +5,8 @@ export default defineConfig({
   plugins: [react()],
   clearScreen: false,
   server: { port: 1420, strictPort: true },
+  // The highlighter loads each grammar when it first needs it.
+  worker: { format: "es" },
   build: {
     // The content security policy refuses data: URLs.
     assetsInlineLimit: 0,

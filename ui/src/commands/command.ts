@@ -6,6 +6,7 @@ export const GROUPS = [
   "Tasks",
   "Agents",
   "Files",
+  "Review",
   "Sessions",
   "Panes",
   "Navigation",

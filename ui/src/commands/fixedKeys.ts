@@ -1,3 +1,5 @@
+import { REVIEW_KEYS } from "../review/keys";
+
 /** Keys that are not commands, and so cannot be changed. Each is written as in config.toml. */
 export const FIXED_KEYS: { group: string; name: string; keys: string[] }[] = [
   { group: "In a terminal", name: "New line in an agent's prompt", keys: ["Shift+Enter"] },
@@ -25,6 +27,11 @@ export const FIXED_KEYS: { group: string; name: string; keys: string[] }[] = [
   { group: "In the editor", name: "Let the next Tab leave the text", keys: ["Escape"] },
   { group: "In the search", name: "Match case", keys: ["Alt+C"] },
   { group: "In the search", name: "Regular expression", keys: ["Alt+R"] },
+  ...Object.values(REVIEW_KEYS).map((key) => ({ group: "In a diff", ...key })),
+  { group: "Among the changes", name: "Review the file", keys: ["Enter"] },
+  { group: "Among the changes", name: "Stage or unstage", keys: ["S"] },
+  { group: "Among the changes", name: "Discard", keys: ["Delete"] },
+  { group: "In a comment or a commit message", name: "Save or commit", keys: ["Ctrl+Enter"] },
 ];
 
 /** What a modifier does to the mouse in a terminal. */

@@ -7,6 +7,7 @@ import { LANDING_COMMANDS } from "../landing/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { PROMPT_COMMANDS } from "../prompts/commands";
+import { REVIEW_COMMANDS } from "../review/commands";
 import { SCRIPT_COMMANDS } from "../scripts/commands";
 import { SESSION_COMMANDS } from "../sessions/commands";
 import { SETTINGS_COMMANDS } from "../settings/commands";
@@ -29,6 +30,7 @@ export const COMMANDS = {
   ...INBOX_COMMANDS,
   ...PROMPT_COMMANDS,
   ...ACTIVITY_COMMANDS,
+  ...REVIEW_COMMANDS,
   ...SESSION_COMMANDS,
   ...PANE_COMMANDS,
   ...GRID_COMMANDS,

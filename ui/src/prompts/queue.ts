@@ -34,7 +34,8 @@ export function summarise(activity: Activity, prompts: Prompt[]): Summary | unde
 }
 
 /** What is known of a prompt, as its shape and a line. */
-export function receiptOf({ state, accepted_at, end }: Prompt): Status {
+export function receiptOf(prompt: Pick<Prompt, "state" | "accepted_at" | "end">): Status {
+  const { state, accepted_at, end } = prompt;
   const received = accepted_at !== null && `Received at ${clockTime(accepted_at)}`;
   switch (state) {
     case "queued":

@@ -1,0 +1,30 @@
+import { call } from "../../api/call";
+import type { Receipt } from "../../api/generated";
+import { refresh } from "../../api/queries";
+import type { Status } from "../../design/Status";
+import { receiptOf } from "../../prompts/queue";
+import { showFailure } from "../../toasts/show";
+
+/** The tasks whose comments are on the way, so that a second press sends nothing. */
+const sending = new Set<string>();
+
+export async function sendComments(task: string): Promise<void> {
+  if (sending.has(task)) return;
+  sending.add(task);
+  try {
+    await call("comment.send", { task });
+    await refresh(["review"]);
+  } catch (thrown) {
+    showFailure("Could not send the comments", thrown);
+  }
+  sending.delete(task);
+}
+
+export function describeReceipt(receipt: Receipt): Status {
+  const status = receiptOf({ ...receipt, end: null });
+  if (receipt.state !== "finished") return status;
+  return {
+    tone: "finished",
+    word: [status.word, "The turn has ended"].filter(Boolean).join(" · "),
+  };
+}

@@ -1,0 +1,63 @@
+// Changes that lines alone would not show.
+
+import type { ChangedFile, Side } from "../../api/generated";
+import { count } from "../../design/wording";
+import type { Content, Lines } from "./content";
+
+const MODES: Record<string, string> = {
+  "100644": "a plain file",
+  "100755": "an executable",
+  "120000": "a symbolic link",
+  "160000": "a submodule",
+};
+
+export function remarksOn(file: ChangedFile, content: Content): string[] {
+  const onLines = content.kind === "text" ? [endings(content), sameness(file, content)] : [];
+  return [mode(file), ...onLines].filter((remark) => remark !== undefined);
+}
+
+function mode({ old, new: now }: ChangedFile): string | undefined {
+  const named = (bits: string) => `${MODES[bits] ?? "a file"} (${bits})`;
+  if (old && now && old.mode !== now.mode)
+    return `Changed from ${named(old.mode)} to ${named(now.mode)}.`;
+  const bits = (now ?? old)?.mode;
+  if (bits === "120000") return "A symbolic link, whose text is where it leads.";
+  return !old && bits === "100755" ? `Added as ${named(bits)}.` : undefined;
+}
+
+function endings({ old, new: now, endingsDiffer }: Lines): string | undefined {
+  if (!endingsDiffer) return undefined;
+  const [before, after] = [old.endings, now.endings];
+  if (!before || !after || before === after) return "It has both LF and CRLF line endings.";
+  return `Line endings changed from ${before} to ${after}.`;
+}
+
+function sameness(file: ChangedFile, { hunks }: Lines): string | undefined {
+  if (hunks.length > 0) return undefined;
+  if (!file.old || !file.new) return "An empty file.";
+  return file.old_path === null ? undefined : "Renamed, with no change to its text.";
+}
+
+type Opaque = Extract<Content, { kind: "binary" | "too_large" | "submodule" }>;
+
+export function describeBody(content: Opaque): string {
+  switch (content.kind) {
+    case "binary":
+      return `A binary file: ${fromTo(content, bytes)}.`;
+    case "too_large":
+      return `Too large to show: ${fromTo(content, bytes)}. The limit is ${bytes(content.limit)}.`;
+    case "submodule":
+      return `A submodule: ${fromTo(content, (commit) => `commit ${commit.slice(0, 10)}`)}.`;
+  }
+}
+
+function fromTo<Value>(sides: Record<Side, Value | null>, word: (value: Value) => string): string {
+  const words = [sides.old, sides.new].flatMap((value) => (value === null ? [] : word(value)));
+  return words.length > 1 ? `was ${words.join(", and is now ")}` : words.join("");
+}
+
+function bytes(size: number): string {
+  if (size < 1000) return count(size, "byte");
+  const [unit, name] = size < 1e6 ? [1e3, "kB"] : [1e6, "MB"];
+  return `${(size / unit).toFixed(1)} ${name}`;
+}
