@@ -21,6 +21,9 @@ export const FULL = {
   /** On each day of a year. */
   conversationsPerDay: 40,
   costViews: 15,
+  /** Each has 50 changed lines. */
+  diffFiles: 1000,
+  diffViews: 9,
 };
 
 export type Plan = typeof FULL;
@@ -45,4 +48,6 @@ export const QUICK: Plan = {
   statusReports: 6,
   conversationsPerDay: 4,
   costViews: 3,
+  diffFiles: 100,
+  diffViews: 1,
 };

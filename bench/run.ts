@@ -17,6 +17,7 @@ import { memory } from "./terminal/memory.ts";
 import { search } from "./terminal/search.ts";
 import { stop } from "./terminal/stop.ts";
 import { costView } from "./window/cost.ts";
+import { largeDiff } from "./window/diff.ts";
 import { interrupt } from "./window/interrupt.ts";
 import { manyTasks } from "./window/many-tasks.ts";
 import { status } from "./window/status.ts";
@@ -38,6 +39,7 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "window-interrupt": interrupt,
     "window-status": status,
     "window-cost": costView,
+    "window-diff": largeDiff,
   },
   "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
   "Starting a task": {

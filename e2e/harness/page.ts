@@ -47,6 +47,11 @@ const REGIONS = {
   onlyMine: ".cm-line.only-mine",
   fileBar: ".file-bar",
   unsavedTabs: '[role="tab"]:has([aria-label="Not saved"])',
+  diff: ".diff",
+  diffFiles: ".diff-file",
+  diffList: '[aria-label="Files in the diff"] .change-name',
+  comments: ".comment",
+  deskFooter: ".desk-footer",
   sheetLines: ".sheet li",
 };
 
@@ -73,6 +78,7 @@ const SHORTCUTS = {
   interrupt: ".",
   compose: "l",
   queue: "q",
+  showDesk: "3",
   showTurns: "8",
   showFiles: "9",
   toggleSide: "\\",

@@ -1,7 +1,7 @@
 // Changes that lines alone would not show.
 
 import type { ChangedFile, Side } from "../../api/generated";
-import { count } from "../../design/wording";
+import { byteSize } from "../../design/wording";
 import type { Content, Lines } from "./content";
 
 const MODES: Record<string, string> = {
@@ -43,9 +43,9 @@ type Opaque = Extract<Content, { kind: "binary" | "too_large" | "submodule" }>;
 export function describeBody(content: Opaque): string {
   switch (content.kind) {
     case "binary":
-      return `A binary file: ${fromTo(content, bytes)}.`;
+      return `A binary file: ${fromTo(content, byteSize)}.`;
     case "too_large":
-      return `Too large to show: ${fromTo(content, bytes)}. The limit is ${bytes(content.limit)}.`;
+      return `Too large to show: ${fromTo(content, byteSize)}. The limit is ${byteSize(content.limit)}.`;
     case "submodule":
       return `A submodule: ${fromTo(content, (commit) => `commit ${commit.slice(0, 10)}`)}.`;
   }
@@ -54,10 +54,4 @@ export function describeBody(content: Opaque): string {
 function fromTo<Value>(sides: Record<Side, Value | null>, word: (value: Value) => string): string {
   const words = [sides.old, sides.new].flatMap((value) => (value === null ? [] : word(value)));
   return words.length > 1 ? `was ${words.join(", and is now ")}` : words.join("");
-}
-
-function bytes(size: number): string {
-  if (size < 1000) return count(size, "byte");
-  const [unit, name] = size < 1e6 ? [1e3, "kB"] : [1e6, "MB"];
-  return `${(size / unit).toFixed(1)} ${name}`;
 }
