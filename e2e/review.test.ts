@@ -125,7 +125,7 @@ sceneTest("a long diff is read in part, and keeps its place and its drafts", asy
   await page.lists("comments", []);
   assert.ok((await desk.callsOf("diff.file")) < 15);
 
-  await page.type(..."j".repeat(45));
+  await page.type("j".repeat(45));
   const later = "export const f200_55 = 55;";
   await desk.cursorIsOn(later);
   const height = await desk.heightOf(later);
