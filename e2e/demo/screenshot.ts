@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { ROOT } from "../../scripts/lib/folders.ts";
-import { Panes } from "../harness/panes.ts";
+import { Desk } from "../harness/review.ts";
 import { Sandbox } from "../harness/sandbox.ts";
 import { Scene } from "../harness/scene.ts";
 import { DARK_MODE, LAST_WORDS, MIGRATE, PROMPT, SCRIPT, SHOP_FILES, TOTAL } from "./story.ts";
@@ -16,6 +16,7 @@ async function startTasks(scene: Scene): Promise<void> {
   const { sandbox, berth } = scene;
   const shop = await sandbox.repository("shop-api", SHOP_FILES);
   const store = await sandbox.repository("storefront");
+  await berth.run("script", "approve", "--repo", shop);
   await scene.claudeCode(SCRIPT, [shop, store]);
   const claude = (prompt: string) => ["--agent", "claude", "--prompt", prompt];
   const asking = ["--", "--permission-mode", "manual"];
@@ -32,15 +33,8 @@ async function photograph(scene: Scene): Promise<void> {
   await app.resize(1440, 860);
   await app.page.click("rate-limit-login");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
-  const panes = new Panes(app.driver);
-  await panes.press("splitRight");
-  await panes.focusIsOn("Shell");
-  for (let step = 0; step < 3; step += 1) await panes.press("narrower");
-  await app.page.runInShell("git status --short; git --no-pager diff");
-  await app.page.shows("terminal", /^ router.post/);
-  await panes.press("focusLeft");
-  await panes.focusIsOn("Claude Code");
-  await app.page.shows("terminal", new RegExp(LAST_WORDS));
+  await new Desk(app).listsChanges(["src/limit.ts", "src/routes.ts"]);
+  await app.page.shows("landing", /Ready to land on main/);
   await app.page.shows("statusBar", /1 working · 2 need you/);
   await app.page.offers("Approve");
   await app.page.rest();

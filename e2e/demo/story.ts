@@ -1,5 +1,6 @@
 // The projects and the conversations that the screenshot shows.
 import { writeFile } from "../harness/claude-code.ts";
+import { withScripts } from "../harness/work.ts";
 import type { Turn } from "../model/script.ts";
 
 const ROUTES = `import { router } from "./router.ts";
@@ -16,7 +17,15 @@ const LIMITER = `export function limit(attempts: number, windowMs: number) {
 }
 `;
 
-export const SHOP_FILES = { "README.md": "# Shop API\n", "src/routes.ts": ROUTES };
+const SUM = `export const total = (items: Item[]) =>
+  withTax(items.reduce((sum, { price }) => sum + price, 0));
+`;
+
+export const SHOP_FILES = {
+  "README.md": "# Shop API\n",
+  "src/routes.ts": ROUTES,
+  ...withScripts({ run: "npm run dev", check: "npm test" }),
+};
 export const PROMPT = "Limit login attempts to five a minute for each address";
 export const LAST_WORDS = "A sixth attempt within a minute now gets 429.";
 
@@ -48,7 +57,10 @@ export const SCRIPT: Turn[] = [
     prompt: MIGRATE,
     replies: [{ tool: { name: "Bash", input: { command: "npm run db:migrate" } } }],
   },
-  { prompt: TOTAL, replies: [{ text: "Tax was added twice." }] },
+  {
+    prompt: TOTAL,
+    replies: [{ tool: writeFile("src/total.ts", SUM) }, { text: "Tax was added twice." }],
+  },
   // Never answered, so that it is still working in the picture.
   { prompt: DARK_MODE, replies: [{ text: "Done.", after: new Promise(() => {}) }] },
 ];
