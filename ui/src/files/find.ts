@@ -22,10 +22,11 @@ export function parseWanted(query: string): Wanted {
 /** Returns a search of `paths`, which gives the best first. Every word must match. */
 export function pathFinder(paths: string[]): (words: string[]) => string[] {
   const lowered = paths.map((path) => path.toLowerCase());
+  const names = lowered.map((path) => path.lastIndexOf("/") + 1);
   return (words) => {
     const best: { at: number; cost: number }[] = [];
     lowered.forEach((path, at) => {
-      const cost = costOf(path, words);
+      const cost = costOf(path, names[at] ?? 0, words);
       if (cost >= (best[MOST_FOUND - 1]?.cost ?? Infinity)) return;
       best.splice(best.findLastIndex((other) => other.cost <= cost) + 1, 0, { at, cost });
       best.length = Math.min(best.length, MOST_FOUND);
@@ -34,20 +35,19 @@ export function pathFinder(paths: string[]): (words: string[]) => string[] {
   };
 }
 
-/** Lower is better. A shorter path wins between equals. */
-function costOf(path: string, words: string[]): number {
+/** Lower is better, and a shorter path wins between equals. `name` is where its last part starts. */
+function costOf(path: string, name: number, words: string[]): number {
   let cost = path.length / 1000;
   for (const word of words) {
-    cost += costOfWord(path, word);
+    cost += costOfWord(path, name, word);
     if (cost === Infinity) break;
   }
   return cost;
 }
 
-function costOfWord(path: string, word: string): number {
+function costOfWord(path: string, name: number, word: string): number {
   const inPath = gaps(path, word, 0);
   if (inPath === Infinity) return inPath;
-  const name = path.lastIndexOf("/") + 1;
   if (path.startsWith(word, name)) return (path[name + word.length] ?? ".") === "." ? 0 : 1;
   if (path.includes(word, name)) return 2;
   if (path.includes(word)) return 3;
@@ -56,7 +56,8 @@ function costOfWord(path: string, word: string): number {
 
 /** How often the word's letters are apart in the path; infinite if they are not all there. */
 function gaps(path: string, word: string, from: number): number {
-  let [next, count] = [from, 0];
+  let next = from;
+  let count = 0;
   for (let letter = 0; letter < word.length; letter += 1) {
     const at = path.indexOf(word.charAt(letter), next);
     if (at < 0) return Infinity;

@@ -104,7 +104,7 @@ const Content = memo(function Content({ task }: { task: Task }) {
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!wantsFocus) return;
-    (body.current?.querySelector<HTMLElement>("[data-default]") ?? body.current)?.focus();
+    if (body.current) focusDefault(body.current);
     useSide.setState({ wantsFocus: false });
   }, [wantsFocus]);
   const open = task.state === "open";
@@ -118,6 +118,16 @@ const Content = memo(function Content({ task }: { task: Task }) {
     </>
   );
 });
+
+/** Until that control has loaded, the panel holds the keyboard for it. */
+function focusDefault(body: HTMLElement): void {
+  const control = () => body.querySelector<HTMLElement>("[data-default]");
+  (control() ?? body).focus();
+  if (document.activeElement !== body) return;
+  const observer = new MutationObserver(() => control()?.focus());
+  observer.observe(body, { childList: true, subtree: true });
+  body.addEventListener("blur", () => observer.disconnect(), { once: true });
+}
 
 function Edge({ width }: { width: number }) {
   return (

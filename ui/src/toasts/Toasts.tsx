@@ -8,6 +8,8 @@ import {
   TriangleAlert,
   X,
 } from "lucide-react";
+import type { CSSProperties } from "react";
+import { useDockedWidth } from "../side/store";
 import { toasts } from "./show";
 
 const ICONS: Record<string, LucideIcon> = {
@@ -17,10 +19,13 @@ const ICONS: Record<string, LucideIcon> = {
 };
 
 export function Toasts() {
+  const clearance: CSSProperties & Record<`--${string}`, string> = {
+    "--side-width": `${useDockedWidth()}px`,
+  };
   return (
     <Toast.Provider toastManager={toasts} limit={4}>
       <Toast.Portal>
-        <Toast.Viewport className="toasts">
+        <Toast.Viewport className="toasts" style={clearance}>
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>

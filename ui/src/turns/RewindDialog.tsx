@@ -88,7 +88,7 @@ function Warnings({ preview: { obstacle, overwrites, left_out } }: { preview: Re
         <Notice
           banner
           tone="warning"
-          title={`No snapshot holds ${count(left_out.length, "file")}, which will not change`}
+          title={`Left out of the snapshots, and so left alone: ${count(left_out.length, "file")}`}
           lines={[left_out.map(({ path, reason }) => `${path}: ${reason}`).join("\n")]}
         />
       )}
