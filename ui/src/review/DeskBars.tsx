@@ -80,6 +80,7 @@ const LayoutButtons = memo(function LayoutButtons() {
 export function DeskFooter(props: Props & { diff: Diff; comments: Comment[] }) {
   const { task, scope, diff, comments } = props;
   const { files } = diff;
+  const viewed = files.filter((file) => file.viewed).length;
   const unsent = comments.filter(isUnsent).length;
   const receipt = comments.findLast((comment) => comment.receipt)?.receipt;
   if (files.length === 0 && unsent === 0 && !receipt) return null;
@@ -87,7 +88,7 @@ export function DeskFooter(props: Props & { diff: Diff; comments: Comment[] }) {
     <div className="desk-bar desk-footer">
       {files.length > 0 && (
         <span className="desk-summary">
-          {files.filter(({ viewed }) => viewed).length} of {files.length} viewed
+          {viewed.toLocaleString("en")} of {files.length.toLocaleString("en")} viewed
         </span>
       )}
       <span className="grow" />

@@ -27,10 +27,18 @@ export function FileName({ path }: { path: string }) {
 
 export function FileCounts({ file }: { file: ChangedFile }) {
   if (file.is_binary) return <small className="change-kind">binary</small>;
-  return file.added + file.removed > 0 && <LineCounts {...file} />;
+  return file.added + file.removed > 0 && <Counts {...file} />;
 }
 
 export function TotalCounts({ files }: { files: ChangedFile[] }) {
   const total = (of: "added" | "removed") => files.reduce((sum, file) => sum + file[of], 0);
-  return <LineCounts added={total("added")} removed={total("removed")} />;
+  return <Counts added={total("added")} removed={total("removed")} />;
+}
+
+function Counts({ added, removed }: Pick<ChangedFile, "added" | "removed">) {
+  return (
+    <span className="change-counts">
+      <LineCounts added={added} removed={removed} />
+    </span>
+  );
 }

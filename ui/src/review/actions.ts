@@ -5,8 +5,8 @@ import { count } from "../design/wording";
 import { changeLayout, useLayout } from "../layout/store";
 import { showFailure, showToast } from "../toasts/show";
 import { setDesk } from "./desks";
-import { saveViewed } from "./queries";
 import { shownPath } from "./paths";
+import { renewReview, saveViewed } from "./queries";
 
 export function markViewed(task: string, file: ChangedFile, viewed: boolean): void {
   saveViewed(task, file, viewed).catch((thrown: unknown) =>
@@ -17,7 +17,7 @@ export function markViewed(task: string, file: ChangedFile, viewed: boolean): vo
 export async function finishReview(task: string, { to }: Diff): Promise<void> {
   try {
     await call("review.finish", { task, tree: to });
-    await refresh(["review"]);
+    await renewReview();
     setDesk(task, { kind: "reviewed" });
   } catch (thrown) {
     showFailure("Could not save the review", thrown);

@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import type { ApiError, ChangedFile, Comment, Diff, DiffScope } from "../api/generated";
-import { queryClient } from "../api/queries";
+import { queryClient, refresh } from "../api/queries";
 import { statusQuery, useWorktreeStatus } from "../worktree/status";
 import { deskOf } from "./desks";
 import { scopeId } from "./scopes";
@@ -115,6 +115,17 @@ export async function saveViewed(task: string, file: ChangedFile, viewed: boolea
   } finally {
     markings.delete(mark);
   }
+}
+
+/** Returns once what is on screen is newer than this call. What is not on screen is dropped. */
+export async function renewReview(): Promise<void> {
+  queryClient.removeQueries({ queryKey: ["review"], type: "inactive", fetchStatus: "idle" });
+  await refresh(["review"]);
+  // The core's own event may have replaced that request with another.
+  await queryClient.refetchQueries(
+    { queryKey: ["review"], fetchStatus: "fetching" },
+    { cancelRefetch: false },
+  );
 }
 
 export function answerOf(task: string, scope: DiffScope): Answer | undefined {

@@ -1,9 +1,8 @@
-import { parseSpans } from "./parse";
-import { NO_SPANS } from "./spans";
+// Imports nothing statically: WebKit runs a worker's entry a second time if a grammar imports from it.
 
 addEventListener("message", ({ data: [path, text] }: MessageEvent<[string, string]>) => {
-  parseSpans(path, text).then(
-    (spans) => postMessage(spans),
-    () => postMessage(NO_SPANS),
-  );
+  import("./parse")
+    .then(({ parseSpans }) => parseSpans(path, text))
+    .then((spans) => postMessage(spans))
+    .catch(() => postMessage(new Uint32Array()));
 });

@@ -73,7 +73,7 @@ function Label({ entry }: { entry: Entry }) {
     case "heading":
       return (
         <span className="grow truncate">
-          {HEADINGS[entry.group]} <small>{entry.count}</small>
+          {HEADINGS[entry.group]} <small>{entry.count.toLocaleString("en")}</small>
         </span>
       );
     case "conflict":

@@ -51,6 +51,7 @@ export function NoteCard({ note, isApart, onLeave }: Props) {
         <Editor
           note={note}
           text={text ?? ""}
+          isSaving={save.isPending}
           onSubmit={submit}
           onCancel={cancel}
           onLeave={onLeave}
@@ -89,11 +90,12 @@ export function ReceiptLine({ receipt }: { receipt: Receipt }) {
 
 interface EditorProps extends Pick<Props, "note" | "onLeave"> {
   text: string;
+  isSaving: boolean;
   onSubmit: (text: string) => void;
   onCancel: () => void;
 }
 
-function Editor({ note, text, onSubmit, onCancel, onLeave }: EditorProps) {
+function Editor({ note, text, isSaving, onSubmit, onCancel, onLeave }: EditorProps) {
   const field = useRef<HTMLTextAreaElement>(null);
   const isWanted = useWriting(({ wanted }) => wanted === note.id);
   useEffect(() => {
@@ -123,6 +125,7 @@ function Editor({ note, text, onSubmit, onCancel, onLeave }: EditorProps) {
         placeholder="What should the agent change?"
         rows={Math.min(12, Math.max(2, text.split("\n").length))}
         value={text}
+        readOnly={isSaving}
         onChange={(event) => setText(note.id, event.target.value)}
         onKeyDown={onKeyDown}
       />

@@ -1,9 +1,9 @@
 import { call } from "../../api/call";
 import type { Receipt } from "../../api/generated";
-import { refresh } from "../../api/queries";
 import type { Status } from "../../design/Status";
 import { receiptOf } from "../../prompts/queue";
 import { showFailure } from "../../toasts/show";
+import { renewReview } from "../queries";
 
 /** The tasks whose comments are on the way, so that a second press sends nothing. */
 const sending = new Set<string>();
@@ -13,7 +13,7 @@ export async function sendComments(task: string): Promise<void> {
   sending.add(task);
   try {
     await call("comment.send", { task });
-    await refresh(["review"]);
+    await renewReview();
   } catch (thrown) {
     showFailure("Could not send the comments", thrown);
   }

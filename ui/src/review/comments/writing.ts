@@ -3,8 +3,8 @@
 import { create } from "zustand";
 import { call } from "../../api/call";
 import type { Diff } from "../../api/generated";
-import { refresh } from "../../api/queries";
 import { withNewest } from "../newest";
+import { renewReview } from "../queries";
 import { passageOf } from "../sheet/moves";
 import type { Cursor, Sheet } from "../sheet/sheet";
 import { isSaved, type Note, type Unsaved } from "./note";
@@ -75,6 +75,6 @@ export async function saveNote(note: Note, text: string | null): Promise<void> {
     const { task, tree, path, side, line, last_line } = note;
     await call("comment.add", { task, tree, path, side, line, last_line, text });
   }
-  await refresh(["review"]);
+  await renewReview();
   stopWriting(note.id);
 }

@@ -201,7 +201,7 @@ export class Sheet {
   #anchorInView(): void {
     const first = this.#markAt(this.#top);
     const steady = this.#within(0).find(({ isPending }) => !isPending);
-    const mark = steady && steady !== first?.section ? new Mark(steady, 0) : first;
+    const mark = steady && steady !== first?.section && this.#top > 0 ? new Mark(steady, 0) : first;
     this.#anchor = mark && { mark, offset: mark.top - this.#top };
   }
 
