@@ -33,14 +33,17 @@ struct Waiting {
 
 impl Hooks {
     pub async fn serve(&self, mut connection: Connection, journal: &Journal) -> Result<()> {
-        let Hook { payload, wait_ms, hides_dialog } = connection.reader.expect_message().await?;
+        let Hook { payload, wait_ms, hides_dialog, needs_core } =
+            connection.reader.expect_message().await?;
         if payload.to_string().len() > MAX_HOOK {
             let message = format!("a hook's report is over the limit of {} KiB", MAX_HOOK >> 10);
             let refusal = Error::new(ErrorKind::Limit, message, "Send less.");
             return connection.writer.message(&Err::<(), _>(refusal)).await;
         }
         let has_room = self.waiting.borrow().len() < MAX_WAITING;
-        let wait = wait_ms.filter(|_| has_room && (!hides_dialog || self.may_hide_dialog()));
+        let is_heard = !needs_core || self.audience.get().0 > 0;
+        let wait =
+            wait_ms.filter(|_| has_room && is_heard && (!hides_dialog || self.may_hide_dialog()));
         let entry = journal.append(Event::Hook { payload, waits: wait.is_some() });
         let mut reply = Value::Null;
         if let Some((entry, wait)) = entry.zip(wait) {

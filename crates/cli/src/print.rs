@@ -37,6 +37,19 @@ pub fn text(text: &str) -> Result<()> {
     }
 }
 
+/// The contents of files: as they are for a pipe, and made harmless for a terminal.
+pub fn file_text(contents: &str) -> Result<()> {
+    match io::IsTerminal::is_terminal(&io::stdout()) {
+        true => text(&contents.lines().map(|line| harmless(line) + "\n").collect::<String>()),
+        false => text(contents),
+    }
+}
+
+/// The API's word for a plain value, with spaces.
+pub fn word(value: &impl Serialize) -> String {
+    serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or("").replace('_', " ")
+}
+
 pub fn stream_error(stream: &str, cause: io::Error) -> Error {
     let message = format!("standard {stream} failed: {cause}");
     Error::new(ErrorKind::Invalid, message, "Check where it is redirected.")

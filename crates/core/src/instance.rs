@@ -13,7 +13,8 @@ use tokio::time::{sleep, timeout};
 use crate::settings;
 use crate::store::Store;
 use crate::{
-    Core, api, awake, budgets, logging, notifications, sessions, supervisor, tasks, usage,
+    Core, api, awake, budgets, landing, logging, notifications, sessions, supervisor, tasks, turns,
+    usage, worktrees,
 };
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
@@ -51,7 +52,8 @@ pub async fn run(home: Home) -> Result<()> {
 
 async fn start(home: Home) -> Result<Arc<Core>> {
     let store = Store::open(&home.database())?;
-    let core = Arc::new(Core::new(home, store));
+    let core = Core::new(home, store);
+    empty_scratch(&core.home).await;
     core.login.refresh(&core);
     settings::recall(&core).await;
     tokio::spawn(settings::announce_edits(core.clone()));
@@ -61,7 +63,25 @@ async fn start(home: Home) -> Result<Arc<Core>> {
     sessions::adopt(&core).await?;
     tokio::spawn(usage::keep_forgetting(core.clone()));
     tasks::reconcile(&core).await?;
+    landing::reconcile(&core).await?;
+    turns::reconcile(&core).await?;
+    worktrees::start_watching(&core).await?;
     Ok(core)
+}
+
+/// Of what a core that was killed has left there.
+async fn empty_scratch(home: &Home) {
+    let folder = home.scratch();
+    let empty = move || {
+        let failed = |cause| Error::file("empty", &folder, cause);
+        folder
+            .read_dir()
+            .map_err(failed)?
+            .flatten()
+            .try_for_each(|it| std::fs::remove_dir_all(it.path()))
+            .map_err(failed)
+    };
+    logging::failure("clearing up", berth_process::blocking(empty).await);
 }
 
 /// Each client holds a receiver of `clients`, and marks it changed when it arrives.
@@ -94,6 +114,8 @@ pub async fn status(core: &Core) -> Result<Status> {
         supervisor_pid,
         sessions: host_pids.len(),
         pids: [core_pid].into_iter().chain(supervisor_pid).chain(host_pids).collect(),
+        watches: core.watches.count(),
+        debounced: core.watches.debounced(),
         home: core.home.state().to_owned(),
         settings_file: core.home.settings().to_owned(),
         settings_error: settings::load(&core.home).await.err(),

@@ -9,23 +9,32 @@ mod agents;
 mod api;
 mod awake;
 mod budgets;
+mod cancellations;
+mod documents;
 mod files;
 mod ids;
 mod instance;
+mod landing;
 mod logging;
 mod notifications;
 mod paths;
 mod projects;
 mod prompts;
 mod queues;
+mod review;
+mod scripts;
 mod search;
 mod sessions;
 mod settings;
 mod store;
 mod supervisor;
 mod tasks;
+mod turns;
 mod usage;
 mod window;
+mod worktrees;
+
+use std::sync::{Arc, Mutex, Weak};
 
 use berth_protocol::api::Event;
 use berth_protocol::{Home, Variables};
@@ -41,13 +50,19 @@ pub use self::supervisor::supervise;
 const EVENT_BACKLOG: usize = 256;
 
 struct Core {
+    /// For work that outlasts the call that starts it.
+    itself: Weak<Core>,
     home: Home,
     store: store::Store,
     events: broadcast::Sender<Event>,
     settings: settings::LastReadable,
     login: agents::Login,
     hosts: sessions::Hosts,
-    creations: tasks::Creations,
+    /// By the id of a task that is being created, or of a landing.
+    cancellations: cancellations::Cancellations,
+    walks: worktrees::Walks,
+    lookers: worktrees::Lookers,
+    watches: worktrees::Watches,
     attendants: activity::Attendants,
     watched: activity::Watched,
     budgets: budgets::Budgets,
@@ -63,15 +78,19 @@ struct Core {
 }
 
 impl Core {
-    fn new(home: Home, store: store::Store) -> Self {
-        Self {
+    fn new(home: Home, store: store::Store) -> Arc<Self> {
+        Arc::new_cyclic(|itself| Self {
+            itself: itself.clone(),
             home,
             store,
             events: broadcast::Sender::new(EVENT_BACKLOG),
             settings: Default::default(),
             login: Default::default(),
             hosts: Default::default(),
-            creations: Default::default(),
+            cancellations: Default::default(),
+            walks: Default::default(),
+            lookers: Default::default(),
+            watches: Default::default(),
             attendants: Default::default(),
             watched: Default::default(),
             budgets: Default::default(),
@@ -80,6 +99,16 @@ impl Core {
             work: TaskTracker::new(),
             closing: CancellationToken::new(),
             finished: CancellationToken::new(),
+        })
+    }
+
+    /// Runs work beside the caller's, and logs its failure. A shutdown lets it finish.
+    fn beside<Work>(&self, what: &'static str, work: impl FnOnce(Arc<Self>) -> Work)
+    where
+        Work: Future<Output = berth_protocol::Result<()>> + Send + 'static,
+    {
+        if let Some(work) = self.itself.upgrade().map(work) {
+            self.work.spawn(async move { logging::failure(what, work.await) });
         }
     }
 
@@ -97,7 +126,18 @@ struct Caller {
     /// Fires when nobody is left to hear the answer.
     gone: CancellationToken,
     /// The sessions that its user is looking at.
-    watching: std::sync::Arc<std::sync::Mutex<Vec<String>>>,
+    watching: Arc<Mutex<Vec<String>>>,
+    /// And the tasks.
+    looking_at: Arc<Mutex<Vec<String>>>,
+    /// Ends its search of files.
+    search: Mutex<CancellationToken>,
+}
+
+impl Caller {
+    /// For work that goes on in its name, whether or not it stays.
+    fn detached(&self) -> Self {
+        Self { env: self.env.clone(), ..Self::default() }
+    }
 }
 
 /// Our locks guard plain collections, which a panic cannot leave half changed.

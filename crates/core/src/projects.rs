@@ -50,6 +50,7 @@ pub async fn inspect(core: &Core, caller: &Caller, wanted: String) -> Result<Pro
     let Some(repository) = locate(&git, &project.path).await?.repository else {
         return Ok(ProjectFolder::Plain);
     };
+    let repository = repository.place();
     let head = repository.head().await?;
     if head.commit.is_none() {
         return Ok(ProjectFolder::NoCommits);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use berth_process::blocking;
 use git2::ErrorCode;
 
+use crate::Place;
 use crate::command::{Git, Result, unreadable};
 
 pub struct Repository {
@@ -31,12 +32,20 @@ impl Repository {
         let root = match blocking(move || main_checkout(&start)).await {
             Ok(root) => root,
             Err(error) if error.code() == ErrorCode::NotFound => return Ok(None),
-            Err(_) => {
-                git.worktrees(folder).await?.into_iter().next().unwrap_or_else(|| folder.to_owned())
-            }
+            Err(_) => git
+                .worktrees(folder)
+                .await?
+                .into_iter()
+                .next()
+                .map_or_else(|| folder.to_owned(), |(path, _)| path),
         };
         let root = blocking(move || dunce::canonicalize(&root).map_err(unreadable(&root))).await?;
         Ok(Some(Self { git: git.clone(), folder: folder.to_owned(), root }))
+    }
+
+    /// Git, run in the folder that it was found from.
+    pub fn place(&self) -> Place {
+        Place::within(&self.git, &self.folder)
     }
 
     /// The main checkout, also when found from a linked worktree; for a bare repository, itself.
@@ -44,15 +53,19 @@ impl Repository {
         &self.root
     }
 
+    pub fn is_valid_branch_name(name: &str) -> bool {
+        git2::Branch::name_is_valid(name).unwrap_or(false)
+    }
+}
+
+impl Place {
     pub async fn head(&self) -> Result<Head> {
         let by_library = self.read(|repository| {
             Ok(repository.find_reference("HEAD")?.symbolic_target_bytes().map(lossy))
         });
         let target = match by_library.await {
             Some(target) => target,
-            None => {
-                self.git.text_if_any(&self.folder, &["symbolic-ref", "--quiet", "HEAD"]).await?
-            }
+            None => self.text_if_any(&["symbolic-ref", "--quiet", "HEAD"]).await?,
         };
         let branch = target.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned()));
         Ok(Head { branch, commit: self.commit("HEAD").await? })
@@ -69,8 +82,23 @@ impl Repository {
             return Ok(commit);
         }
         let peeled = format!("{revision}^{{commit}}");
-        let args = ["rev-parse", "--verify", "--quiet", "--end-of-options", &peeled];
-        self.git.text_if_any(&self.folder, &args).await
+        self.text_if_any(&["rev-parse", "--verify", "--quiet", "--end-of-options", &peeled]).await
+    }
+
+    pub async fn branch_tip(&self, branch: &str) -> Result<Option<String>> {
+        match Repository::is_valid_branch_name(branch) {
+            true => self.commit(&format!("refs/heads/{branch}")).await,
+            false => Ok(None),
+        }
+    }
+
+    pub async fn tree_of(&self, commit: &str) -> Result<String> {
+        let peeled = format!("{commit}^{{tree}}");
+        let wanted = peeled.clone();
+        match self.read(move |repository| Ok(repository.revparse_single(&wanted)?.id())).await {
+            Some(id) => Ok(id.to_string()),
+            None => self.text(&["rev-parse", "--verify", "--end-of-options", &peeled]).await,
+        }
     }
 
     pub async fn local_branches(&self) -> Result<Vec<String>> {
@@ -83,10 +111,6 @@ impl Repository {
         Ok(names)
     }
 
-    pub fn is_valid_branch_name(name: &str) -> bool {
-        git2::Branch::name_is_valid(name).unwrap_or(false)
-    }
-
     async fn names_under(&self, prefix: &'static str) -> Result<Vec<String>> {
         let by_library = self.read(move |repository| {
             let references = repository.references_glob(&format!("{prefix}*"))?;
@@ -96,7 +120,7 @@ impl Repository {
             Some(names) => names,
             None => {
                 let args = ["for-each-ref", "--format=%(refname)", prefix];
-                self.git.text(&self.folder, &args).await?.lines().map(str::to_owned).collect()
+                self.text(&args).await?.lines().map(str::to_owned).collect()
             }
         };
         names.sort_unstable();
@@ -105,11 +129,11 @@ impl Repository {
 
     /// `None` if libgit2 cannot do it, as with reftable or SHA-256. `git` then gives the answer,
     /// or the better error.
-    async fn read<T: Send + 'static>(
+    pub(crate) async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&git2::Repository) -> std::result::Result<T, git2::Error> + Send + 'static,
     ) -> Option<T> {
-        let folder = self.folder.clone();
+        let folder = self.path.clone();
         blocking(move || work(&git2::Repository::discover(folder)?)).await.ok()
     }
 }

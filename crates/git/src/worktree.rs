@@ -1,16 +1,17 @@
-//! Making a worktree on a branch of its own, and removing it.
+//! Making a worktree, and mending one.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use berth_process::{LaunchError, blocking};
+use berth_process::blocking;
 
-use crate::Repository;
-use crate::command::{Git, GitError, Result, unreadable};
-use crate::unsaved::{self, Unsaved};
+use crate::command::{Git, Result, refused, unreadable, unwritable};
+use crate::{Place, record};
 
 /// Git's bookkeeping of worktrees is not safe against itself, so callers take turns in each
 /// repository.
+#[derive(Clone, Copy)]
 pub struct Worktree<'a> {
     pub git: &'a Git,
     pub repository: &'a Path,
@@ -18,91 +19,131 @@ pub struct Worktree<'a> {
     pub branch: &'a str,
 }
 
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    /// At this commit, or from this remote branch, which it then follows.
+    NewBranch(&'a str),
+    ExistingBranch,
+    Detached(&'a str),
+}
+
 impl Worktree<'_> {
-    /// After a failure, call [`Self::abandon`]: git leaves the branch behind, and after a failed
-    /// hook the folder too.
-    pub async fn create(&self, commit: &str) -> Result<()> {
-        let options = ["worktree", "add", "--quiet", "-b", self.branch, "--"].map(OsStr::new);
-        let args = [&options[..], &[self.path.as_os_str(), commit.as_ref()]].concat();
-        self.git.text(self.repository, &args).await.map(drop)
+    pub fn place(&self) -> Place {
+        Place::new(self.git, self.path)
     }
 
-    /// Whether something else has taken the branch or the folder. Only if not may a failed
-    /// [`Self::create`] be taken back.
-    pub async fn is_taken(&self) -> Result<bool> {
-        Ok(self.exists().await? || self.branch_tip().await?.is_some())
+    pub(crate) fn main(&self) -> Place {
+        Place::new(self.git, self.repository)
     }
 
-    /// Takes back as much of [`Self::create`] as happened. Only for a worktree in which nothing
-    /// has been started. The branch goes only if it is still at `commit`, and checked out nowhere.
-    pub async fn abandon(&self, commit: &str) -> Result<()> {
-        // Forced twice, because git locks a worktree while it is making it.
-        if self.exists().await? && self.delete(&["--force", "--force"]).await.is_err() {
-            // A git that was ended has dropped its record and left files.
-            let path = self.path.to_owned();
-            blocking(move || std::fs::remove_dir_all(&path).map_err(unreadable(&path))).await?;
-            if self.is_on_record().await? {
-                self.delete(&["--force", "--force"]).await?;
-            }
+    /// After a failure git leaves a new branch behind, and after a failed hook the folder too.
+    pub async fn create(&self, start: Start<'_>) -> Result<()> {
+        match start {
+            Start::NewBranch(from) => self.add(&["-b", self.branch], self.path, from).await,
+            Start::ExistingBranch => self.add(&[], self.path, self.branch).await,
+            Start::Detached(commit) => self.add(&["--detach"], self.path, commit).await,
         }
-        if self.branch_tip().await?.as_deref() == Some(commit) {
-            self.git.text(self.repository, &["branch", "--quiet", "-D", "--", self.branch]).await?;
-        }
-        Ok(())
     }
 
-    /// What [`Self::remove`] would lose. After a removal that was cut short, the tracked files that
-    /// are missing are no loss: they were found unchanged before it began.
-    pub async fn unsaved(&self, was_being_removed: bool) -> Result<Option<Unsaved>> {
-        if self.exists().await? {
-            if was_being_removed {
-                // The link to the repository may be among the files that went.
-                self.git.text(self.repository, &["worktree", "repair"]).await?;
-            }
-            return unsaved::find(self.git, self.path, self.branch, was_being_removed).await;
-        }
-        // It may have been moved, or be on a drive that is unplugged. Git's record holds its index
-        // and its `HEAD`, and is the user's to prune.
-        let is_missing = !was_being_removed && self.is_on_record().await?;
-        Ok(is_missing.then_some(Unsaved::Missing))
-    }
-
-    /// Only once [`Self::unsaved`] has found nothing. The branch stays.
-    pub async fn remove(&self, was_being_removed: bool) -> Result<()> {
-        if self.exists().await? || self.is_on_record().await? {
-            self.delete(if was_being_removed { &["--force"] } else { &[] }).await?;
-        }
-        Ok(())
-    }
-
-    /// Git follows no link in doing so.
-    async fn delete(&self, options: &[&str]) -> Result<()> {
-        let options = [&["worktree", "remove"], options, &["--"]].concat();
+    async fn add(&self, options: &[&str], path: &Path, start: &str) -> Result<()> {
+        let options = [&["worktree", "add", "--quiet"], options, &["--"]].concat();
         let args: Vec<&OsStr> =
-            options.iter().map(OsStr::new).chain([self.path.as_os_str()]).collect();
-        self.git.text(self.repository, &args).await.map(drop)
+            options.iter().map(OsStr::new).chain([path.as_os_str(), start.as_ref()]).collect();
+        self.main().run(&args).await
     }
 
-    /// False as well when the repository itself has gone.
-    async fn is_on_record(&self) -> Result<bool> {
-        match self.git.worktrees(self.repository).await {
-            Err(GitError::Launch(LaunchError::NoFolder(_))) => Ok(false),
-            paths => Ok(paths?.iter().any(|path| path == self.path)),
-        }
-    }
-
-    async fn branch_tip(&self) -> Result<Option<String>> {
-        match Repository::find(self.git, self.repository).await? {
-            Some(repository) => repository.commit(&format!("refs/heads/{}", self.branch)).await,
-            None => Ok(None),
-        }
-    }
-
-    async fn exists(&self) -> Result<bool> {
+    pub async fn exists(&self) -> Result<bool> {
         let path: PathBuf = self.path.to_owned();
         blocking(move || match path.symlink_metadata() {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(false),
             found => found.map(|_| true).map_err(unreadable(&path)),
+        })
+        .await
+    }
+
+    pub async fn branch_tip(&self) -> Result<Option<String>> {
+        self.main().branch_tip(self.branch).await
+    }
+
+    /// Only if it is at this commit. Git refuses while it is checked out anywhere.
+    pub async fn delete_branch_at(&self, commit: &str) -> Result<()> {
+        if self.branch_tip().await?.as_deref() == Some(commit) {
+            self.main().run(&["branch", "--quiet", "-D", "--", self.branch]).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn record(&self) -> Result<Option<PathBuf>> {
+        let (common, path) = (self.main().common_folder().await?, self.path.to_owned());
+        Ok(blocking(move || record::of(&path, &common)).await)
+    }
+
+    pub async fn is_on_record(&self) -> Result<bool> {
+        Ok(self.record().await?.is_some())
+    }
+
+    /// The user has told git that it must stay.
+    pub async fn is_locked(&self) -> Result<bool> {
+        Ok(self.record().await?.is_some_and(|record| record.join("locked").exists()))
+    }
+
+    /// Where `git worktree move` has taken it.
+    pub async fn moved_to(&self) -> Result<Option<PathBuf>> {
+        if self.record().await?.is_some() {
+            return Ok(None);
+        }
+        Ok(self.main().checkout_of(self.branch).await?.filter(|top| top != self.repository))
+    }
+
+    /// Makes it a worktree again. Files that are there stay as they are; a folder that is missing
+    /// gets those of its index, or else of its branch.
+    pub async fn repair(&self) -> Result<()> {
+        if self.path.is_symlink() {
+            return refused(
+                format!("a link stands in place of {}", self.path.display()),
+                "Put the folder back, or remove the link.",
+            );
+        }
+        match (self.exists().await?, self.record().await?) {
+            (true, Some(record)) => self.link_to(record).await,
+            (true, None) => self.record_anew().await,
+            (false, None) => self.create(Start::ExistingBranch).await,
+            (false, Some(record)) => {
+                tokio::fs::create_dir_all(self.path)
+                    .await
+                    .map_err(unwritable("make", self.path))?;
+                self.link_to(record).await?;
+                self.place().run(&["checkout-index", "--all", "--index"]).await
+            }
+        }
+    }
+
+    async fn link_to(&self, record: PathBuf) -> Result<()> {
+        let path = self.path.to_owned();
+        blocking(move || record::link(&path, &record)).await
+    }
+
+    /// Git makes a record only with a new folder, so it is given one of the same name.
+    async fn record_anew(&self) -> Result<()> {
+        let scratch = self.git.scratch_folder()?;
+        let stand_in = scratch.path().join(self.path.file_name().unwrap_or_default());
+        self.add(&["--no-checkout"], &stand_in, self.branch).await?;
+        let missing = || unreadable(&stand_in)(std::io::ErrorKind::NotFound.into());
+        self.link_to(record::git_folder(&stand_in).ok_or_else(missing)?).await?;
+        self.place().run(&["read-tree", "HEAD"]).await
+    }
+}
+
+impl Place {
+    /// Returns whether there was one that has been left behind.
+    pub async fn remove_stale_lock(&self) -> Result<bool> {
+        let top = self.path.clone();
+        blocking(move || {
+            let stale = record::git_folder(&top).filter(|it| record::locked_since(it).is_some());
+            let Some(lock) = stale.map(|folder| folder.join("index.lock")) else {
+                return Ok(false);
+            };
+            fs::remove_file(&lock).map(|()| true).map_err(unwritable("remove", &lock))
         })
         .await
     }

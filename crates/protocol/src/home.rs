@@ -52,7 +52,7 @@ impl Home {
 
     /// Makes the state folder, readable by its owner alone.
     pub fn create(&self) -> Result<()> {
-        for folder in [&self.state, &self.run(), &self.sessions(), &self.logs()] {
+        for folder in [&self.state, &self.run(), &self.sessions(), &self.logs(), &self.scratch()] {
             Self::create_private_folder(folder)?;
         }
         Ok(())
@@ -99,6 +99,21 @@ impl Home {
 
     pub fn worktrees(&self) -> PathBuf {
         self.state.join("worktrees")
+    }
+
+    /// Holds a folder for each worktree that has been removed and can be brought back.
+    pub fn removed(&self) -> PathBuf {
+        self.state.join("removed")
+    }
+
+    /// Holds a worktree for each landing that is being checked.
+    pub fn checks(&self) -> PathBuf {
+        self.state.join("checks")
+    }
+
+    /// For private indexes. A core that starts empties it.
+    pub fn scratch(&self) -> PathBuf {
+        self.state.join("scratch")
     }
 
     pub fn logs(&self) -> PathBuf {

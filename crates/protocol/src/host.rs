@@ -97,6 +97,9 @@ pub struct Hook {
     /// listens and no terminal is attached.
     #[serde(default)]
     pub hides_dialog: bool,
+    /// Only a core would answer, so with none listening it does not wait.
+    #[serde(default)]
+    pub needs_core: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
 mod agents;
+mod tasks;
+mod work;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,6 +12,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 pub use self::agents::*;
+pub use self::tasks::*;
+pub use self::work::*;
 
 const USAGE: &str = "berth [DIR]\n       berth [OPTIONS] <COMMAND>";
 
@@ -39,6 +43,12 @@ pub enum Command {
     /// Work with tasks: a branch, a worktree and the sessions in it
     #[command(subcommand)]
     Task(TaskCommand),
+    /// See and take back what each turn of a task has changed
+    #[command(subcommand)]
+    Turn(TurnCommand),
+    /// Work with a repository's setup, run, check and teardown scripts
+    #[command(subcommand)]
+    Script(ScriptCommand),
     /// Work with the repositories and folders that tasks belong to
     #[command(subcommand)]
     Project(ProjectCommand),
@@ -160,79 +170,6 @@ pub struct RunArguments {
     /// The program and its arguments
     #[arg(trailing_var_arg = true, required_unless_present = "agent", value_hint = ValueHint::CommandWithArguments)]
     pub argv: Vec<String>,
-}
-
-#[derive(Subcommand)]
-pub enum TaskCommand {
-    /// Make a branch and a worktree, and start an agent in it
-    ///
-    /// In a plain folder, or a repository with no commit, the task runs in the folder itself.
-    New(NewTaskArguments),
-    /// List the open tasks
-    Ls {
-        /// Also list the closed ones
-        #[arg(long, short)]
-        all: bool,
-    },
-    /// Rename a task; its branch and folder keep their names
-    Rename { id: String, name: String },
-    /// Stop a task's sessions, and remove its worktree if nothing in it would be lost
-    ///
-    /// The branch always stays.
-    Close {
-        id: String,
-        /// Keep the worktree in any case
-        #[arg(long)]
-        keep: bool,
-    },
-}
-
-#[derive(Args)]
-pub struct NewTaskArguments {
-    /// The repository, or any folder in it
-    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
-    pub repo: PathBuf,
-    /// The task's name, from which its branch is named [default: the prompt's first words]
-    #[arg(long, value_name = "N")]
-    pub name: Option<String>,
-    /// The branch, tag or commit to start from [default: what DIR has checked out]
-    #[arg(long, value_name = "REF")]
-    pub base: Option<String>,
-    /// Run in the project's own folder, with no branch or worktree
-    #[arg(long, conflicts_with = "base")]
-    pub in_place: bool,
-    /// claude, codex, gemini, opencode, shell, or one from config.toml [default: `default_agent`;
-    /// else with a prompt the first that is installed, and without one the shell]
-    #[arg(long, value_name = "A")]
-    pub agent: Option<String>,
-    /// Give the prompt to each of these agents, each in a task of its own
-    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["agent", "fork", "in_place"])]
-    pub each: Vec<String>,
-    /// Go on with a copy of this session's conversation, from its folder's last commit
-    #[arg(long, value_name = "SESSION", conflicts_with_all = ["agent", "repo"])]
-    pub fork: Option<String>,
-    /// The agent's first prompt; a shell or a plain command finds it in BERTH_PROMPT
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub prompt: Option<String>,
-    /// A command to run instead of an agent; with --agent, further arguments for it
-    #[arg(last = true)]
-    pub argv: Vec<String>,
-}
-
-#[derive(Subcommand)]
-pub enum ProjectCommand {
-    /// Add a repository or a plain folder
-    Add {
-        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
-        dir: PathBuf,
-    },
-    /// List the projects
-    Ls,
-    /// Take a project off the list; its files stay
-    Remove {
-        /// Its id, name or full path
-        project: String,
-    },
 }
 
 #[derive(Args)]

@@ -7,12 +7,15 @@ mod instance;
 mod projects;
 mod prompts;
 mod run;
+mod scripts;
 mod search;
 mod sessions;
 mod settings;
 mod tasks;
+mod turns;
 mod usage;
 mod window;
+mod work;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -39,6 +42,8 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
     };
     match command {
         Command::Task(command) => tasks::run(&berth, command).await,
+        Command::Turn(command) => turns::run(&berth, command).await,
+        Command::Script(command) => scripts::run(&berth, command).await,
         Command::Project(command) => projects::run(&berth, command).await,
         Command::Session(command) => sessions::run(&berth, command).await,
         Command::Activity(command) => activity::run(&berth, command).await,

@@ -1,7 +1,7 @@
 //! `berth project`.
 
 use berth_protocol::Result;
-use berth_protocol::api::{AddProject, ListProjects, Project, RemoveProject};
+use berth_protocol::api::{AddProject, ListProjects, MoveProject, Project, RemoveProject};
 
 use super::{Berth, absolute};
 use crate::arguments::ProjectCommand;
@@ -21,6 +21,10 @@ pub async fn run(Berth { client, printer }: &Berth, command: ProjectCommand) -> 
             };
             print::table(["ID", "NAME", "PATH"], projects.iter().map(row), "No projects.")
         }),
+        ProjectCommand::Move { project, dir } => printer
+            .show(&client.call(MoveProject { project, path: absolute(&dir)? }).await?, |_| {
+                Vec::new()
+            }),
         ProjectCommand::Remove { project } => {
             printer.show(&client.call(RemoveProject { project }).await?, |()| Vec::new())
         }

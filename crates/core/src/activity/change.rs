@@ -12,7 +12,7 @@ use super::machine::{Effect, Fate, Machine, World};
 use crate::notifications::Notification;
 use crate::store::activity::{self as rows, Saved};
 use crate::store::{self, Stored, prompts};
-use crate::{Core, sessions};
+use crate::{Core, sessions, turns};
 
 const CONTINUATION: &str = "The rate limit has reset. Please go on from where you stopped.";
 
@@ -35,6 +35,10 @@ struct Aftermath {
     is_news: bool,
     released: Vec<u64>,
     notification: Option<Notification>,
+    /// The task, if it keeps a history.
+    task: Option<String>,
+    /// A snapshot is due, for which the hooks of these entries wait.
+    snapshot: Option<Vec<u64>>,
 }
 
 pub async fn change<T: Send + 'static>(
@@ -55,6 +59,11 @@ pub async fn change<T: Send + 'static>(
     aftermath.notification.into_iter().for_each(|notification| core.notifier.post(notification));
     for entry in aftermath.released {
         sessions::tell_host_unheeded(core, id, Control::Answer { entry, reply: Value::Null });
+    }
+    match (aftermath.task, aftermath.snapshot) {
+        (Some(task), Some(hooks)) => turns::record_soon(core, task, id, hooks),
+        (Some(task), None) => core.lookers.wake(&task),
+        (None, _) => {}
     }
     if aftermath.is_news {
         core.attendants.wake(id);
@@ -136,10 +145,17 @@ impl<'a> Step<'a> {
         let changes = [
             (self.saved.activity != before.activity || has_ended_turn, Event::SessionsChanged),
             (self.has_changed_prompts, Event::PromptsChanged),
+            (
+                self.has_changed_prompts && store::review::has_sent(self.db, self.id)?,
+                Event::ReviewChanged,
+            ),
         ];
         self.aftermath.events =
             changes.into_iter().filter_map(|(has, event)| has.then_some(event)).collect();
         self.aftermath.is_news = self.saved != *before || self.has_changed_prompts;
+        if self.saved.applied != before.applied || self.aftermath.snapshot.is_some() {
+            self.aftermath.task = store::turns::task_of(self.db, self.id)?;
+        }
         Ok(self.aftermath)
     }
 
@@ -148,6 +164,21 @@ impl<'a> Step<'a> {
         match effect {
             Effect::Release { entry } => self.aftermath.released.push(entry),
             Effect::Notify => self.aftermath.notification = self.notification()?,
+            Effect::TurnBegan { at, prompt, hook } => match store::turns::task_of(db, self.id)? {
+                Some(task) => {
+                    let held_until =
+                        hook.map_or(0, |_| at + turns::SNAPSHOT_WAIT.as_millis() as u64);
+                    store::turns::begin(db, &task, self.id, prompt.as_deref(), at, held_until)?;
+                    self.aftermath.snapshot.get_or_insert_default().extend(hook);
+                }
+                None => self.aftermath.released.extend(hook),
+            },
+            Effect::TurnEnded { end, prompt } => {
+                if let Some(task) = store::turns::task_of(db, self.id)? {
+                    store::turns::end(db, &task, self.id, &end, prompt.as_deref())?;
+                    self.aftermath.snapshot.get_or_insert_default();
+                }
+            }
             Effect::Claim { conversation } => {
                 let dialect = self.saved.machine.dialect;
                 dialect.map_or(Ok(()), |dialect| {

@@ -100,7 +100,7 @@ pub async fn wait_until_idle(core: &Core, caller: &Caller, wanted: &str) -> Resu
     .await
 }
 
-/// Looks again at each change to a session or a prompt, until there is something to be found.
+/// Looks again at each change to a session, a prompt or a task, until there is something to be found.
 pub async fn wait_for<T: Send + 'static>(
     core: &Core,
     caller: &Caller,
@@ -114,7 +114,8 @@ pub async fn wait_for<T: Send + 'static>(
             }
             while !matches!(
                 events.recv().await,
-                Ok(Event::SessionsChanged | Event::PromptsChanged) | Err(RecvError::Lagged(_))
+                Ok(Event::SessionsChanged | Event::PromptsChanged | Event::TasksChanged)
+                    | Err(RecvError::Lagged(_))
             ) {}
         }
     };

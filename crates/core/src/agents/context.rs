@@ -17,6 +17,7 @@ use crate::{Caller, Core, settings};
 
 pub const TASK_VARIABLE: &str = "BERTH_TASK";
 pub const PROMPT_VARIABLE: &str = "BERTH_PROMPT";
+pub const PORT_VARIABLES: [&str; 2] = ["BERTH_PORT", "BERTH_LAST_PORT"];
 
 const TERMINAL: [(&str, &str); 4] = [
     ("TERM", "xterm-256color"),
@@ -26,7 +27,7 @@ const TERMINAL: [(&str, &str); 4] = [
 ];
 
 /// These describe the caller's own shell or session. They are replaced, not withheld.
-const NOT_INHERITED: [&str; 8] = [
+const NOT_INHERITED: [&str; 10] = [
     "_",
     "SHLVL",
     "PWD",
@@ -35,6 +36,8 @@ const NOT_INHERITED: [&str; 8] = [
     SESSION_VARIABLE,
     TASK_VARIABLE,
     PROMPT_VARIABLE,
+    PORT_VARIABLES[0],
+    PORT_VARIABLES[1],
 ];
 
 pub struct Context {
@@ -82,6 +85,15 @@ impl Context {
             .filter(self.variables.clone())
     }
 
+    /// For a tool of the user's own that needs these variables too.
+    pub fn filtered_with(&self, names: &[&str]) -> Variables {
+        let mut env = self.filtered(None).passed;
+        env.extend(
+            self.variables.clone().into_iter().filter(|(name, _)| names.contains(&name.as_str())),
+        );
+        env
+    }
+
     /// What a session gets: the allowed variables, a terminal, a locale, and the way to `berth`.
     pub fn for_session(&self, profile: Option<&Profile>) -> Filtered {
         let mut filtered = self.filtered(profile);
@@ -107,7 +119,7 @@ impl Context {
     /// Git runs the repository's hooks, so it gets no more than a session does.
     pub fn git(&self) -> Git {
         let timeout = Duration::from_secs(self.settings.git.timeout_seconds.get().into());
-        Git::new(self.filtered(None).passed, timeout)
+        Git::new(self.filtered(None).passed, timeout, self.home.scratch())
     }
 }
 

@@ -13,7 +13,7 @@ use berth_process::{blocking, find_program};
 use berth_protocol::api::{Agent, Agents, Availability, Environment, LoginShell};
 use berth_protocol::{Error, ErrorKind, Result};
 
-pub use self::context::{Context, PROMPT_VARIABLE, TASK_VARIABLE};
+pub use self::context::{Context, PORT_VARIABLES, PROMPT_VARIABLE, TASK_VARIABLE};
 pub use self::dialect::{Dialect, Manners, ReadyBy};
 pub use self::login::Login;
 pub use self::profile::{Profile, SHELL};

@@ -152,6 +152,7 @@ impl Drop for Calls {
     fn drop(&mut self) {
         self.caller.gone.cancel();
         crate::locked(&self.caller.watching).clear();
+        crate::locked(&self.caller.looking_at).clear();
         self.running.detach_all();
     }
 }

@@ -7,8 +7,8 @@ use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 
 use crate::{
-    Caller, Core, activity, agents, budgets, files, instance, projects, prompts, search, sessions,
-    settings, tasks, usage, window,
+    Caller, Core, activity, agents, budgets, documents, files, instance, landing, projects,
+    prompts, review, scripts, search, sessions, settings, tasks, turns, usage, window, worktrees,
 };
 
 pub async fn route(
@@ -47,12 +47,61 @@ pub async fn route(
         ListProjects _ => projects::list(core),
         AddProject request => projects::add(core, caller, &request.path),
         RemoveProject request => projects::remove(core, request.project),
+        MoveProject request => tasks::move_project(core, caller, request),
         InspectProject request => projects::inspect(core, caller, request.project),
 
         ListTasks request => tasks::list(core, request.closed),
+        GetTask request => tasks::find(core, &request.task),
         CreateTask request => tasks::create(core, caller, request),
         RenameTask request => tasks::rename(core, request.task, &request.name),
-        CloseTask request => tasks::close(core, caller, &request.task, request.keep),
+        PlanRemoval request => tasks::plan_removal(core, caller, &request.task),
+        CloseTask request => tasks::close(core, caller, request),
+        RestoreTask request => tasks::restore(core, caller, &request.task),
+        RepairTask request => tasks::repair(core, caller, &request.task),
+        StartWaitingAgent request => scripts::start_agent(core, caller, &request.task),
+        WaitForAgent request => scripts::wait_for_agent(core, caller, request.task),
+
+        GetScripts request => scripts::get(core, caller, request),
+        ApproveScripts request => scripts::approve(core, request),
+        RunScript request => scripts::run(core, caller, request),
+
+        WatchWorktrees request => worktrees::look_at(core, caller, request.tasks),
+        GetWorktreeStatus request => worktrees::status(core, caller, &request.task),
+        ChangeHunks request => review::change_hunks(core, caller, request),
+        CommitChanges request => worktrees::commit(core, caller, request),
+        PushBranch request => worktrees::push(core, caller, &request.task),
+        PullBranch request => worktrees::pull(core, caller, &request.task),
+
+        ListTurns request => turns::list(core, caller, &request.task),
+        MarkTurn request => turns::mark(core, caller, &request.task),
+        RewindTurn request => turns::rewind(core, caller, request),
+
+        GetDiff request => review::diff(core, caller, &request.task, request.scope),
+        GetFileDiff request => review::file_diff(core, caller, request),
+        GetPatch request => review::patch(core, caller, &request.task, request.scope),
+        MarkViewed request => review::mark_viewed(core, request),
+        FinishReview request => review::finish(core, caller, request),
+        ListComments request => review::comments(core, caller, request),
+        AddComment request => review::add_comment(core, caller, request),
+        EditComment request => review::edit_comment(core, request),
+        SendComments request => review::send_comments(core, caller, request),
+
+        ListFolder request => documents::list_folder(core, caller, request),
+        ListPaths request => documents::list_paths(core, caller, &request.task),
+        SearchFiles request => documents::search(core, caller, request),
+        ReadDocument request => documents::read(core, caller, request),
+        WriteDocument request => documents::write(core, caller, request),
+        OpenDocument request => documents::open(core, caller, request),
+
+        LandTasks request => landing::start(core, caller, request),
+        ListLandings request => landing::list(core, &request.task),
+        WaitForLanding request => landing::wait(core, caller, request.landing),
+        CancelLanding request => landing::cancel(core, request.landing),
+        UndoLanding request => landing::undo(core, caller, &request.task),
+        HandBack request => landing::hand_back(core, request),
+        FindClashes request => landing::find_clashes(core, caller, &request.task),
+        OpenPullRequest request => landing::open_pull_request(core, caller, request),
+        GetPullRequest request => landing::pull_request(core, caller, &request.task),
 
         ListSessions request => sessions::list(core, request.scope),
         GetSession request => sessions::find(core, &request.session),

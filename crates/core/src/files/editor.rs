@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 
 use berth_process::{LaunchError, blocking, detach, environment, find_program};
-use berth_protocol::api::{EditorSettings, OpenFile, Session, StartSession};
+use berth_protocol::api::{EditorSettings, OpenFile, Session, StartSession, Task};
 use berth_protocol::{Error, ErrorKind, Result, Variables};
 
 use crate::agents::Context;
@@ -64,6 +64,18 @@ pub async fn open(core: &Arc<Core>, caller: &Caller, request: OpenFile) -> Resul
     edit(core, &Context::new(core, caller).await?, target.await?).await
 }
 
+pub async fn open_in_task(
+    core: &Arc<Core>,
+    caller: &Caller,
+    task: Task,
+    file: PathBuf,
+    line: Option<u32>,
+) -> Result<Option<Session>> {
+    let target =
+        Target { file, place: [line, None], task: Some(task.id), folder: Some(task.worktree) };
+    edit(core, &Context::new(core, caller).await?, target).await
+}
+
 /// Works while the file has a mistake in it, since that is when it is most wanted.
 pub async fn open_settings(core: &Arc<Core>, caller: &Caller) -> Result<Option<Session>> {
     settings::create_if_missing(core).await?;
@@ -81,7 +93,11 @@ async fn edit(core: &Arc<Core>, context: &Context, target: Target) -> Result<Opt
     })
     .await;
     let EditorSettings { command, in_terminal } = editor?;
-    let command = filled_in(&command, &paths::text(&file)?, place);
+    let command = filled_in(
+        &if file.is_dir() { for_folder(command) } else { command },
+        &paths::text(&file)?,
+        place,
+    );
     if !in_terminal {
         return launch_windowed(command, &folder, env).await.map(|()| None);
     }
@@ -131,6 +147,13 @@ fn with_arguments(mut command: Vec<String>) -> EditorSettings {
     command.retain(|word| family.in_terminal || !["-w", "--wait"].contains(&word.as_str()));
     command.extend(family.arguments.split(' ').map(str::to_owned));
     EditorSettings { command, in_terminal: family.in_terminal }
+}
+
+/// A folder has no line, so what speaks of one is left out.
+fn for_folder(mut command: Vec<String>) -> Vec<String> {
+    command
+        .retain(|word| !word.contains("{line}") && !["--goto", "--line"].contains(&word.as_str()));
+    command
 }
 
 /// The file is a full path, so it is never taken for an option. No shell reads it.

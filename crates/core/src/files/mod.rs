@@ -9,7 +9,7 @@ use berth_process::{blocking, tree};
 use berth_protocol::api::{Session, SessionStatus};
 use berth_protocol::{Error, ErrorKind, Result};
 
-pub use self::editor::{open, open_settings};
+pub use self::editor::{open, open_in_task, open_settings};
 pub use self::images::save_image;
 use crate::{Core, paths, sessions};
 

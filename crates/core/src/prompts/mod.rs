@@ -3,7 +3,7 @@
 mod deliver;
 
 use berth_protocol::api::{
-    EditPrompt, Party, Prompt, PromptState, SessionStatus, TurnEnd, TurnOutcome,
+    EditPrompt, Party, Prompt, PromptState, SessionStatus, Task, TurnEnd, TurnOutcome,
 };
 use berth_protocol::{Error, ErrorKind, Result};
 
@@ -17,6 +17,26 @@ const MAX_TEXT: usize = 1 << 20;
 const MAX_QUEUED: usize = 1000;
 
 pub async fn queue(core: &Core, wanted: &str, text: String) -> Result<Prompt> {
+    queue_and(core, wanted, text, |_, _| Ok(())).await
+}
+
+/// For the session that is named, or else the task's agent.
+pub async fn agent_of(core: &Core, task: &Task, named: Option<String>) -> Result<String> {
+    let id = task.id.clone();
+    let usual = core.store.call(move |db| store::turns::agent_of(db, &id)).await?;
+    named.or(usual).ok_or_else(|| {
+        let message = format!("the task `{}` has no agent to tell", task.name);
+        Error::new(ErrorKind::NotFound, message, "Start one in it first.")
+    })
+}
+
+/// `record` is given the prompt's id, in the transaction that queues it.
+pub async fn queue_and(
+    core: &Core,
+    wanted: &str,
+    text: String,
+    record: impl FnOnce(&rusqlite::Connection, &str) -> Stored<()> + Send + 'static,
+) -> Result<Prompt> {
     check_text(&text)?;
     let id = sessions::find(core, wanted).await?.id;
     settings::last_readable(core).await;
@@ -35,7 +55,9 @@ pub async fn queue(core: &Core, wanted: &str, text: String) -> Result<Prompt> {
             return Err(Error::new(ErrorKind::Limit, message, "Let the agent catch up.").into());
         }
         step.has_changed_prompts = true;
-        rows::get(step.db, &rows::insert(step.db, step.id, &text)?)
+        let prompt = rows::insert(step.db, step.id, &text)?;
+        record(step.db, &prompt)?;
+        rows::get(step.db, &prompt)
     })
     .await
 }

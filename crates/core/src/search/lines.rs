@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use berth_protocol::api::{MatchedLine, SearchOutput};
+use berth_protocol::api::MatchedLine;
 use berth_protocol::{Error, ErrorKind, Result};
 use regex::{Regex, RegexBuilder};
 
@@ -14,17 +14,16 @@ const MAX_QUERY: usize = 4096;
 pub struct Pattern(Regex);
 
 impl Pattern {
-    pub fn new(request: &SearchOutput) -> Result<Self> {
+    pub fn new(query: &str, is_regex: bool, match_case: Option<bool>) -> Result<Self> {
         let invalid = |message: String, remedy| Error::new(ErrorKind::Invalid, message, remedy);
         // A pasted query often ends in a newline.
-        let query = request.query.trim_matches(['\r', '\n']);
+        let query = query.trim_matches(['\r', '\n']);
         if query.is_empty() || query.len() > MAX_QUERY || query.contains('\n') {
             let message = format!("a search needs one line of text, of at most {MAX_QUERY} bytes");
-            return Err(invalid(message, "Give a word or phrase that was printed."));
+            return Err(invalid(message, "Give a word or a phrase."));
         }
-        let is_regex = request.regex == Some(true);
         let source = if is_regex { query.to_owned() } else { literal(query) };
-        let match_case = request.match_case.unwrap_or_else(|| has_capital(query, is_regex));
+        let match_case = match_case.unwrap_or_else(|| has_capital(query, is_regex));
         RegexBuilder::new(&source).case_insensitive(!match_case).build().map(Self).map_err(
             |cause| {
                 let cause = cause.to_string();
@@ -49,7 +48,12 @@ impl Pattern {
         (all.iter().rev().take(most).map(describe).collect(), all.len())
     }
 
-    fn excerpt<'a>(&self, line: &'a str) -> [&'a str; 3] {
+    /// The text before its first match, if it has one.
+    pub fn before_match<'a>(&self, line: &'a str) -> Option<&'a str> {
+        self.0.find(line).map(|found| &line[..found.start()])
+    }
+
+    pub fn excerpt<'a>(&self, line: &'a str) -> [&'a str; 3] {
         let found = self.0.find(line).map_or(0..0, |found| found.range());
         let found_end = line.floor_char_boundary(found.end.min(found.start + MAX_QUERY));
         let start = line.floor_char_boundary(found.start.saturating_sub(CONTEXT));

@@ -12,7 +12,7 @@ use berth_protocol::{Error, ErrorKind, Result};
 use berth_terminal::SavedOutput;
 use tokio::task::JoinSet;
 
-use self::lines::Pattern;
+pub use self::lines::Pattern;
 use crate::store::tasks;
 use crate::{Caller, Core, sessions};
 
@@ -25,7 +25,7 @@ pub async fn search(
     request: SearchOutput,
 ) -> Result<SearchResults> {
     let mut room = checked_limit(request.limit)?;
-    let pattern = Pattern::new(&request)?;
+    let pattern = Pattern::new(&request.query, request.regex == Some(true), request.match_case)?;
     let sessions = in_search_order(core, request.session.as_deref()).await?;
     let mut results =
         SearchResults { errors: save_all(core, &sessions).await, ..Default::default() };

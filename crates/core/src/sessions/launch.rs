@@ -18,7 +18,7 @@ use tokio::time::timeout;
 
 use super::follow::{self, Follower};
 use super::opening::{Conversation, Opening};
-use crate::agents::{self, Context, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
+use crate::agents::{self, Context, PORT_VARIABLES, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::sessions::{self as rows, NewSession};
 use crate::{Core, ids, instance, logging, paths, settings, window};
 
@@ -90,6 +90,11 @@ impl Plan {
         })
     }
 
+    pub fn named(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.row.name);
+        self
+    }
+
     pub fn in_place_of(mut self, old: &Session) -> Self {
         (self.row.name, self.row.position) = (old.name.clone(), Some(old.position));
         self
@@ -131,11 +136,25 @@ impl Plan {
         error
     }
 
+    async fn add_ports(&mut self, core: &Core) -> Result<()> {
+        let Some(id) = self.row.task.clone() else { return Ok(()) };
+        let task = core.store.call(move |db| crate::store::tasks::get(db, &id)).await?;
+        let ports = task.and_then(|task| task.ports).into_iter().flat_map(<[u16; 2]>::from);
+        self.env.extend(
+            PORT_VARIABLES
+                .into_iter()
+                .zip(ports)
+                .map(|(name, port)| (name.to_owned(), port.to_string())),
+        );
+        Ok(())
+    }
+
     /// After a failure there is no row, folder or process.
     pub async fn launch(mut self, core: &Arc<Core>, cwd: &Path) -> Result<Session> {
         let program = self.find_program(core, cwd).await?;
         self.row.cwd = paths::text(cwd)?;
         self.env.entry("PWD".to_owned()).or_insert(self.row.cwd.clone());
+        self.add_ports(core).await?;
         let Self { row, command, opening, env, size, spare, .. } = self;
         let (id, timeout_ms) = (row.id.clone(), row.timeout_ms);
         let (folder, palette) = (core.home.session(&id)?, window::palette(core).await?);

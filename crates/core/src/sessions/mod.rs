@@ -22,7 +22,7 @@ pub use self::launch::Plan;
 pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
 pub use self::resume::{conversation_of, resume};
-pub use self::stop::{close, close_each, end_all};
+pub use self::stop::{close, close_each, end, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;
 use crate::{Caller, Core, ids, paths, tasks};

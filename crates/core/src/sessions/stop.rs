@@ -79,7 +79,7 @@ pub async fn end_all(core: &Arc<Core>) -> Result<StopReport> {
 }
 
 /// Returns when the host and its tree are gone.
-pub(super) async fn end(core: &Core, id: &str) -> Result<StopReport> {
+pub async fn end(core: &Core, id: &str) -> Result<StopReport> {
     // Broken settings must never stand between the user and a stop.
     let spare = settings::load(&core.home).await.ok().map(|settings| settings::spare(&settings));
     if let Some(host) = core.hosts.get(id) {

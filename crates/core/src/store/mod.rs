@@ -2,13 +2,19 @@
 
 pub mod activity;
 pub mod budgets;
+pub mod landings;
 mod open;
 pub mod projects;
 pub mod prompts;
+pub mod review;
+pub mod scripts;
 pub mod sessions;
+pub mod surveys;
 pub mod tasks;
+pub mod turns;
 pub mod usage;
 pub mod window_state;
+pub mod worktrees;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -121,6 +127,12 @@ fn unsigned(row: &Row, column: &str) -> rusqlite::Result<Option<u64>> {
 /// A value that is stored as JSON text.
 struct Json<T>(T);
 
+impl<T: DeserializeOwned> Json<T> {
+    fn optional(row: &Row, column: &str) -> rusqlite::Result<Option<T>> {
+        Ok(row.get::<_, Option<Self>>(column)?.map(|Self(value)| value))
+    }
+}
+
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
         let json = serde_json::to_string(&self.0);
@@ -136,6 +148,13 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 
 /// A plain enum that is stored as the word that the API has for it.
 struct Word<T>(T);
+
+impl<T: Serialize> ToSql for Word<T> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let word = serde_json::to_value(&self.0).and_then(serde_json::from_value::<String>);
+        word.map(Into::into).map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))
+    }
+}
 
 impl<T: DeserializeOwned> FromSql for Word<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {

@@ -13,6 +13,7 @@ use super::database_error;
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../../../migrations/0001_initial.sql")),
     M::up(include_str!("../../../../migrations/0002_supervision.sql")),
+    M::up(include_str!("../../../../migrations/0003_worktrees.sql")),
 ];
 
 /// `auto_vacuum` comes first, because it cannot be switched on after WAL. The log is cut back to

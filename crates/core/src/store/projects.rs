@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use berth_protocol::api::Project;
+use berth_protocol::{Error, ErrorKind};
 use rusqlite::{Connection, Row, params};
 
 use super::{Stored, all, column, now, unsigned};
@@ -28,6 +29,26 @@ pub fn add(db: &Connection, root: &Path) -> Stored<(Project, bool)> {
                ON CONFLICT (path) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL";
     let is_new = db.execute(sql, params![ids::new('p'), name, path, now()])? > 0;
     Ok((db.query_one("SELECT * FROM projects WHERE path = ?1", [&path], read)?, is_new))
+}
+
+/// Its approvals were given for the old path, and go with it.
+pub fn set_path(db: &Connection, project: &Project, root: &Path) -> Stored<()> {
+    let (old, new) = (paths::text(&project.path)?, paths::text(root)?);
+    // The folder may have been added as a project of its own since the move.
+    db.execute("DELETE FROM projects WHERE path = ?1 AND id != ?2 AND id NOT IN (SELECT project FROM tasks)", [&new, &project.id])?;
+    if db.execute("UPDATE OR IGNORE projects SET path = ?2 WHERE id = ?1", [&project.id, &new])?
+        == 0
+    {
+        let message = format!("{new} is another project, with tasks of its own");
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            message,
+            "Move the folder back, or close this project's tasks.",
+        )
+        .into());
+    }
+    db.execute("UPDATE OR IGNORE approvals SET project = ?2 WHERE project = ?1", [old, new])?;
+    Ok(())
 }
 
 /// False if it has open tasks.

@@ -77,6 +77,14 @@ pub fn host_pids(db: &Connection) -> Stored<Vec<u32>> {
     )
 }
 
+pub fn host_pids_in(db: &Connection, task: &str) -> Stored<Vec<u32>> {
+    column(
+        db,
+        "SELECT host_pid FROM sessions WHERE task = ?1 AND has_host AND host_pid IS NOT NULL",
+        [task],
+    )
+}
+
 pub fn any_in_task(db: &Connection, task: &str) -> Stored<bool> {
     Ok(db.prepare_cached("SELECT 1 FROM sessions WHERE task = ?1")?.exists([task])?)
 }

@@ -1,28 +1,32 @@
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::ops::Range;
 
-use berth_protocol::api::{ClosedTasks, Kept, Task};
+use berth_protocol::api::{ClosedTasks, Damage, Kept, Setup, Task, TaskState};
 use berth_protocol::{Error, ErrorKind};
 use rusqlite::{Connection, Row, params};
 
-use super::{Stored, Word, all, column, now, unsigned};
-use crate::{ids, paths};
+use super::{Json, Stored, Word, all, column, now, unsigned};
+use crate::ids;
+
+const RESTORABLE_MS: u64 = 14 * 24 * 3600 * 1000;
+/// Above the ports that servers take by habit, and below those that systems hand out.
+const PORTS: Range<u16> = 20_000..32_000;
+const PORTS_EACH: u16 = 10;
 
 const SELECT: &str = "
-    SELECT tasks.*, branch, base, kept_by_user, kept_reason, coalesce(worktrees.path, projects.path) AS path
+    SELECT tasks.*, branch, base, kept_by_user, kept_reason, coalesce(worktrees.path, projects.path) AS path,
+        iif(set_aside IS NULL, NULL, worktrees.removed_at) AS set_aside_at,
+        (SELECT landing FROM landings WHERE task = tasks.id ORDER BY rowid DESC LIMIT 1) AS landing,
+        (SELECT json_group_array(json_object('task', other, 'files', json(files))) FROM clashes WHERE task = tasks.id) AS clashes
     FROM tasks JOIN projects ON projects.id = tasks.project LEFT JOIN worktrees ON worktrees.task = tasks.id";
-
-#[derive(Clone)]
-pub struct Checkout {
-    pub path: PathBuf,
-    pub branch: String,
-    pub base: String,
-    pub base_commit: String,
-}
 
 pub fn list(db: &Connection, closed: ClosedTasks) -> Stored<Vec<Task>> {
     let filter = match closed {
         ClosedTasks::None => "state != 'closed'",
         ClosedTasks::Kept => "state != 'closed' OR kept_reason IS NOT NULL",
+        ClosedTasks::Restorable => {
+            "state != 'closed' OR kept_reason IS NOT NULL OR set_aside IS NOT NULL"
+        }
         ClosedTasks::All => "true",
     };
     all(db, &format!("{SELECT} WHERE {filter} ORDER BY tasks.rowid"), [], read)
@@ -54,12 +58,6 @@ pub fn is_name_taken(db: &Connection, project: &str, name: &str) -> Stored<bool>
     Ok(db.prepare_cached(sql)?.exists([project, name])?)
 }
 
-/// Whether a worktree that is on disk, or is about to be, has this folder or this branch.
-pub fn is_place_taken(db: &Connection, project: &str, path: &Path, branch: &str) -> Stored<bool> {
-    let sql = "SELECT 1 FROM worktrees WHERE removed_at IS NULL AND (path = ?2 OR project = ?1 AND branch = ?3)";
-    Ok(db.prepare_cached(sql)?.exists([project, &paths::text(path)?, branch])?)
-}
-
 pub fn insert(
     db: &Connection,
     id: &str,
@@ -73,31 +71,30 @@ pub fn insert(
     Ok(())
 }
 
-pub fn insert_checkout(
-    db: &Connection,
-    task: &str,
-    project: &str,
-    checkout: &Checkout,
-) -> Stored<()> {
-    let Checkout { path, branch, base, base_commit } = checkout;
-    let sql = "INSERT INTO worktrees (task, project, path, branch, base, base_commit) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-    db.execute(sql, params![task, project, paths::text(path)?, branch, base, base_commit])?;
+/// At random, so that another Berth on this machine is unlikely to choose the same.
+pub fn give_ports(db: &Connection, id: &str, in_use: &HashSet<u16>) -> Stored<()> {
+    let taken: Vec<u16> =
+        column(db, "SELECT first_port FROM tasks WHERE first_port IS NOT NULL", [])?;
+    let is_free = |first: &u16| {
+        !taken.contains(first) && (*first..first + PORTS_EACH).all(|port| !in_use.contains(&port))
+    };
+    let free: Vec<u16> = PORTS.step_by(PORTS_EACH.into()).filter(is_free).collect();
+    db.execute(
+        "UPDATE tasks SET first_port = ?2 WHERE id = ?1",
+        params![id, fastrand::choice(free)],
+    )?;
     Ok(())
 }
 
-/// The task's worktree, unless it has none or it has been removed.
-pub fn checkout(db: &Connection, task: &str) -> Stored<Option<Checkout>> {
-    let read = |row: &Row| {
-        let (path, branch): (String, _) = (row.get("path")?, row.get("branch")?);
-        Ok(Checkout {
-            path: path.into(),
-            branch,
-            base: row.get("base")?,
-            base_commit: row.get("base_commit")?,
-        })
-    };
-    Ok(all(db, "SELECT * FROM worktrees WHERE task = ?1 AND removed_at IS NULL", [task], read)?
-        .pop())
+pub fn set_notes(db: &Connection, id: &str, notes: &[String]) -> Stored<()> {
+    db.execute("UPDATE tasks SET notes = ?2 WHERE id = ?1", params![id, Json(notes)])?;
+    Ok(())
+}
+
+/// Returns whether that was news.
+pub fn set_damage(db: &Connection, id: &str, damage: Option<Damage>) -> Stored<bool> {
+    let sql = "UPDATE tasks SET damage = ?2 WHERE id = ?1 AND state = 'open' AND damage IS NOT ?2";
+    Ok(db.execute(sql, params![id, damage.map(Word)])? > 0)
 }
 
 pub fn rename(db: &Connection, task: &Task, name: &str) -> Stored<()> {
@@ -117,31 +114,38 @@ pub fn mark_open(db: &Connection, id: &str) -> Stored<()> {
     Ok(())
 }
 
-/// Returns whether the user has chosen to keep the worktree, now or before.
-pub fn mark_closing(db: &Connection, id: &str, keep: bool) -> Stored<bool> {
+pub fn mark_closing(db: &Connection, id: &str) -> Stored<()> {
     db.execute("UPDATE tasks SET state = 'closing' WHERE id = ?1 AND state = 'open'", [id])?;
-    let sql = "UPDATE worktrees SET kept_by_user = kept_by_user OR ?2 WHERE task = ?1 AND removed_at IS NULL
-               RETURNING kept_by_user";
-    Ok(column(db, sql, params![id, keep])?.contains(&true))
-}
-
-pub fn is_being_removed(db: &Connection, id: &str) -> Stored<bool> {
-    Ok(db.prepare_cached("SELECT 1 FROM worktrees WHERE task = ?1 AND removing")?.exists([id])?)
-}
-
-pub fn mark_removing(db: &Connection, id: &str) -> Stored<()> {
-    db.execute("UPDATE worktrees SET removing = 1 WHERE task = ?1", [id])?;
     Ok(())
 }
 
 /// With no reason to keep it, the worktree has been removed.
 pub fn mark_closed(db: &Connection, id: &str, kept_reason: Option<&str>) -> Stored<()> {
     let sql =
-        "UPDATE tasks SET state = 'closed', closed_at = coalesce(closed_at, ?2) WHERE id = ?1";
+        "UPDATE tasks SET state = 'closed', closed_at = coalesce(closed_at, ?2), damage = NULL,
+               first_port = NULL, setup = NULL, waiting_agent = NULL WHERE id = ?1";
     db.execute(sql, params![id, now()])?;
-    let sql = "UPDATE worktrees SET kept_reason = ?2, removed_at = iif(?2 IS NULL, ?3, NULL)
-               WHERE task = ?1 AND removed_at IS NULL";
-    db.execute(sql, params![id, kept_reason, now()])?;
+    super::surveys::forget(db, id)?;
+    if kept_reason.is_none() {
+        super::review::forget(db, id)?;
+    }
+    super::worktrees::mark_closed(db, id, kept_reason)
+}
+
+/// Under its own name, with a number if another task has taken that.
+pub fn reopen(db: &Connection, task: &Task) -> Stored<()> {
+    let mut name = task.name.clone();
+    for number in 2.. {
+        if !is_name_taken(db, &task.project, &name)? {
+            break;
+        }
+        name = format!("{} {number}", task.name);
+    }
+    db.execute(
+        "UPDATE tasks SET state = 'open', closed_at = NULL, name = ?2 WHERE id = ?1",
+        [&task.id, &name],
+    )?;
+    db.execute("UPDATE projects SET removed_at = NULL WHERE id = ?1", [&task.project])?;
     Ok(())
 }
 
@@ -166,17 +170,33 @@ fn refuse_taken_name(db: &Connection, project: &str, name: &str) -> Stored<()> {
 fn read(row: &Row) -> rusqlite::Result<Task> {
     let branch: Option<String> = row.get("branch")?;
     let by_user = row.get::<_, Option<bool>>("kept_by_user")? == Some(true);
+    let damage = row.get::<_, Option<Word<_>>>("damage")?.map(|Word(damage)| damage);
+    let state = match row.get::<_, Word<_>>("state")?.0 {
+        TaskState::Open if damage == Some(Damage::FolderMissing) => TaskState::Missing,
+        state => state,
+    };
+    let agent_waits = row.get_ref("waiting_agent")?.as_str().is_ok();
     Ok(Task {
         id: row.get("id")?,
         project: row.get("project")?,
         name: row.get("name")?,
-        state: row.get::<_, Word<_>>("state")?.0,
+        state,
         prompt: row.get("prompt")?,
         in_place: branch.is_none(),
         branch,
         base: row.get("base")?,
         worktree: row.get::<_, String>("path")?.into(),
         kept: row.get::<_, Option<String>>("kept_reason")?.map(|reason| Kept { by_user, reason }),
+        restorable_until: unsigned(row, "set_aside_at")?.map(|at| at + RESTORABLE_MS),
+        damage,
+        notes: row.get::<_, Json<_>>("notes")?.0,
+        setup: Json::optional(row, "setup")?.map(|setup| Setup { agent_waits, ..setup }),
+        ports: row
+            .get::<_, Option<u16>>("first_port")?
+            .map(|first| (first, first + PORTS_EACH - 1)),
+        changes: Json::optional(row, "changes")?,
+        clashes: row.get::<_, Json<_>>("clashes")?.0,
+        landing: Json::optional(row, "landing")?,
         created_at: unsigned(row, "created_at")?.unwrap_or_default(),
         closed_at: unsigned(row, "closed_at")?,
     })

@@ -1,84 +1,154 @@
-//! Closing a task. Its branch always stays, and so does a worktree with anything to lose.
+//! Closing a task. Its worktree is kept, or removed so that it can be restored.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use berth_git::{Unsaved, Worktree};
+use berth_git::{Removal, Worktree};
 use berth_process::blocking;
-use berth_protocol::api::{ClosedTask, Event, Session, SessionScope, Task, TaskState};
-use berth_protocol::{Result, StopReport};
+use berth_protocol::api::{
+    CloseTask, ClosedTask, Event, RemovalPlan, Session, SessionScope, Task, TaskState,
+};
+use berth_protocol::{Error, Home, Result, StopReport};
 
-use super::{checkout_of, find, remove_project_folder_if_empty, worktree};
-use crate::agents::Context;
+use super::{Site, find, remove_project_folder_if_empty};
+use crate::store::worktrees::{self, Checkout};
 use crate::store::{self, tasks as rows};
-use crate::{Caller, Core, sessions};
+use crate::{Caller, Core, landing, logging, scripts, sessions, turns};
 
-pub async fn close(
-    core: &Arc<Core>,
-    caller: &Caller,
-    wanted: &str,
-    keep: bool,
-) -> Result<ClosedTask> {
-    let asked = find(core, wanted).await?;
-    core.creations.cancel(&asked.id);
+#[derive(Default)]
+struct Outcome {
+    /// Why the worktree stays, if it does.
+    kept: Option<String>,
+    dropped: Vec<String>,
+    notes: Vec<String>,
+}
+
+pub async fn close(core: &Arc<Core>, caller: &Caller, request: CloseTask) -> Result<ClosedTask> {
+    let asked = find(core, &request.task).await?;
+    core.cancellations.cancel(&asked.id);
+    landing::refuse_while_under_way(&asked)?;
     let (_work, _turn) = (core.work.token(), core.queues.turn(&asked.id).await);
     let id = asked.id.clone();
-    let Some(task) = core.store.call(move |db| rows::get(db, &id)).await? else {
+    if core.store.call(move |db| rows::get(db, &id)).await?.is_none() {
         // It was still being created, and has been taken back.
-        return Ok(ClosedTask {
-            task: Task { state: TaskState::Closed, ..asked },
-            report: StopReport::default(),
-        });
-    };
-
-    let id = task.id.clone();
+        let task = Task { state: TaskState::Closed, ..asked };
+        return Ok(ClosedTask { task, report: StopReport::default(), dropped: Vec::new() });
+    }
+    let (site, id, keep) =
+        (Site::of(core, caller, &asked.id).await?, asked.id.clone(), request.keep);
     let intent = move |db: &_| {
-        Ok((rows::mark_closing(db, &id, keep)?, store::sessions::unclosed_in_task(db, &id)?))
+        rows::mark_closing(db, &id)?;
+        Ok((worktrees::choose_to_keep(db, &id, keep)?, store::sessions::unclosed_in_task(db, &id)?))
     };
-    let (keep, session_ids) = core.store.call(intent).await?;
+    let (is_kept, session_ids) = core.store.call(intent).await?;
     core.announce(Event::TasksChanged);
     let closed = async {
         let report = sessions::close_each(core, session_ids).await?;
-        Ok((remove_or_keep(core, caller, &task, keep, &report).await?, report))
+        let keeps = is_kept && (request.keep || request.release != Some(true));
+        Ok((remove_or_keep(core, &site, &request, keeps, &report).await?, report))
     };
-    let (closed, id) = (closed.await, task.id.clone());
+    let (closed, id) = (closed.await, asked.id);
     let confirm = move |db: &_| match closed {
-        Ok((kept_reason, report)) => {
-            rows::mark_closed(db, &id, kept_reason.as_deref())?;
-            Ok(Ok(ClosedTask { task: rows::find(db, &id)?, report }))
+        Ok((Outcome { kept, dropped, notes }, report)) => {
+            rows::mark_closed(db, &id, kept.as_deref())?;
+            rows::set_notes(db, &id, &notes)?;
+            Ok(Ok(ClosedTask { task: rows::find(db, &id)?, report, dropped }))
         }
         Err(error) => rows::mark_open(db, &id).map(|()| Err(error)),
     };
     core.store.call(confirm).await.inspect(|_| core.announce(Event::TasksChanged))?
 }
 
-/// Returns why the worktree stays, if it does.
 async fn remove_or_keep(
+    core: &Arc<Core>,
+    site: &Site,
+    request: &CloseTask,
+    keeps: bool,
+    report: &StopReport,
+) -> Result<Outcome> {
+    logging::failure("taking a task's last snapshot", turns::catch_up(core, site).await);
+    let on_disk = site.checkout.as_ref().filter(|it| !it.standing.is_removed);
+    let Some((checkout, worktree)) = on_disk.zip(site.worktree()) else {
+        return Ok(Outcome::default());
+    };
+    let folder = folder_for(&core.home, &site.task.id, checkout);
+    let removal = Removal { worktree, folder: &folder, name: &name_of(&site.task.id) };
+    let mut notes = Vec::new();
+    if !removal.has_begun() {
+        let kept = if keeps {
+            Some("you chose to keep it".to_owned())
+        } else {
+            reason_to_keep(core, worktree, report).await?
+        };
+        if kept.is_some() {
+            let id = site.task.id.clone();
+            core.store.call(move |db| worktrees::intend_removal(db, &id, None, false)).await?;
+            return Ok(Outcome { kept, ..Outcome::default() });
+        }
+        if request.skip_teardown != Some(true) && site.folder().await.is_ok() {
+            notes.extend(scripts::tear_down(core, site).await?);
+        }
+    }
+    let deletes_branch = request.delete_branch.unwrap_or(checkout.standing.deletes_branch);
+    let _turn = core.queues.turn(&site.project.id).await;
+    let dropped = remove(core, &site.task.id, &removal, deletes_branch, &mut notes).await?;
+    remove_project_folder_if_empty(checkout).await;
+    Ok(Outcome { kept: None, dropped, notes })
+}
+
+/// Returns the folders that were dropped.
+async fn remove(
     core: &Core,
-    caller: &Caller,
-    task: &Task,
-    keep: bool,
+    task: &str,
+    removal: &Removal<'_>,
+    deletes_branch: bool,
+    notes: &mut Vec<String>,
+) -> Result<Vec<String>> {
+    let intend = async |folder: Option<PathBuf>| {
+        let id = task.to_owned();
+        core.store
+            .call(move |db| worktrees::intend_removal(db, &id, folder.as_deref(), deletes_branch))
+            .await
+    };
+    intend(Some(removal.folder.to_owned())).await?;
+    let dropped = match removal.set_aside().await.map_err(Error::from) {
+        Ok(dropped) => dropped,
+        Err(error) if removal.has_begun() => {
+            notes.push(format!(
+                "Its files are saved, but git still lists the worktree: {}",
+                error.message
+            ));
+            return Ok(Vec::new());
+        }
+        Err(error) => {
+            let message = format!(
+                "the worktree was not removed, since it could not be saved: {}",
+                error.message
+            );
+            return intend(None).await.and(Err(Error { message, ..error }));
+        }
+    };
+    if deletes_branch {
+        notes.extend(
+            removal.delete_branch().await.err().map(|error| format!("The branch stays: {error}")),
+        );
+    }
+    Ok(dropped)
+}
+
+async fn reason_to_keep(
+    core: &Core,
+    worktree: Worktree<'_>,
     report: &StopReport,
 ) -> Result<Option<String>> {
-    let (project, Some(checkout)) = checkout_of(core, task).await? else { return Ok(None) };
-    if keep {
-        return Ok(Some("you chose to keep it".to_owned()));
-    }
     if let Some(survivor) = report.survivors.first() {
         return Ok(Some(format!("{survivor} could not be stopped, and may still write to it")));
     }
-    if let Some(session) = session_at_work_in(core, &checkout.path).await? {
+    if let Some(session) = session_at_work_in(core, worktree.path).await? {
         return Ok(Some(format!("session {} ({}) still runs in it", session.id, session.name)));
     }
-    let git = Context::without_waiting(core, caller).await.git();
-    let _turn = core.queues.turn(&project.id).await;
-    let removal =
-        remove_if_nothing_is_lost(core, &task.id, worktree(&git, &project, &checkout)).await;
-    remove_project_folder_if_empty(&checkout).await;
-    Ok(match removal {
-        Ok(unsaved) => unsaved.map(|unsaved| unsaved.to_string()),
-        Err(error) => Some(format!("it could not be checked or removed: {}", error.message)),
-    })
+    let is_locked = worktree.repository.is_dir() && worktree.is_locked().await?;
+    Ok(is_locked.then(|| "it is locked with `git worktree lock`".to_owned()))
 }
 
 /// One that was started there without belonging to the task.
@@ -90,19 +160,35 @@ async fn session_at_work_in(core: &Core, folder: &Path) -> Result<Option<Session
     Ok(blocking(move || live.into_iter().find(is_inside)).await)
 }
 
-async fn remove_if_nothing_is_lost(
-    core: &Core,
-    task: &str,
-    worktree: Worktree<'_>,
-) -> Result<Option<Unsaved>> {
-    let (asked, marked) = (task.to_owned(), task.to_owned());
-    let was_being_removed = core.store.call(move |db| rows::is_being_removed(db, &asked)).await?;
-    // A shutdown may cut the check short, and not the removal.
-    let checking = Worktree { git: &worktree.git.until(core.closing.clone()), ..worktree };
-    let unsaved = checking.unsaved(was_being_removed).await?;
-    if unsaved.is_none() {
-        core.store.call(move |db| rows::mark_removing(db, &marked)).await?;
-        worktree.remove(was_being_removed).await?;
-    }
-    Ok(unsaved)
+/// Where a worktree is set aside. A move is one step only within a file system.
+pub fn folder_for(home: &Home, task: &str, checkout: &Checkout) -> PathBuf {
+    let is_at_home =
+        dunce::canonicalize(home.state()).is_ok_and(|state| checkout.path.starts_with(state));
+    let beside = || checkout.path.with_file_name(".berth-removed");
+    checkout
+        .standing
+        .set_aside
+        .clone()
+        .unwrap_or_else(|| if is_at_home { home.removed() } else { beside() }.join(task))
+}
+
+pub fn name_of(task: &str) -> String {
+    format!("tasks/{task}")
+}
+
+pub async fn plan_removal(core: &Core, caller: &Caller, wanted: &str) -> Result<RemovalPlan> {
+    let site = Site::of(core, caller, wanted).await?;
+    let (Some(worktree), Ok(place)) = (site.worktree(), site.place().await) else {
+        return Ok(RemovalPlan::default());
+    };
+    let status = {
+        let _walk = core.walks.turn(place.path()).await;
+        place.status().await?
+    };
+    let base = site.base().await?;
+    let unlanded = match &status.summary.head {
+        Some(head) => place.count_beyond(head, &site.settled_commits(base.as_ref()).await?).await?,
+        None => 0,
+    };
+    Ok(RemovalPlan { dropped: worktree.rebuildable().await?, uncommitted: status.files, unlanded })
 }

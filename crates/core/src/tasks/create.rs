@@ -1,32 +1,31 @@
 //! Creating a task: check all that can be checked, record the intent, then make the worktree and
 //! start the session. A failure at any point takes everything back.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use berth_git::Git;
+use berth_git::Start;
+use berth_process::{blocking, tree};
 use berth_protocol::api::{CreateTask, CreatedTask, Session, StartSession};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use tokio_util::sync::CancellationToken;
 
 use super::naming::Name;
-use super::reserve::{Reserved, announce_changes, branching, open, reserve};
-use super::undo::{abandon, forget};
-use super::worktree;
+use super::origin::{Branch, origin};
+use super::reserve::{Reserved, Wanted, announce_changes, open, reserve};
+use super::undo::{abandon, forget, is_taken};
+use super::{Site, furnish, worktree};
 use crate::agents::Context;
+use crate::cancellations::Cancellable;
 use crate::projects::{self, Located};
 use crate::sessions::{self, Conversation, Plan};
-use crate::{Caller, Core, ids, instance, locked, paths};
+use crate::store::scripts::WaitingAgent;
+use crate::{Caller, Core, ids, instance, logging, paths, scripts, store, turns};
 
-/// By task id, for as long as that task is being created.
-#[derive(Default)]
-pub struct Creations(Mutex<HashMap<String, CancellationToken>>);
-
-impl Creations {
-    pub fn cancel(&self, task: &str) {
-        locked(&self.0).get(task).inspect(|creation| creation.cancel());
-    }
+/// The first session, in case it starts at once and in case it has to wait.
+struct Launch {
+    plan: Plan,
+    waiting: WaitingAgent,
 }
 
 struct Failure {
@@ -42,41 +41,42 @@ impl From<Error> for Failure {
 }
 
 pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> Result<CreatedTask> {
-    let (request, conversation) = with_fork(core, request).await?;
-    let CreateTask { folder, name, base, in_place, agent, prompt, argv, size, .. } = request;
-    let (id, name) = (ids::new('t'), Name::new(name.as_deref(), prompt.as_deref())?);
-    let context = Context::new(core, caller).await?;
-    let git = context.git();
-    let Located { root, repository } = projects::locate(&git, &folder).await?;
-    if in_place == Some(true) {
-        refuse_linked_worktree(&folder, &root).await?;
+    let (request, fork) = with_fork(core, request).await?;
+    let (id, name, context) =
+        (ids::new('t'), name_for(&request)?, Context::new(core, caller).await?);
+    let Located { root, repository } = projects::locate(&context.git(), &request.folder).await?;
+    if request.in_place == Some(true) {
+        refuse_linked_worktree(&request.folder, &root).await?;
     }
-    let start = StartSession {
-        task: Some(id.clone()),
-        agent,
-        prompt: prompt.clone(),
-        argv,
-        size,
-        ..Default::default()
+    let launch = Launch::new(&context, &id, &request, fork).await?;
+    if !launch.plan.depends_on_folder() {
+        launch.plan.find_program(core, &root).await?;
+    }
+    let origin = origin(&context, repository.as_ref(), &request).await?;
+    let history = match (&origin, &repository) {
+        (Some(origin), Some(repository)) => {
+            Some(Some(repository.place().tree_of(&origin.commit).await?))
+        }
+        _ => berth_git::git_folder(&root).map(|_| None),
     };
-    let plan = Plan::new(&context, start, conversation).await?;
-    if !plan.depends_on_folder() {
-        plan.find_program(core, &root).await?;
-    }
-    let branching =
-        branching(&context, repository.filter(|_| in_place != Some(true)), base).await?;
+    let branch = origin.as_ref().map_or(Branch::New, |origin| origin.branch.clone());
 
     instance::refuse_if_closing(core)?;
     let (_work, _turn) = (core.work.token(), core.queues.turn(&id).await);
-    let reserved =
-        core.store.call(move |db| reserve(db, id, &root, &name, prompt, branching)).await?;
+    let (cancellable, ports_in_use) =
+        (Cancellable::new(core, &id), blocking(tree::ports_in_use).await);
+    let wanted =
+        Wanted { task: id, root, name, prompt: request.prompt, origin, history, ports_in_use };
+    let reserved = core.store.call(move |db| reserve(db, wanted)).await?;
     announce_changes(core, &reserved);
-    let cancel = core.closing.child_token();
-    locked(&core.creations.0).insert(reserved.task.clone(), cancel.clone());
-    let built = build(core, &git, &cancel, &reserved, plan).await;
-    locked(&core.creations.0).remove(&reserved.task);
-    match built {
-        Ok(session) => Ok(CreatedTask { task: open(core, &reserved).await?, session }),
+    match build(core, caller, &cancellable.token, &reserved, &branch, launch).await {
+        Ok(session) => {
+            let task = open(core, &reserved).await?;
+            if task.setup.as_ref().is_some_and(|setup| setup.agent_waits) {
+                scripts::follow_setup(core, caller, &task.id, &session.id);
+            }
+            Ok(CreatedTask { task, session })
+        }
         Err(Failure { mut error, leftover }) => {
             error.message.extend(
                 leftover.iter().map(|why| format!("\nIts worktree was kept, because {why}")),
@@ -86,18 +86,50 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
     }
 }
 
-/// Fills in what a fork takes from its session.
-async fn with_fork(core: &Core, request: CreateTask) -> Result<(CreateTask, Conversation)> {
-    let Some(wanted) = &request.fork else { return Ok((request, Conversation::New)) };
+fn name_for(CreateTask { name, prompt, branch, pull_request, .. }: &CreateTask) -> Result<Name> {
+    match branch.clone().or(pull_request.map(|number| format!("PR {number}"))) {
+        Some(subject) if name.is_none() => Ok(Name::of_subject(&subject)),
+        _ => Name::new(name.as_deref(), prompt.as_deref()),
+    }
+}
+
+impl Launch {
+    async fn new(
+        context: &Context,
+        task: &str,
+        request: &CreateTask,
+        fork: Option<String>,
+    ) -> Result<Self> {
+        let CreateTask { agent, prompt, argv, size, .. } = request.clone();
+        let start = StartSession {
+            task: Some(task.to_owned()),
+            agent,
+            prompt,
+            argv,
+            size,
+            ..Default::default()
+        };
+        let conversation = fork.clone().map_or(Conversation::New, |id| Conversation::Fork { id });
+        let plan = Plan::new(context, start.clone(), conversation).await?;
+        Ok(Self { plan, waiting: WaitingAgent { start, fork } })
+    }
+}
+
+/// Fills in what a fork takes from its session, and gives its conversation.
+async fn with_fork(core: &Core, request: CreateTask) -> Result<(CreateTask, Option<String>)> {
+    let Some(wanted) = &request.fork else { return Ok((request, None)) };
     let source = sessions::find(core, wanted).await?;
-    let conversation = Conversation::Fork { id: sessions::conversation_of(&source)? };
+    let conversation = Some(sessions::conversation_of(&source)?);
     let task = match &source.task {
         Some(task) => Some(super::find(core, task).await?),
         None => None,
     };
     // The worktree of a closed task may be gone, and its branch is still there.
     let (folder, base) = match task.filter(|task| task.closed_at.is_some()) {
-        Some(task) => (super::checkout_of(core, &task).await?.0.path, task.branch),
+        Some(task) => (
+            core.store.call(move |db| store::projects::get(db, &task.project)).await?.path,
+            task.branch,
+        ),
         None => (source.cwd, None),
     };
     let (agent, argv) =
@@ -116,24 +148,29 @@ async fn refuse_linked_worktree(folder: &Path, root: &Path) -> Result<()> {
 
 async fn build(
     core: &Arc<Core>,
-    git: &Git,
+    caller: &Caller,
     cancel: &CancellationToken,
     reserved: &Reserved,
-    plan: Plan,
+    branch: &Branch,
+    launch: Launch,
 ) -> Result<Session, Failure> {
-    let Reserved { project, checkout, .. } = reserved;
-    let Some(checkout) = checkout else { return Ok(plan.launch(core, &project.path).await?) };
+    let (Reserved { project, checkout, .. }, site) =
+        (reserved, Site::of(core, caller, &reserved.task).await?);
+    let Some(checkout) = checkout else {
+        take_first_snapshot(core, site).await;
+        return Ok(launch.plan.launch(core, &project.path).await?);
+    };
+    let cancelled = || {
+        Error::new(
+            ErrorKind::Conflict,
+            "creating the task was cancelled",
+            "Try again when you want it.",
+        )
+    };
     let _turn =
-        cancel.run_until_cancelled(core.queues.turn(&project.id)).await.ok_or_else(|| {
-            Error::new(
-                ErrorKind::Conflict,
-                "creating the task was cancelled",
-                "Try again when you want it.",
-            )
-        })?;
-    let cancellable = git.until(cancel.clone());
-    let worktree = worktree(&cancellable, project, checkout);
-    if worktree.is_taken().await.map_err(Error::from)? {
+        cancel.run_until_cancelled(core.queues.turn(&project.id)).await.ok_or_else(cancelled)?;
+    let git = site.git.until(cancel.clone());
+    if is_taken(&git, project, checkout).await? {
         let message =
             format!("something else has just made the branch `{}` or its folder", checkout.branch);
         return Err(Error::new(ErrorKind::Conflict, message, "Try again, for another name.").into());
@@ -144,11 +181,53 @@ async fn build(
             .parent()
             .filter(|folder| !folder.exists())
             .map_or(Ok(()), Home::create_private_folder)?;
-        worktree.create(&checkout.base_commit).await?;
-        plan.launch(core, &checkout.path).await
+        let worktree = worktree(&git, project, checkout);
+        let start = match (branch, &checkout.branch_start) {
+            (Branch::Following(_, remote), _) => Start::NewBranch(remote),
+            (_, Some(commit)) => Start::NewBranch(commit),
+            (_, None) => Start::ExistingBranch,
+        };
+        worktree.create(start).await?;
+        let notes = furnish(worktree).await;
+        if cancel.is_cancelled() {
+            Err(cancelled())
+        } else {
+            start_first_session(core, &site, launch, notes).await
+        }
     };
     match made.await {
         Ok(session) => Ok(session),
-        Err(error) => Err(Failure { error, leftover: abandon(git, project, checkout).await }),
+        Err(error) => {
+            Err(Failure { error, leftover: abandon(&core.home, &site.git, reserved).await })
+        }
     }
+}
+
+/// Of what the user had in the folder. The agent waits for it no longer than for any other.
+async fn take_first_snapshot(core: &Core, site: Site) {
+    let (done, taken) = tokio::sync::oneshot::channel::<()>();
+    core.beside("taking a snapshot", |core| async move {
+        turns::catch_up(&core, &site).await.map(|_| drop(done))
+    });
+    drop(tokio::time::timeout(turns::SNAPSHOT_WAIT, taken).await);
+}
+
+async fn start_first_session(
+    core: &Arc<Core>,
+    site: &Site,
+    launch: Launch,
+    mut notes: Vec<String>,
+) -> Result<Session> {
+    let session = match scripts::set_up(core, site, launch.waiting, &mut notes).await? {
+        Some(setup) => setup,
+        None => launch.plan.launch(core, &site.task.worktree).await?,
+    };
+    if !notes.is_empty() {
+        let id = site.task.id.clone();
+        logging::failure(
+            "recording notes",
+            core.store.call(move |db| store::tasks::set_notes(db, &id, &notes)).await,
+        );
+    }
+    Ok(session)
 }

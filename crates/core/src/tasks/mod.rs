@@ -2,27 +2,37 @@
 
 mod close;
 mod create;
+mod furnish;
 mod naming;
+mod origin;
 mod reserve;
+mod restore;
+mod site;
 mod undo;
 
 use std::sync::Arc;
 
 use berth_git::{Git, Worktree};
-use berth_protocol::api::{ClosedTasks, Event, Project, Task, TaskState};
+use berth_protocol::api::{
+    CloseTask, ClosedTasks, Event, Project, Setup, SetupState, Task, TaskState,
+};
 use berth_protocol::{Error, ErrorKind, Result};
 use tokio::sync::OwnedMutexGuard;
 
-pub use self::close::close;
-pub use self::create::{Creations, create};
-use crate::store::tasks::{self as rows, Checkout};
-use crate::{Caller, Core, ids, logging};
+pub use self::close::{close, plan_removal};
+pub use self::create::create;
+pub use self::furnish::furnish;
+pub use self::restore::{move_project, repair, restore};
+pub use self::site::{Base, Site, damage_of};
+use crate::store::tasks as rows;
+use crate::store::worktrees::{self, Checkout};
+use crate::{Caller, Core, ids, scripts};
 
 pub async fn list(core: &Core, closed: ClosedTasks) -> Result<Vec<Task>> {
     core.store.call(move |db| rows::list(db, closed)).await
 }
 
-async fn find(core: &Core, wanted: &str) -> Result<Task> {
+pub async fn find(core: &Core, wanted: &str) -> Result<Task> {
     let wanted = wanted.to_owned();
     core.store.call(move |db| rows::find(db, &wanted)).await
 }
@@ -45,55 +55,65 @@ pub struct HeldTask {
 
 pub async fn hold_open(core: &Core, wanted: Option<&str>) -> Result<Option<HeldTask>> {
     let Some(wanted) = wanted else { return Ok(None) };
-    let id = open_task(core, wanted).await?.id;
-    let _turn = core.queues.turn(&id).await;
-    let task = open_task(core, &id).await?;
-    let remedy = "Put the folder back, or close the task. What was committed is on its branch.";
-    crate::paths::real_folder(&task.worktree)
-        .await
-        .map_err(|error| Error { remedy: remedy.to_owned(), ..error })?;
+    let asked = find(core, wanted).await?;
+    refuse_unless_open(&asked)?;
+    let _turn = core.queues.turn(&asked.id).await;
+    let task = find(core, &asked.id).await?;
+    refuse_unless_open(&task)?;
+    let remedy = "Put the folder back, repair the task, or close it.".to_owned();
+    let real = crate::paths::real_folder(&task.worktree).await;
+    real.map_err(|error| Error { remedy: remedy.clone(), ..error })?;
+    if !task.in_place && task.worktree.is_symlink() {
+        let message = format!("a link stands in place of the folder {}", task.worktree.display());
+        return Err(Error::new(ErrorKind::NotFound, message, remedy));
+    }
     Ok(Some(HeldTask { task, _turn }))
 }
 
-async fn open_task(core: &Core, wanted: &str) -> Result<Task> {
-    let task = find(core, wanted).await?;
+pub fn refuse_unless_open(task: &Task) -> Result<()> {
     let (state, remedy) = match task.state {
-        TaskState::Open => return Ok(task),
+        TaskState::Open | TaskState::Missing => return Ok(()),
         TaskState::Creating => ("still being created", "Try again when it is ready."),
         TaskState::Closing | TaskState::Closed => {
-            ("closed", "Start a new task, from its branch if you like.")
+            ("closed", "`berth task restore` opens it again.")
         }
     };
     Err(Error::new(ErrorKind::Conflict, format!("the task `{}` is {state}", task.name), remedy))
 }
 
-/// Takes back what the last core was creating, and finishes what it was closing. Git may be slow,
-/// so this runs beside the first requests.
+/// Takes back what the last core was creating, and finishes what it was closing or restoring. Git
+/// may be slow, so this runs beside the first requests.
 pub async fn reconcile(core: &Arc<Core>) -> Result<()> {
     for task in list(core, ClosedTasks::None).await? {
-        let (work, core) = (core.work.clone(), core.clone());
-        match task.state {
-            TaskState::Creating => drop(work.spawn(async move {
-                logging::failure("settling a half-made task", undo::settle(&core, &task).await);
-            })),
-            TaskState::Closing => drop(work.spawn(async move {
-                core.login.settled().await;
-                logging::failure(
-                    "closing a task",
-                    close(&core, &Caller::default(), &task.id, false).await,
-                );
-            })),
-            TaskState::Open | TaskState::Closed => {}
+        match (task.state, &task.setup) {
+            (TaskState::Creating, _) => core
+                .beside("settling a half-made task", |core| async move {
+                    undo::settle(&core, &task).await
+                }),
+            (TaskState::Closing, _) => finish_closing(core, task.id, false),
+            (_, Some(Setup { state: SetupState::Running, session: Some(setup), .. })) => {
+                scripts::follow_setup(core, &Caller::default(), &task.id, setup);
+            }
+            _ => {}
+        }
+    }
+    for (task, is_restoring) in core.store.call(worktrees::in_transit).await? {
+        match is_restoring {
+            true => core.beside("restoring a task", |core| async move {
+                restore(&core, &Caller::default(), &task).await.map(drop)
+            }),
+            false => finish_closing(core, task, true),
         }
     }
     Ok(())
 }
 
-async fn checkout_of(core: &Core, task: &Task) -> Result<(Project, Option<Checkout>)> {
-    let (id, project) = (task.id.clone(), task.project.clone());
-    core.store
-        .call(move |db| Ok((crate::store::projects::get(db, &project)?, rows::checkout(db, &id)?)))
-        .await
+/// A kept worktree goes only if its release had already moved it.
+fn finish_closing(core: &Core, task: String, skip_teardown: bool) {
+    let request = CloseTask { task, skip_teardown: Some(skip_teardown), ..CloseTask::default() };
+    core.beside("closing a task", |core| async move {
+        close(&core, &Caller::default(), request).await.map(drop)
+    });
 }
 
 async fn remove_project_folder_if_empty(checkout: &Checkout) {

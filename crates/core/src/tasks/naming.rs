@@ -35,6 +35,14 @@ impl Name {
         })
     }
 
+    /// For a task that has no name of its own and is to work on this.
+    pub fn of_subject(subject: &str) -> Self {
+        Self {
+            text: subject.replace(char::is_control, " ").chars().take(NAME_CHARACTERS).collect(),
+            is_chosen: false,
+        }
+    }
+
     /// Attempts count from 1, which adds nothing.
     pub fn text(&self, attempt: usize) -> String {
         if attempt == 1 || self.is_chosen {
@@ -64,6 +72,10 @@ pub struct Places {
 }
 
 impl Places {
+    pub fn free_folder(&self, name: &Name, attempt: usize) -> Option<PathBuf> {
+        Some(self.folder.join(name.slug(attempt))).filter(|path| path.symlink_metadata().is_err())
+    }
+
     /// The folder and branch for this attempt, unless something already has either.
     pub fn free(&self, name: &Name, attempt: usize) -> Result<Option<(PathBuf, String)>> {
         let slug = name.slug(attempt);

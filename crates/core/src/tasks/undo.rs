@@ -3,25 +3,47 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_git::Git;
-use berth_protocol::Result;
+use berth_git::{Git, Removal};
 use berth_protocol::api::{Project, Task};
+use berth_protocol::{Home, Result};
 use rusqlite::Connection;
 
+use super::close::{folder_for, name_of};
 use super::reserve::{Reserved, announce_changes, open};
-use super::{checkout_of, remove_project_folder_if_empty, worktree};
-use crate::agents::Context;
-use crate::store::tasks::{self as rows, Checkout};
+use super::{Site, remove_project_folder_if_empty, worktree};
+use crate::store::tasks as rows;
+use crate::store::worktrees::Checkout;
 use crate::{Caller, Core, store};
 
 const SETTLE_ATTEMPTS: usize = 10;
 const SETTLE_PAUSE: Duration = Duration::from_millis(500);
 
-/// Returns why that was not possible.
-pub async fn abandon(git: &Git, project: &Project, checkout: &Checkout) -> Option<String> {
-    let abandoned = worktree(git, project, checkout).abandon(&checkout.base_commit).await;
+/// Only for a worktree in which nothing has been started. The branch goes only if Berth made it and
+/// it has not moved. Returns why that was not possible.
+pub async fn abandon(
+    home: &Home,
+    git: &Git,
+    Reserved { task, project, checkout, .. }: &Reserved,
+) -> Option<String> {
+    let checkout = checkout.as_ref()?;
+    let (worktree, folder) = (worktree(git, project, checkout), folder_for(home, task, checkout));
+    let abandoned = async {
+        Removal { worktree, folder: &folder, name: &name_of(task) }.discard().await?;
+        match &checkout.branch_start {
+            Some(start) => worktree.delete_branch_at(start).await,
+            None => Ok(()),
+        }
+    };
+    let abandoned = abandoned.await;
     remove_project_folder_if_empty(checkout).await;
     abandoned.err().map(|error| format!("it could not be removed: {error}"))
+}
+
+/// Whether its folder is there, or a branch that it was to make.
+pub async fn is_taken(git: &Git, project: &Project, checkout: &Checkout) -> Result<bool> {
+    let worktree = worktree(git, project, checkout);
+    Ok(worktree.exists().await?
+        || (checkout.branch_start.is_some() && worktree.branch_tip().await?.is_some()))
 }
 
 /// A task that has left something on disk stays on record, as closed.
@@ -42,30 +64,30 @@ pub async fn forget(core: &Core, reserved: &Reserved, leftover: Option<String>) 
 /// it, so it stays; before that, nothing in it is anybody's.
 pub async fn settle(core: &Arc<Core>, task: &Task) -> Result<()> {
     let _turn = core.queues.turn(&task.id).await;
-    let (project, checkout) = checkout_of(core, task).await?;
+    let Site { project, checkout, git, .. } = Site::of(core, &Caller::default(), &task.id).await?;
     let reserved = Reserved { task: task.id.clone(), project, is_new_project: false, checkout };
     let id = task.id.clone();
     if core.store.call(move |db| store::sessions::any_in_task(db, &id)).await? {
-        return open(core, &reserved).await.map(drop);
+        let setup = open(core, &reserved).await?.setup.and_then(|setup| setup.session);
+        setup.inspect(|setup| {
+            crate::scripts::follow_setup(core, &Caller::default(), &task.id, setup)
+        });
+        return Ok(());
     }
-    core.login.settled().await;
-    let git = Context::without_waiting(core, &Caller::default()).await.git();
     let _project_turn = core.queues.turn(&reserved.project.id).await;
-    let leftover = match &reserved.checkout {
-        Some(checkout) => abandon_after_crash(&git, &reserved.project, checkout).await,
-        None => None,
-    };
+    let leftover = abandon_after_crash(&core.home, &git, &reserved).await;
     forget(core, &reserved, leftover).await
 }
 
 /// The last core's git may still be writing, or clearing up after itself.
-async fn abandon_after_crash(git: &Git, project: &Project, checkout: &Checkout) -> Option<String> {
+async fn abandon_after_crash(home: &Home, git: &Git, reserved: &Reserved) -> Option<String> {
+    let checkout = reserved.checkout.as_ref()?;
     for _ in 0..SETTLE_ATTEMPTS {
-        abandon(git, project, checkout).await;
+        abandon(home, git, reserved).await;
         tokio::time::sleep(SETTLE_PAUSE).await;
-        if worktree(git, project, checkout).is_taken().await.is_ok_and(|is_taken| !is_taken) {
+        if is_taken(git, &reserved.project, checkout).await == Ok(false) {
             return None;
         }
     }
-    abandon(git, project, checkout).await
+    abandon(home, git, reserved).await
 }

@@ -6,6 +6,9 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+#[cfg_attr(target_os = "linux", path = "ports_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "ports_listeners.rs")]
+mod ports;
 mod spare;
 #[cfg_attr(target_os = "linux", path = "table_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "table_sysinfo.rs")]
@@ -19,6 +22,7 @@ use berth_protocol::{ProcessName, StopReport};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
+pub use self::ports::in_use as ports_in_use;
 pub use self::spare::{DEFAULT_SPARE, Spare};
 pub use self::table::working_folder;
 
@@ -194,6 +198,18 @@ pub fn started_below(pid: u32, since: u64) -> Vec<(u32, Vec<String>)> {
     let (_, mut below) = with_descendants(all, |process| counted.contains(&process.parent));
     below.retain(|process| counted.contains(&process.pid));
     below.into_iter().map(|process| (process.pid, table::arguments(process.pid))).collect()
+}
+
+/// The TCP ports on which the descendants of these processes listen, in order.
+pub fn ports_below(pids: &[u32]) -> Vec<u16> {
+    let descendants = || {
+        let (below, _) = with_descendants(table::all(), |process| pids.contains(&process.parent));
+        below.into_iter().map(|process| process.pid).collect()
+    };
+    let mut ports = if pids.is_empty() { Vec::new() } else { ports::of(descendants) };
+    ports.sort_unstable();
+    ports.dedup();
+    ports
 }
 
 /// The processes that `is_root` picks, and all that descend from them.

@@ -197,6 +197,7 @@ methods! {
     "project.inspect" InspectProject -> ProjectFolder, repeatable;
 
     "task.list" ListTasks -> Vec<Task>, repeatable;
+    "task.get" GetTask -> Task, repeatable;
     "task.create" CreateTask -> CreatedTask, once;
     "task.rename" RenameTask -> Task, once;
     "task.plan_removal" PlanRemoval -> RemovalPlan, repeatable;

@@ -77,7 +77,7 @@ pub struct GetSession {
     pub session: String,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct StartSession {
     pub task: Option<String>,

@@ -85,6 +85,11 @@ pub struct ListTasks {
     pub closed: ClosedTasks,
 }
 
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetTask {
+    pub task: String,
+}
+
 /// Which closed tasks to list beside the open ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

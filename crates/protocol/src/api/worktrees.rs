@@ -96,7 +96,7 @@ pub struct CommitChanges {
     pub all: bool,
 }
 
-/// To the branch's upstream, or else to a branch of its own name, which becomes that. Never forced.
+/// To a remote branch of the same name, which becomes its upstream. Never forced.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PushBranch {
     pub task: String,

@@ -44,12 +44,19 @@ impl Machine {
         self.note_progress(&report, at);
         match report.happening {
             Happening::Asked => self.ask(waits.then_some(entry), report, at),
-            _ if report.is_subagent => {}
+            _ if report.is_subagent => {
+                self.effects.extend(waits.then_some(Effect::Release { entry }))
+            }
             Happening::Started => {
                 self.note_conversation(report.conversation, report.is_reopened);
                 self.note_start_hook(at);
             }
-            Happening::Prompted | Happening::Refused => self.note_prompt(report, at),
+            Happening::Refused => self.note_prompt(report, at),
+            Happening::Prompted => {
+                let prompt = report.text.clone();
+                self.note_prompt(report, at);
+                self.effects.push(Effect::TurnBegan { at, prompt, hook: waits.then_some(entry) });
+            }
             Happening::Finished | Happening::Failed | Happening::Interrupted => {
                 self.note_end(report, at)
             }

@@ -129,6 +129,17 @@ pub enum Effect {
     /// Queue a prompt to go on, since the rate limit has reset.
     Continue,
     Notify,
+    /// Or another prompt has joined it. The hook of that entry waits for the first snapshot.
+    TurnBegan {
+        at: u64,
+        prompt: Option<String>,
+        hook: Option<u64>,
+    },
+    /// With the queued prompt that began it.
+    TurnEnded {
+        end: TurnEnd,
+        prompt: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

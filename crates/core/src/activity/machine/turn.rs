@@ -172,7 +172,11 @@ impl Machine {
             .iter_mut()
             .filter(is_undecided)
             .for_each(|turn| (turn.rests_since, turn.is_checked) = (None, false));
-        self.open_turn(at).is_confirmed = true;
+        // An agent is also busy as it starts, so its turns begin with their hooks.
+        if !std::mem::replace(&mut self.open_turn(at).is_confirmed, true) && self.dialect.is_none()
+        {
+            self.effects.push(Effect::TurnBegan { at, prompt: None, hook: None });
+        }
         if !self.has_hooks && self.expected_hooks().is_none() {
             self.accept_sending(at);
         }
@@ -267,6 +271,8 @@ impl Machine {
         if end.outcome == TurnOutcome::Interrupted && !is_anybodys && self.dialect.is_some() {
             return;
         }
+        self.effects
+            .push(Effect::TurnEnded { end: end.clone(), prompt: turn.prompts.first().cloned() });
         let ended = |id| Effect::Prompt { id, fate: Fate::Ended(end.clone()) };
         self.effects.extend(turn.prompts.into_iter().map(ended));
         (self.was_stopped, self.may_clear_input) =

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::{APPROVAL_WAIT, Happening, Report};
-use crate::agents::Dialect;
+use crate::agents::{Dialect, TASK_VARIABLE};
+use crate::turns::SNAPSHOT_WAIT;
 
 /// A host answers in microseconds, unless it has been paused.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
@@ -31,7 +32,9 @@ pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
     if hold.is_some() {
         report.happening = Happening::Refused;
     }
-    let wait = report.is_answerable.then_some(APPROVAL_WAIT);
+    let awaits_snapshot = is_prompt && hold.is_none() && std::env::var_os(TASK_VARIABLE).is_some();
+    let wait =
+        report.is_answerable.then_some(APPROVAL_WAIT).or(awaits_snapshot.then_some(SNAPSHOT_WAIT));
     let limit = ANSWER_LIMIT + wait.unwrap_or_default();
     let reply = timeout(limit, deliver(&folder, Dialect::named(agent), report, wait)).await;
     match hold {
@@ -50,10 +53,12 @@ async fn deliver(
     let greeting = timeout(ANSWER_LIMIT, host::greet(&mut connection, Channel::Hook));
     let program = greeting.await.map_err(Error::disconnected)??.started.pid;
     let report = Report { depth: tree::depth_below(program), ..report };
+    let asks = report.is_answerable;
     let hook = Hook {
         payload: serde_json::to_value(report).map_err(Error::protocol)?,
         wait_ms: wait.map(|wait| wait.as_millis() as u64),
-        hides_dialog: wait.and(dialect).is_some_and(|dialect| dialect.manners().hook_hides_dialog),
+        hides_dialog: asks && dialect.is_some_and(|dialect| dialect.manners().hook_hides_dialog),
+        needs_core: !asks,
     };
     connection.ask(&hook).await
 }

@@ -1,0 +1,203 @@
+//! One task's landing: commit, merge among objects, check, and only then move the branch.
+
+use std::sync::Arc;
+
+use berth_git::{Lineage, Merged, paths};
+use berth_protocol::Result;
+use berth_protocol::api::{LandTasks, Landing, LandingMethod, LandingState};
+use tokio_util::sync::CancellationToken;
+
+use super::{check, conflict, reassess_project, save};
+use crate::store::landings::{self as rows, Move};
+use crate::tasks::{self, Base, Site};
+use crate::{Caller, Core, logging, store, turns, worktrees};
+
+/// The base may move while the checks run, and is then merged and checked again.
+const ROUNDS: usize = 3;
+
+pub struct Attempt<'a> {
+    pub core: &'a Arc<Core>,
+    pub caller: &'a Caller,
+    pub request: &'a LandTasks,
+    pub cancel: &'a CancellationToken,
+    pub landing: Landing,
+}
+
+impl Attempt<'_> {
+    /// Returns whether it landed.
+    pub async fn run(mut self, follows_failure: bool) -> bool {
+        let outcome = match follows_failure {
+            true => Err(conflict("a task before it did not land", "Land it again.")),
+            false => self.land().await,
+        };
+        self.landing.state = match (&outcome, self.landing.state) {
+            (Ok(()), _) => LandingState::Landed,
+            _ if follows_failure || self.cancel.is_cancelled() => LandingState::Cancelled,
+            (_, state) if state.is_under_way() => LandingState::Failed,
+            (_, state) => state,
+        };
+        self.landing.error = outcome.err().filter(|_| !self.cancel.is_cancelled());
+        logging::failure("recording a landing", save(self.core, &self.landing).await);
+        self.core.lookers.wake_all();
+        self.landing.state == LandingState::Landed
+    }
+
+    pub async fn enter(&mut self, state: LandingState) -> Result<()> {
+        if self.cancel.is_cancelled() {
+            return Err(conflict("the landing was cancelled", "Land it again when you want it."));
+        }
+        self.landing.state = state;
+        save(self.core, &self.landing).await
+    }
+
+    async fn land(&mut self) -> Result<()> {
+        let project = tasks::find(self.core, &self.landing.task).await?.project;
+        let _turn = self.core.queues.turn(&format!("land {project}")).await;
+        self.enter(LandingState::Merging).await?;
+        let mut site = Site::with_login(self.core, self.caller, &self.landing.task).await?;
+        // Moving the branch, unlike all before it, is never cut short.
+        let (repository, branch) = (site.repository()?, self.base(&site).await?.branch);
+        site.git = site.git.until(self.cancel.clone());
+        self.landing.into = Some(branch.clone());
+        let tip = self.commit(&site).await?;
+        for _ in 0..ROUNDS {
+            let before = self.base(&site).await?.tip;
+            let after = self.merge(&site, &branch, &before, &tip).await?;
+            repository.refuse_to_move(&branch, &before, &after).await?;
+            if self.request.skip_checks != Some(true) {
+                check::run(self, &site, &after).await?;
+            }
+            self.enter(LandingState::Merging).await?;
+            let intent = Move { branch: branch.clone(), before, after, tip: tip.clone() };
+            self.record(&site, intent.clone()).await?;
+            if repository.move_branch(&branch, &intent.before, &intent.after).await? {
+                self.landing.commit = Some(intent.after);
+                logging::failure(
+                    "counting changes",
+                    reassess_project(self.core, self.caller, &project).await,
+                );
+                return Ok(());
+            }
+        }
+        Err(conflict(
+            format!("`{branch}` kept moving while the task was being checked"),
+            "Land it again.",
+        ))
+    }
+
+    async fn base(&self, site: &Site) -> Result<Base> {
+        let Some(checkout) = &site.checkout else {
+            return Err(conflict(
+                "the task runs in the project's own folder, with no branch to land",
+                "Commit its changes there.",
+            ));
+        };
+        let base = match &self.request.into {
+            Some(branch) => site
+                .repository()?
+                .branch_tip(branch)
+                .await?
+                .map(|tip| Base { branch: branch.clone(), tip }),
+            None => site.base().await?,
+        };
+        let name = self.request.into.as_ref().unwrap_or(&checkout.base);
+        base.ok_or_else(|| {
+            conflict(
+                format!("there is no local branch `{name}` to land on"),
+                "Choose another, as with `--into`.",
+            )
+        })
+    }
+
+    fn message<'a>(&'a self, site: &'a Site) -> &'a str {
+        self.request
+            .message
+            .as_deref()
+            .filter(|it| !it.trim().is_empty())
+            .unwrap_or(&site.task.name)
+    }
+
+    /// Gives the commit that has all of the task's work.
+    async fn commit(&mut self, site: &Site) -> Result<String> {
+        let (place, id) = (site.place().await?, site.task.id.clone());
+        let _held = tasks::hold_open(self.core, Some(&id)).await?;
+        if self.core.store.call(move |db| store::turns::is_any_under_way(db, &id)).await? {
+            return Err(conflict(
+                "an agent is at work in the task",
+                "Wait for its turn to end, or interrupt it.",
+            ));
+        }
+        let look = turns::snapshot(self.core, site).await?;
+        let status = place.status().await?;
+        drop(look.walk);
+        let summary = &status.summary;
+        if let Some(operation) =
+            summary.operation.as_deref().or(summary.conflicted.first().map(|_| "conflict"))
+        {
+            return Err(conflict(
+                format!("the task has an unfinished {operation}"),
+                "Finish or abort it there first.",
+            ));
+        }
+        if let Some(file) = look.snapshot.left_out.first() {
+            return Err(conflict(
+                format!("{} is not committed, and {}", file.path, file.reason),
+                "Commit it, ignore it or remove it first.",
+            ));
+        }
+        if status.files > 0 {
+            place.commit_index(self.message(site), true).await?;
+            self.landing.has_committed = true;
+        }
+        worktrees::survey(self.core, site, &turns::snapshot(self.core, site).await?.snapshot)
+            .await?;
+        place
+            .head()
+            .await?
+            .commit
+            .ok_or_else(|| conflict("the task has no commit", "Commit its work first."))
+    }
+
+    async fn merge(&mut self, site: &Site, branch: &str, base: &str, tip: &str) -> Result<String> {
+        let (repository, lineage) =
+            (site.repository()?, Lineage { base, tip, landed: site.landed_in(base).await? });
+        let message = match self.landing.method {
+            LandingMethod::Merge => format!("Merge: {}", self.message(site)),
+            _ => self.message(site).to_owned(),
+        };
+        let has_nothing = lineage.landed == Some(tip) || repository.contains(base, tip).await?;
+        let merged = if has_nothing {
+            Merged::Clean(base.to_owned())
+        } else {
+            repository.candidate(&lineage, self.landing.method, &message).await?
+        };
+        match merged {
+            Merged::Clean(commit) if commit == base => Err(conflict(
+                format!("`{branch}` already has all that the task has changed"),
+                "There is nothing to land.",
+            )),
+            Merged::Clean(commit) => Ok(commit),
+            Merged::Conflicted(files) => {
+                let error = conflict(
+                    format!("it conflicts with `{branch}` in {}", paths::some_of(&files)),
+                    "Resolve that in the task, or hand it back to the agent.",
+                );
+                (self.landing.state, self.landing.conflicts) = (LandingState::Conflicted, files);
+                Err(error)
+            }
+        }
+    }
+
+    /// With both its ends kept from git's collector, so that it can be undone and redone.
+    async fn record(&self, site: &Site, intent: Move) -> Result<()> {
+        let (repository, id) = (site.repository()?, self.landing.id.clone());
+        let both = repository
+            .private_commit(
+                &repository.tree_of(&intent.after).await?,
+                &[&intent.after, &intent.tip],
+            )
+            .await?;
+        repository.pin(&site.pin(&format!("landings/{id}")), &both).await?;
+        self.core.store.call(move |db| rows::intend(db, &id, &intent)).await
+    }
+}
