@@ -149,7 +149,7 @@ sceneTest("the inbox moves no row under the pointer", async (scene) => {
   await page.lists("inbox", ["a", "b"]);
   assert.deepEqual(await page.places("tasks"), tasks);
 
-  await pointAt({ x: 600, y: 300 });
+  await desktop.press("x");
   await eventually(async () => assert.notDeepEqual(await page.places("tasks"), tasks));
   const rows = await page.places("inbox");
   await pointAt(rows.b);

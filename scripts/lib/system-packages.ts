@@ -49,6 +49,7 @@ export const TO_BUILD = onLinux([
 export const TO_TEST_RUST = onLinux([
   program("zsh", "zsh", "a login shell that the tests start"),
   program("fish", "fish", "a login shell that the tests start"),
+  program("git-lfs", "git-lfs", "a filter that worktrees and snapshots must honour"),
   program("ssh-agent", "openssh-client", "a shared program that a stop must spare"),
 ]);
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use berth_process::environment;
 use berth_protocol::api::{Event, Method, Purpose, Resend, resend};
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::{Error, ErrorKind, Result, Variables};
 use serde_json::Value;
 use tokio::sync::Mutex;
 
@@ -19,6 +19,7 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 pub struct Client {
     transport: Arc<dyn Transport>,
     listener: Option<Listener>,
+    env: Variables,
     /// Held while connecting, so that callers share one connection.
     api: Mutex<Option<Api>>,
 }
@@ -26,7 +27,11 @@ pub struct Client {
 impl Client {
     /// Sessions that it starts take their variables from this process's environment.
     pub fn new(transport: Arc<dyn Transport>) -> Self {
-        Self { transport, listener: None, api: Mutex::new(None) }
+        Self { transport, listener: None, env: environment::current(), api: Mutex::new(None) }
+    }
+
+    pub fn with_environment(self, env: Variables) -> Self {
+        Self { env, ..self }
     }
 
     pub fn subscribed(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
@@ -74,8 +79,7 @@ impl Client {
         if let Some(api) = current.as_ref().filter(|api| !api.is_closed()) {
             return Ok(api.clone());
         }
-        let purpose =
-            Purpose::Api { env: environment::current(), subscribe: self.listener.is_some() };
+        let purpose = Purpose::Api { env: self.env.clone(), subscribe: self.listener.is_some() };
         let connection = greet(self.transport(), purpose).await?;
         let (transport, listener) = (self.transport.clone(), self.listener.clone());
         let on_event = move |event| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use berth_git::{Git, Head, Repository, Unsaved, Worktree};
+use berth_git::{Git, Head, Removal, Repository, Start, Worktree};
 use berth_protocol::Variables;
 use tempfile::TempDir;
 
@@ -45,22 +45,18 @@ impl Fixture {
             &main,
             "mkdir src; echo a > src/a; echo .env > .gitignore; git add .; git commit -qm first",
         );
-        let git = Git::new(environment(), Duration::from_secs(60));
+        let git = Git::new(environment(), Duration::from_secs(60), root);
         let fixture = Self { _folder: folder, git, main, linked };
-        fixture.worktree().create(&fixture.first_commit()).await.expect("the worktree is made");
+        fixture
+            .worktree()
+            .create(Start::NewBranch(&fixture.first_commit()))
+            .await
+            .expect("the worktree is made");
         fixture
     }
 
     fn first_commit(&self) -> String {
         sh(&self.main, "git rev-parse main")
-    }
-
-    async fn close(&self) -> Option<Unsaved> {
-        let unsaved = self.worktree().unsaved(false).await.expect("it can be checked");
-        if unsaved.is_none() {
-            self.worktree().remove(false).await.expect("it can be removed");
-        }
-        unsaved
     }
 
     fn worktree(&self) -> Worktree<'_> {
@@ -75,6 +71,7 @@ async fn repositories_are_read_alike_whether_or_not_libgit2_can_open_them() {
         let repository =
             Repository::find(&fixture.git, &fixture.linked.join("src")).await.unwrap().unwrap();
         assert_eq!(repository.root(), fixture.main);
+        let repository = repository.place();
         let head = Head { branch: Some("task".into()), commit: Some(fixture.first_commit()) };
         assert_eq!(repository.head().await.unwrap(), head);
         assert_eq!(repository.local_branches().await.unwrap(), ["main", "task"]);
@@ -84,88 +81,23 @@ async fn repositories_are_read_alike_whether_or_not_libgit2_can_open_them() {
 }
 
 #[tokio::test]
-async fn a_worktree_with_nothing_to_lose_goes_and_its_branch_stays() {
-    for script in [
-        "true",
-        "echo b > b; git add b; git commit -qm b; git commit -q --amend -m better",
-        "mkdir empty; ln -s ../mäin\\ repo link; git add link; git commit -qm link",
-        "cd ../m*; rm -r ../linked; git worktree prune",
-    ] {
+async fn discarding_clears_up_after_a_git_that_was_ended_and_can_be_repeated() {
+    for damage in
+        ["true", "rm -r .git/worktrees ../linked/.git", "touch .git/worktrees/linked/locked"]
+    {
         let fixture = Fixture::new("").await;
-        sh(&fixture.linked, script);
-        assert_eq!(fixture.close().await, None, "{script}");
-        assert!(!fixture.linked.exists() && fixture.main.join("src/a").exists());
-        assert_eq!(sh(&fixture.main, "git branch --list task"), "task");
+        sh(&fixture.main, damage);
+        let folder = fixture.linked.with_file_name("removed");
+        for _ in 0..2 {
+            Removal { worktree: fixture.worktree(), folder: &folder, name: "one" }
+                .discard()
+                .await
+                .unwrap();
+            fixture.worktree().delete_branch_at(&fixture.first_commit()).await.unwrap();
+            assert!(!fixture.linked.exists() && !folder.exists());
+            assert_eq!(sh(&fixture.main, "git branch --list task; git worktree list | sed 1d"), "");
+        }
     }
-}
-
-#[tokio::test]
-async fn a_worktree_with_anything_to_lose_stays() {
-    for (script, reason) in [
-        ("echo b >> src/a", "uncommitted changes: src/a"),
-        ("echo b > b; git add b; rm b", "uncommitted changes: b"),
-        ("git config status.showUntrackedFiles no; echo b > b", "does not track: b"),
-        ("echo secret > .env", "does not track: .env"),
-        ("git update-index --assume-unchanged src/a; echo b > src/a", "does not track: src/a"),
-        ("git update-index --skip-worktree src/a; echo b > src/a", "does not track: src/a"),
-        ("git init -q src", "does not track: src/.git/"),
-        ("git switch -q --detach; git commit -q --allow-empty -m lost", "is on no branch"),
-        (
-            "git switch -qd; git commit -q --allow-empty -m lost; git switch -q task",
-            "is on no branch",
-        ),
-        ("git bisect start", "a bisect is in progress"),
-        ("rm .git", "no longer a worktree"),
-        ("cd ..; mv linked moved; ln -s moved linked", "no longer a worktree"),
-    ] {
-        let fixture = Fixture::new("").await;
-        sh(&fixture.linked, script);
-        let unsaved = fixture.close().await;
-        let said = unsaved.map(|unsaved| unsaved.to_string()).unwrap_or_default();
-        assert!(said.contains(reason), "after `{script}`: {said:?}");
-        assert!(fixture.linked.join("src/a").exists());
-    }
-}
-
-#[tokio::test]
-async fn abandoning_takes_back_the_folder_and_the_branch_and_can_be_repeated() {
-    let fixture = Fixture::new("").await;
-    for _ in 0..2 {
-        fixture.worktree().abandon(&fixture.first_commit()).await.unwrap();
-        assert!(!fixture.linked.exists());
-        assert_eq!(sh(&fixture.main, "git branch --list task"), "");
-    }
-}
-
-#[tokio::test]
-async fn a_worktree_that_was_moved_keeps_its_index() {
-    let fixture = Fixture::new("").await;
-    sh(&fixture.linked, "echo b > b; git add b; cd ..; mv linked moved");
-    assert_eq!(fixture.close().await, Some(Unsaved::Missing));
-    assert_eq!(sh(&fixture.main, "git -C ../moved status --porcelain"), "A  b");
-}
-
-#[tokio::test]
-async fn a_removal_that_was_cut_short_is_finished_unless_there_is_new_work() {
-    let fixture = Fixture::new("").await;
-    sh(&fixture.linked, "rm src/a; echo new > new");
-    assert_eq!(fixture.close().await, Some(Unsaved::Changes(vec!["src/a".into()])));
-    assert_eq!(
-        fixture.worktree().unsaved(true).await.unwrap(),
-        Some(Unsaved::Files(vec!["new".into()]))
-    );
-    sh(&fixture.linked, "rm new .git");
-    assert_eq!(fixture.worktree().unsaved(true).await.unwrap(), None);
-    fixture.worktree().remove(true).await.unwrap();
-    assert!(!fixture.linked.exists());
-}
-
-#[tokio::test]
-async fn abandoning_clears_up_after_a_git_that_was_ended() {
-    let fixture = Fixture::new("").await;
-    sh(&fixture.main, "rm -r .git/worktrees ../linked/.git");
-    fixture.worktree().abandon(&fixture.first_commit()).await.unwrap();
-    assert!(!fixture.worktree().is_taken().await.unwrap());
 }
 
 #[tokio::test]

@@ -15,6 +15,10 @@ function onPointerOver({ target }: PointerEvent): void {
 
 export function followPointer(): void {
   document.addEventListener("pointerover", onPointerOver);
+  document.addEventListener("pointermove", onPointerOver);
+  // After a click on a task the pointer stays there, and aims at nothing while its user types.
+  const letGo = () => usePointer.getState() === "below" && usePointer.setState("away", true);
+  document.addEventListener("keydown", letGo, { capture: true });
   document.documentElement.addEventListener("pointerleave", () =>
     usePointer.setState("away", true),
   );

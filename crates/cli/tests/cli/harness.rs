@@ -119,7 +119,7 @@ impl Berth {
 
     /// For a core that is running, within one `block_on`.
     pub fn client(&self) -> Client {
-        Client::new(Arc::new(self.transport()))
+        Client::new(Arc::new(self.transport())).with_environment(self.env.iter().cloned().collect())
     }
 
     /// Asks at each of the core's events, until the answer is as wanted.

@@ -30,6 +30,15 @@ fn recorded_transcripts_give_their_totals_however_often_they_are_read() {
     for (agent, expected) in expected.as_object().unwrap() {
         let berth = Berth::new();
         berth.sh(&format!("cp -r '{RECORDED}/{agent}' copy"));
+        let mistaken = if agent == "claude" { "codex" } else { "claude" };
+        finish(berth.spawn(&[
+            "usage",
+            "import",
+            "--agent",
+            mistaken,
+            &format!("{RECORDED}/{agent}"),
+        ]));
+        assert_contains(&berth.refusal(&["usage", "--agent", "cluade"]), "cluade");
         for (folder, new_calls) in [(&*format!("{RECORDED}/{agent}"), 4), ("copy", 0), ("copy", 0)]
         {
             let imported = import(&berth, agent, folder);

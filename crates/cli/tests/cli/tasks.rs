@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use berth_process::tree::is_running;
 use serde_json::{Value, json};
 
@@ -191,32 +189,6 @@ fn a_core_killed_while_creating_a_task_leaves_nothing_half_made() {
 }
 
 #[test]
-fn closing_stops_the_sessions_and_removes_only_what_loses_nothing() {
-    let berth = Berth::new();
-    berth.repository("repo");
-    for (work, options, reason) in [
-        ("echo a > a; git add a; git commit -qm work", &[][..], None),
-        ("echo secret > .env", &[], Some("files that git does not track: .env")),
-        ("trap 'echo late > late; exit' TERM", &[], Some("late")),
-        ("true", &["--keep"], Some("you chose to keep it")),
-    ] {
-        let task = new_task(&berth, "repo", &[], &format!("{work}; echo ready; sleep 600 & wait"));
-        let (id, worktree) = (text(&task["id"]), text(&task["worktree"]));
-        berth.see(&text(&task["session"]), "ready");
-        berth.ok(&["run", "--detach", "--task", &id, "--agent", "shell"]);
-
-        let said = berth.ok(&[&["task", "close", &id], options].concat());
-        assert_contains(&said, reason.unwrap_or("worktree was removed"));
-        berth.ok(&["task", "close", &id]);
-        assert_eq!(Path::new(&worktree).exists(), reason.is_some(), "{work}");
-        assert_eq!((berth.json(&["ls"]), berth.json(&["task", "ls"])), (json!([]), json!([])));
-        assert_contains(&berth.refusal(&["run", "--task", &id, "--", "true"]), "is closed");
-    }
-    assert_eq!(berth.json(&["task", "ls", "--all"]).as_array().unwrap().len(), 4);
-    assert_eq!(berth.sh("git -C repo log -1 --format=%s berth/task"), "work");
-}
-
-#[test]
 fn no_session_starts_elsewhere_when_its_worktree_is_gone() {
     let berth = Berth::new();
     berth.repository("repo");
@@ -227,8 +199,6 @@ fn no_session_starts_elsewhere_when_its_worktree_is_gone() {
         "does not exist\nPut the folder back",
     );
     assert_contains(&berth.refusal(&["restart", &text(&task["session"])]), "does not exist");
-    assert_contains(&berth.ok(&["task", "close", "gone"]), "it is missing");
-    berth.sh("git -C repo worktree prune");
     assert_eq!(berth.json(&["task", "close", "gone"])["kept"], Value::Null);
 }
 

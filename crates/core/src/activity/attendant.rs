@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use berth_process::blocking;
-use berth_protocol::api::Party;
 use berth_protocol::host::{self, Control};
 use berth_protocol::{Error, Home, Result};
 use tokio::sync::Notify;
@@ -173,8 +172,7 @@ fn plan(step: &mut Step) -> Stored<Errands> {
     if is_metered {
         machine.unbudgeted_model = budgets::blind_spot(step.db, step.id, &step.settings.budgets)?;
     }
-    let must_interrupt =
-        is_metered && machine.hold.is_some() && machine.interrupt(Party::Budget, step.world.now);
+    let must_interrupt = is_metered && machine.keep_interrupting(step.world.now);
     machine.tick(&step.world);
     step.settle()?;
     let deadline = step.saved.machine.next_deadline(&step.world);

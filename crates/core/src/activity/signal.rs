@@ -20,6 +20,8 @@ pub enum Signal {
         item: String,
         state: Said,
         message: Option<String>,
+        /// It names itself as one of the agents that Berth has hooks for.
+        is_known_agent: bool,
     },
     Hook {
         entry: u64,
@@ -129,7 +131,7 @@ impl Signal {
 }
 
 fn says(voice: Voice, state: Said) -> Signal {
-    Signal::Says { voice, item: String::new(), state, message: None }
+    Signal::Says { voice, item: String::new(), state, message: None, is_known_agent: false }
 }
 
 /// `key=value` pairs between colons, with the message in base64.
@@ -154,6 +156,7 @@ fn status_report(text: &str) -> Option<Signal> {
         item: shortened(field("id").unwrap_or("")),
         state,
         message: message.map(|bytes| shortened(&String::from_utf8_lossy(&bytes))),
+        is_known_agent: matches!(field("app"), Some("claude-code" | "codex")),
     })
 }
 

@@ -21,7 +21,7 @@ pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
 pub use self::launch::Plan;
 pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
-pub use self::resume::{conversation_of, resume};
+pub use self::resume::{conversation_of, find_to_reopen, resume};
 pub use self::stop::{close, close_each, end, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;

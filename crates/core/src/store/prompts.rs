@@ -52,10 +52,16 @@ pub fn history(db: &Connection) -> Stored<Vec<String>> {
 
 /// In their order.
 pub fn queued(db: &Connection, session: &str) -> Stored<Vec<Next>> {
-    let sql = "SELECT id, created_at, is_forced FROM prompts WHERE session = ?1 AND state = 'queued' ORDER BY position";
+    let sql = "SELECT id, created_at, is_forced, max(created_at) OVER () AS last FROM prompts WHERE session = ?1 AND state = 'queued' ORDER BY position";
     let read = |row: &Row| {
         let created_at = unsigned(row, "created_at")?.unwrap_or_default();
-        Ok(Next { id: row.get("id")?, created_at, is_forced: row.get("is_forced")? })
+        let last_queued_at = unsigned(row, "last")?.unwrap_or_default();
+        Ok(Next {
+            id: row.get("id")?,
+            created_at,
+            last_queued_at,
+            is_forced: row.get("is_forced")?,
+        })
     };
     all(db, sql, [session], read)
 }

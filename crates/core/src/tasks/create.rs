@@ -118,7 +118,7 @@ impl Launch {
 /// Fills in what a fork takes from its session, and gives its conversation.
 async fn with_fork(core: &Core, request: CreateTask) -> Result<(CreateTask, Option<String>)> {
     let Some(wanted) = &request.fork else { return Ok((request, None)) };
-    let source = sessions::find(core, wanted).await?;
+    let source = sessions::find_to_reopen(core, wanted).await?;
     let conversation = Some(sessions::conversation_of(&source)?);
     let task = match &source.task {
         Some(task) => Some(super::find(core, task).await?),

@@ -51,7 +51,7 @@ pub async fn catch_up(
     transcript: &Transcript,
     session: Option<&str>,
 ) -> Result<Reading> {
-    let (key, mut reading) = (transcript.key(), Reading::default());
+    let (key, mut reading) = (transcript.key(dialect), Reading::default());
     let mut position = core.store.call(move |db| rows::position(db, &key)).await?;
     loop {
         let (file, from) = (transcript.clone(), position.clone());
@@ -63,7 +63,8 @@ pub async fn catch_up(
         let has_more = batch.has_more;
         if batch.position != position || !batch.calls.is_empty() {
             let counted;
-            (counted, position) = save(core, dialect, transcript.key(), session, batch).await?;
+            (counted, position) =
+                save(core, dialect, transcript.key(dialect), session, batch).await?;
             reading.has_counted |= counted.has_changed;
             reading.new_calls += counted.new_calls;
         }

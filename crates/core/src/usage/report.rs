@@ -7,6 +7,7 @@ use berth_protocol::api::{ExportUsage, NamedUsage, Usage, UsageFilter, UsageRepo
 use berth_protocol::{Error, Result};
 
 use super::{calendar, prices};
+use crate::agents::Profile;
 use crate::store::usage::query::{self, Line, Selection, Sum};
 use crate::{Core, paths};
 
@@ -64,12 +65,24 @@ impl Groups {
     }
 }
 
+/// One that has since been taken out of the settings still has its usage.
+async fn refuse_unknown_agent(core: &Core, filter: &UsageFilter) -> Result<()> {
+    let Some(agent) = filter.agent.clone() else { return Ok(()) };
+    let known = Profile::find(&Profile::all(&core.settings.get(), String::new()), &agent).map(drop);
+    if known.is_ok() || core.store.call(move |db| query::has_agent(db, &agent)).await? {
+        Ok(())
+    } else {
+        known
+    }
+}
+
 pub async fn report(core: &Core, filter: UsageFilter) -> Result<UsageReport> {
     let days = days_of(&filter)?;
     let has_own_prices = !core.settings.get().prices.is_empty();
     let since = Some(days[0].clone()).filter(|day| !day.is_empty());
     let until =
         if filter.until.is_some() { days[1].clone() } else { calendar::today().to_string() };
+    refuse_unknown_agent(core, &filter).await?;
     let read = move |db: &_| {
         let selection = Selection::new(db, days, filter)?;
         let (mut totals, mut groups) = (Sum::default(), <[Groups; 5]>::default());

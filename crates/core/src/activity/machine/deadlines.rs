@@ -12,6 +12,9 @@ impl Machine {
         if is_due(self.turn.as_ref().filter(may_end).and_then(Turn::ends_at)) {
             self.end_turn(world.now);
         }
+        if is_due(self.subagents_lapse_at(world)) {
+            self.subagents.clear();
+        }
         if is_due(self.presumed_ready_at()) {
             self.become_ready(world.now);
         }
@@ -36,6 +39,8 @@ impl Machine {
             self.stalls_at(world),
             self.start_deadline(),
             self.loads_until(),
+            self.interrupts_again_at(),
+            self.subagents_lapse_at(world),
             self.limit_lifts_at().filter(|_| world.queued > 0),
         ];
         let later = later.map(|deadline| deadline.filter(|&at| at > world.now));

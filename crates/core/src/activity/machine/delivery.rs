@@ -8,6 +8,8 @@ use super::{Effect, Ending, Fate, Machine, World};
 
 /// An agent acknowledges within a second, unless the text was a command of its own, or was lost.
 const RECEIPT_MS: u64 = 20_000;
+/// For what looks like such a command.
+const COMMAND_RECEIPT_MS: u64 = 3000;
 /// Of a prompt, this many characters tell it from another.
 const OPENING: usize = 200;
 /// A shorter one could stand within another by chance.
@@ -23,6 +25,8 @@ pub struct Next {
     pub id: String,
     pub created_at: u64,
     pub is_forced: bool,
+    /// When the newest prompt in its queue was made.
+    pub last_queued_at: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,6 +80,8 @@ impl Machine {
         // One that is queued in the face of a failure is meant to be tried.
         let was_waiting = !next.is_forced
             && self.last_turn.as_ref().is_some_and(|end| next.created_at < end.ended_at);
+        let is_retried =
+            self.last_turn.as_ref().is_some_and(|end| next.last_queued_at >= end.ended_at);
         let is_limited = self.limit_lifts_at().is_some_and(|at| now < at);
         let is_kept_by = |obstacle| self.line_obstacle == Some(obstacle) && !next.is_forced;
         let has_lost_its_agent = self.dialect.is_none()
@@ -96,7 +102,10 @@ impl Machine {
             (!self.may_be_ready(next, now), "The agent has not said that it is ready."),
             (self.is_loading_tools(now), "The agent is starting its tools."),
             (was_waiting && is_limited, "The agent is rate-limited."),
-            (was_waiting && self.was_unauthorised, "The agent needs you to sign in."),
+            (
+                was_waiting && self.was_unauthorised && !is_retried,
+                "The agent needs you to sign in.",
+            ),
             (is_kept_by(Submitted::UserIsTyping), "You have a line half typed."),
             (
                 is_kept_by(Submitted::NotAtInput),
@@ -162,13 +171,16 @@ impl Machine {
 
     /// The time runs only while the agent could have taken it.
     pub(super) fn receipt_deadline(&self) -> Option<u64> {
-        let typed_at = self.sending.as_ref().filter(|sent| !sent.is_doubted)?.typed_at?;
+        let sent = self.sending.as_ref().filter(|sent| !sent.is_doubted)?;
+        let (typed_at, wait) = (
+            sent.typed_at?,
+            if sent.opening.starts_with(['/', '!']) { COMMAND_RECEIPT_MS } else { RECEIPT_MS },
+        );
         let ready_since = self.ready_since.or(self.start_deadline()).unwrap_or(typed_at);
         let rested_at = self.last_turn.as_ref().map_or(0, |end| end.ended_at);
         let could_take = self.blocks.is_empty() && self.turn.is_none();
-        could_take.then_some(
-            typed_at.max(ready_since).max(rested_at).max(self.dialog_closed_at) + RECEIPT_MS,
-        )
+        could_take
+            .then_some(typed_at.max(ready_since).max(rested_at).max(self.dialog_closed_at) + wait)
     }
 
     pub(super) fn doubt_sending(&mut self, why: &str, ended_at: u64) {

@@ -42,6 +42,7 @@ impl Machine {
         }
         self.has_hooks = true;
         self.note_progress(&report, at);
+        self.note_subagent(&report, at);
         match report.happening {
             Happening::Asked => self.ask(waits.then_some(entry), report, at),
             _ if report.is_subagent => {
@@ -54,6 +55,7 @@ impl Machine {
             Happening::Refused => self.note_prompt(report, at),
             Happening::Prompted => {
                 let prompt = report.text.clone();
+                self.first_prompt = self.first_prompt.take().or(prompt.clone());
                 self.note_prompt(report, at);
                 self.effects.push(Effect::TurnBegan { at, prompt, hook: waits.then_some(entry) });
             }
@@ -141,6 +143,9 @@ impl Machine {
         let Some(turn) = &mut self.turn else { return };
         match report.happening {
             Happening::Finished => {
+                // The key that was to interrupt it has missed.
+                let is_running = turn.rests_since.is_none() && turn.interrupted_at.is_some();
+                turn.stopped_by.take_if(|by| *by == Party::User && is_running);
                 turn.finished = Some(Finish { message: report.text, is_doubtful: false })
             }
             Happening::Failed => {

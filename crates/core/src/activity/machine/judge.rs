@@ -29,6 +29,9 @@ impl Machine {
         }
         match (&self.turn, &self.last_turn) {
             (Some(turn), _) if self.is_at_work(turn) => self.working(turn, world),
+            _ if self.has_subagent_at_work() => {
+                because(AgentState::Working, "A subagent is still at work.")
+            }
             (Some(turn), _) => {
                 let is_sign_in = turn.failure.as_ref().is_some_and(|failure| failure.is_sign_in);
                 rested(&turn.outcome(None, world.now), is_sign_in)
@@ -129,7 +132,10 @@ impl Machine {
 
     pub(super) fn degraded(&self) -> Vec<String> {
         const WITHOUT_HOOKS: &str = "so its usage is not counted and it cannot be resumed";
-        let Some(dialect) = self.dialect else { return Vec::new() };
+        let Some(dialect) = self.dialect else {
+            let note = "Its agent was started as a plain command, so its usage is not counted and no budget stops it.";
+            return Vec::from_iter(self.has_unmetered_agent.then(|| note.to_owned()));
+        };
         let is_unknown =
             self.changes.back().is_some_and(|change| change.state == AgentState::Unknown);
         let is_overdue = match self.ready_since {

@@ -11,12 +11,13 @@ mod delivery;
 mod hooks;
 mod judge;
 mod start;
+mod subagents;
 #[cfg(test)]
 mod tests;
 mod turn;
 mod words;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use berth_protocol::api::{Activity, Party, StateChange, TurnEnd, TurnOutcome};
 use berth_protocol::host::{Exit, Submitted};
@@ -68,6 +69,13 @@ pub struct Machine {
     last_asked: Option<(Need, String)>,
     turn: Option<Turn>,
     last_turn: Option<TurnEnd>,
+    /// Those that have started and not ended, and the last sign of any.
+    subagents: BTreeSet<String>,
+    subagent_seen_at: u64,
+    /// As its hook repeated it. It may have been an argument, which a resume must not give again.
+    pub first_prompt: Option<String>,
+    /// An agent that Berth could meter has been started in it as a plain command.
+    has_unmetered_agent: bool,
     /// The last turn failed for want of signing in.
     was_unauthorised: bool,
     /// Berth ended the last turn, so only a prompt begins another.
@@ -198,7 +206,8 @@ impl Machine {
             Signal::Typed { token } => self.note_typed(&token, at),
             Signal::LineCleared => (self.line_obstacle, self.line_cleared_at_entry) = (None, entry),
             _ if self.is_closing => {}
-            Signal::Says { voice, item, state, message } => {
+            Signal::Says { voice, item, state, message, is_known_agent } => {
+                self.has_unmetered_agent = is_known_agent && self.dialect.is_none();
                 self.take_word(voice, item, state, message, at);
             }
             Signal::Shows { dialog, is_at_input } => self.see_screen(dialog, is_at_input, at),
@@ -239,7 +248,7 @@ impl Machine {
 
     fn end(&mut self, ending: Ending, at: u64) {
         self.ending = Some(ending);
-        (self.blocks, self.asks) = Default::default();
+        (self.blocks, self.asks, self.subagents) = Default::default();
         self.end_turn(at);
         self.abandon_sending(at);
         self.attention.begin_event();

@@ -233,3 +233,56 @@ fn an_agent_that_is_slow_to_die_has_still_crashed() {
         Some((TurnOutcome::Failed, Some(Party::Agent)))
     );
 }
+
+#[test]
+fn a_subagent_that_outlives_its_turn_is_work_until_it_ends_or_falls_silent() {
+    let child = || json!({ "agent_id": "child" });
+    for has_last_hook in [true, false] {
+        let mut run = Run::of(Dialect::Codex);
+        run.says("working").hook("UserPromptSubmit").hook_with("SubagentStart", child(), 0);
+        run.hook("Stop").says("done").after(1000).is(Working);
+        assert!(run.machine.is_spending() && run.notifications() == 0);
+        if has_last_hook {
+            run.hook_with("SubagentStop", child(), 0);
+        } else {
+            run.world.now = run.machine.next_deadline(&run.world).unwrap();
+            run.machine.tick(&run.world);
+        }
+        run.after(1).is(Done);
+        assert_eq!((run.machine.is_spending(), run.notifications()), (false, 1));
+    }
+}
+
+#[test]
+fn an_interrupt_that_misses_is_pressed_again_and_never_claims_the_outcome() {
+    let mut run = Run::of(Dialect::Claude);
+    run.says("working").hook("UserPromptSubmit");
+    assert!(run.machine.interrupt(Party::User, run.world.now));
+    let presses = [1000, 1000, 2000, 2000, 2000].map(|pause| {
+        let now = run.after(pause).world.now;
+        run.machine.keep_interrupting(now)
+    });
+    assert_eq!(presses, [false, true, true, false, false]);
+    assert!(run.machine.interrupt(Party::User, run.world.now));
+    run.hook("Stop").says("done").after(1000).is(Done);
+}
+
+#[test]
+fn a_prompt_queued_after_a_refused_sign_in_frees_those_before_it() {
+    let mut run = Run::of(Dialect::Claude);
+    run.says("idle").says("working").hook("UserPromptSubmit").says("blocked:kind=auth").after(1000);
+    let now = run.is(NeedsSignIn).world.now;
+    let obstacle =
+        |last_queued_at| run.machine.obstacle(&Next { last_queued_at, ..Next::default() }, now);
+    assert_eq!(
+        (obstacle(0).as_deref(), obstacle(now)),
+        (Some("The agent needs you to sign in."), None)
+    );
+}
+
+#[test]
+fn an_agent_that_is_started_as_a_plain_command_is_said_to_be_unmetered() {
+    let mut run = Run { machine: Machine::default(), ..Run::of(Dialect::Claude) };
+    assert!(run.says("idle:app=claude-code").activity().degraded[0].contains("no budget stops it"));
+    assert!(run.says("clear").activity().degraded.is_empty());
+}

@@ -17,8 +17,11 @@ use crate::activity::signal::Voice;
 const SETTLE_MS: u64 = 300;
 /// From an agent's withdrawing its status until its exit, which tells how the turn ended.
 const LEAVING_MS: u64 = 10_000;
-/// A key that was to interrupt, and has not by now, is pressed again.
-const INTERRUPT_AGAIN_MS: u64 = 5000;
+/// A key that was to interrupt, and has not by now, is pressed again: the first may only have left
+/// an editing mode or a view.
+const INTERRUPT_AGAIN_MS: u64 = 2000;
+/// For the user, who can see that it failed. For a budget there is no limit.
+const MAX_PRESSES: u32 = 3;
 
 static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
     RegexSet::new([
@@ -47,7 +50,8 @@ pub struct Turn {
     pub failure: Option<Failure>,
     pub stopped_by: Option<Party>,
     /// When Berth last pressed the key that interrupts.
-    interrupted_at: Option<u64>,
+    pub interrupted_at: Option<u64>,
+    presses: u32,
     has_usage: bool,
     pub rests_since: Option<u64>,
     /// Its transcript has been read since it came to rest.
@@ -217,8 +221,28 @@ impl Machine {
             return false;
         }
         turn.stopped_by.get_or_insert(by);
-        turn.interrupted_at = Some(at);
+        (turn.interrupted_at, turn.presses) = (Some(at), turn.presses + 1);
         true
+    }
+
+    pub(super) fn interrupts_again_at(&self) -> Option<u64> {
+        let turn =
+            self.turn.as_ref().filter(|turn| turn.rests_since.is_none() && !self.is_closing)?;
+        Some(turn.interrupted_at? + INTERRUPT_AGAIN_MS)
+    }
+
+    /// Returns whether the key is to be pressed, for a budget or for an interrupt that has missed.
+    pub fn keep_interrupting(&mut self, at: u64) -> bool {
+        if self.hold.is_some() {
+            return self.interrupt(Party::Budget, at);
+        }
+        let is_due = self.interrupts_again_at().is_some_and(|due| due <= at);
+        let Some(turn) = self.turn.as_mut().filter(|_| is_due) else { return false };
+        if turn.stopped_by == Some(Party::User) && turn.presses < MAX_PRESSES {
+            return self.interrupt(Party::User, at);
+        }
+        (turn.stopped_by, turn.interrupted_at, turn.presses) = (None, None, 0);
+        false
     }
 
     pub fn is_in_turn(&self) -> bool {
@@ -231,7 +255,7 @@ impl Machine {
 
     /// It may be calling its model: it is in a turn, and not waiting for the user.
     pub fn is_spending(&self) -> bool {
-        self.turn.is_some() && self.blocks.is_empty()
+        (self.turn.is_some() || !self.subagents.is_empty()) && self.blocks.is_empty()
     }
 
     pub fn take_reading(
@@ -242,6 +266,9 @@ impl Machine {
         self.lacks_usage &= !has_counted;
         self.resets_at = resets_at.or(self.resets_at);
         self.transcript_faults = faults;
+        if has_counted && !self.subagents.is_empty() {
+            self.subagent_seen_at = at;
+        }
         let Some(turn) = &mut self.turn else { return };
         turn.is_checked = was_at_rest && turn.rests_since.is_some();
         if has_counted {

@@ -1,6 +1,6 @@
 //! Codex runs a hook only once it is trusted, by a hash that can be given for one launch too.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use berth_protocol::Result;
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::usage::usual_folder;
 const EVENTS: [(&str, &str, u64); 10] = [
     ("SessionStart", "session_start", 10),
     ("UserPromptSubmit", "user_prompt_submit", 10),
-    ("PreToolUse", "pre_tool_use", 10),
+    ("PreToolUse", "pre_tool_use", APPROVAL_WAIT.as_secs() + 10),
     (ASKS, "permission_request", APPROVAL_WAIT.as_secs() + 10),
     ("PostToolUse", "post_tool_use", 10),
     ("SubagentStart", "subagent_start", 10),
@@ -60,9 +60,29 @@ fn has_other_answerer(wiring: &Wiring) -> bool {
     let folders = wiring.cwd.ancestors().map(|above| above.join(".codex")).chain([home]);
     let files =
         folders.flat_map(|folder| ["config.toml", "hooks.json"].map(|name| folder.join(name)));
-    let read = |file: &Path| {
-        String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).into_owned()
+    let read = |file: PathBuf| {
+        without_comments(&String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()))
     };
-    let mut texts = files.map(|file| read(&file)).chain(wiring.command.iter().cloned());
+    let mut texts = files.map(read).chain(wiring.command.iter().map(|word| without_comments(word)));
     texts.any(|text| OTHER_ANSWERERS.iter().any(|word| text.contains(word)))
+}
+
+/// And without naming the user as the reviewer, which is the default. What is not TOML stays whole.
+fn without_comments(text: &str) -> String {
+    let written = toml::from_str::<toml::Table>(text)
+        .map_or_else(|_| text.to_owned(), |table| table.to_string());
+    written.replace(r#"approvals_reviewer = "user""#, "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_setting_that_is_in_force_names_another_answerer() {
+        let names_one = |text| without_comments(text).contains("approvals_reviewer");
+        assert!(!names_one("# approvals_reviewer = 'auto_review'\r\nmodel = 'a'"));
+        assert!(!names_one("approvals_reviewer='user'"));
+        assert!(names_one("[profiles.a]\napprovals_reviewer = 'auto_review' # mine"));
+    }
 }

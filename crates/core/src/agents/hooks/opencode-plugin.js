@@ -103,7 +103,11 @@ export const Berth = async ({ client }) => {
       const texts = parts?.filter((part) => part.type === "text" && !part.synthetic) ?? [];
       const prompt = texts.map((part) => part.text).join("\n");
       const { decision, reason } = await report("UserPromptSubmit", sessionID, { prompt });
-      if (decision === "block") throw new Error(reason);
+      if (decision === "block") {
+        // Its own message for what a plugin throws names no cause, and would replace an earlier one.
+        setTimeout(() => client.tui.showToast({ body: { message: reason, variant: "error" } }), 300);
+        throw new Error(reason);
+      }
       turns.set(sessionID, false);
       lastText = undefined;
     },

@@ -6,7 +6,7 @@ use berth_process::tree;
 use berth_protocol::host::{self, Channel, Hook, SESSION_VARIABLE};
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, local};
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{APPROVAL_WAIT, Happening, Report};
 use crate::agents::{Dialect, TASK_VARIABLE};
@@ -14,6 +14,8 @@ use crate::turns::SNAPSHOT_WAIT;
 
 /// A host answers in microseconds, unless it has been paused.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+
+const HOLD_POLL: Duration = Duration::from_secs(1);
 
 /// Returns what to print for the agent, if anything.
 pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
@@ -28,6 +30,7 @@ pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
     let folder = Home::from_env()?.session(&session)?;
     let mut report = Report::of(&serde_json::from_slice(payload).unwrap_or_default());
     let is_prompt = report.happening == Happening::Prompted;
+    let is_delegated_tool = report.happening == Happening::ToolStarted && report.is_subagent;
     let hold = is_prompt.then(|| std::fs::read_to_string(folder.hold()).ok()).flatten();
     if hold.is_some() {
         report.happening = Happening::Refused;
@@ -39,7 +42,30 @@ pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
     let reply = timeout(limit, deliver(&folder, Dialect::named(agent), report, wait)).await;
     match hold {
         Some(reason) => Ok(json!({ "decision": "block", "reason": reason })),
+        None if is_delegated_tool => Ok(hold_back_subagent(&folder, Dialect::named(agent)).await),
         None => reply.map_err(Error::disconnected)?,
+    }
+}
+
+/// The key that interrupts an agent does not reach its subagents. Claude Code's can be ended by a
+/// hook. Codex's cannot, and after a refusal would call the model again, so they are made to wait.
+async fn hold_back_subagent(folder: &SessionFolder, dialect: Option<Dialect>) -> Value {
+    if dialect == Some(Dialect::Codex) {
+        let raised = async {
+            while folder.hold().exists() {
+                sleep(HOLD_POLL).await;
+            }
+        };
+        timeout(APPROVAL_WAIT, raised).await.unwrap_or_default();
+    }
+    let Ok(reason) = std::fs::read_to_string(folder.hold()) else { return Value::Null };
+    let denial = json!({ "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason });
+    match dialect {
+        Some(Dialect::Claude) => {
+            json!({ "continue": false, "stopReason": reason, "hookSpecificOutput": denial })
+        }
+        Some(Dialect::Codex) => json!({ "hookSpecificOutput": denial }),
+        _ => Value::Null,
     }
 }
 

@@ -34,6 +34,10 @@ impl Selection {
     }
 }
 
+pub fn has_agent(db: &Connection, agent: &str) -> Stored<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM usage WHERE agent = ?1")?.exists([agent])?)
+}
+
 pub struct Line<'a> {
     pub day: &'a str,
     pub session: &'a str,

@@ -23,10 +23,10 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// What its position is stored under.
-    pub fn key(&self) -> String {
+    /// What its position is stored under. Reading it as another agent's says nothing of this one's.
+    pub fn key(&self, dialect: Dialect) -> String {
         let part = self.conversation.iter().map(|conversation| format!("#{conversation}"));
-        [self.path.to_string_lossy().into_owned()].into_iter().chain(part).collect()
+        [format!("{}:{}", dialect.name(), self.path.display())].into_iter().chain(part).collect()
     }
 
     /// One that is missing holds nothing: it may not have been written yet, or have been deleted.
