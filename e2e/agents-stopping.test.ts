@@ -22,7 +22,10 @@ async function delegatePastBudget(scene, agent) {
   const { task, session } = await stage.start(["--prompt", "Get some help"]);
   await session.shows(/Delegated/);
   await eventually(() => assert.equal(stage.server.held.length, 1));
-  await session.is("working");
+  await session.until(({ state, last_turn }) => {
+    // Codex ends the turn, and Claude Code keeps it open.
+    assert.deepEqual([state, last_turn === null], ["working", agent === claudeCode]);
+  });
 
   await berth.run("budget", "set", "--task", task.id, "0.000001");
   await eventually(() => assert.match(sandbox.read(`.berth/sessions/${session.id}/hold`), /budget/i));
@@ -34,7 +37,7 @@ async function delegatePastBudget(scene, agent) {
 
 sceneTest("claude: a budget ends a subagent in the background", async (scene) => {
   const { session, newCalls } = await delegatePastBudget(scene, claudeCode);
-  assert.equal((await session.is("idle")).last_turn.by, "budget");
+  await session.until(({ last_turn }) => assert.equal(last_turn?.by, "budget"));
   assert.equal(newCalls(), 0);
 });
 

@@ -12,6 +12,9 @@ ALTER TABLE tasks ADD COLUMN changes TEXT;
 
 CREATE UNIQUE INDEX tasks_by_port ON tasks (first_port) WHERE first_port IS NOT NULL;
 
+-- The kind of script that it runs, if it does.
+ALTER TABLE sessions ADD COLUMN script TEXT;
+
 ALTER TABLE worktrees DROP COLUMN removing;
 -- Where Berth began the branch. Null for a branch that was there before.
 ALTER TABLE worktrees ADD COLUMN branch_start TEXT;

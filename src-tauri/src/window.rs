@@ -26,6 +26,8 @@ pub fn create(app: &App, home: &Home) -> tauri::Result<WebviewWindow> {
     #[cfg(target_os = "linux")]
     keep_carets_steady();
     let window = builder.build()?;
+    #[cfg(target_os = "linux")]
+    draw_plainly_without_a_gpu(&window)?;
     geometry.keep_saved(&window, home);
     Ok(window)
 }
@@ -39,6 +41,23 @@ fn keep_carets_steady() {
         settings.set_gtk_cursor_blink(true);
         settings.set_gtk_cursor_blink_time(i32::MAX);
     }
+}
+
+/// WebKitGTK would composite through OpenGL in software, which halves the frame rate of scrolling.
+#[cfg(target_os = "linux")]
+fn draw_plainly_without_a_gpu(window: &WebviewWindow) -> tauri::Result<()> {
+    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
+    if ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"]
+        .iter()
+        .any(|device| std::path::Path::new(device).exists())
+    {
+        return Ok(());
+    }
+    window.with_webview(|webview| {
+        let settings = WebViewExt::settings(&webview.inner());
+        settings
+            .inspect(|it| it.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never));
+    })
 }
 
 /// No link in an agent's output may take the window, and its permissions, to another page.

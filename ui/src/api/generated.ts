@@ -1124,7 +1124,8 @@ overwrites: Array<string>, left_out: Array<LeftOut>,
 obstacle: ApiError | null, };
 
 /**
- * Starts it as a session of the task. A setup that succeeds starts the agent that waits for it.
+ * Starts it as a session of the task, in place of an earlier one that has ended; one that still runs
+ * is the answer. A setup that succeeds starts the agent that waits for it.
  */
 export type RunScript = { task: string, kind: ScriptKind, };
 

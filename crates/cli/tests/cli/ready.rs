@@ -88,7 +88,13 @@ fn a_script_runs_only_as_it_was_approved_and_the_agent_waits_for_setup() {
         .refusal(&[&["task", "new", "--repo", "repo", "--name", "waits"], &agent[..]].concat());
     assert_contains(&failed, "the setup script failed");
     berth.sh("rm broken");
-    berth.ok(&["script", "run", "waits", "setup"]);
+    let setup =
+        || text(&berth.api().call("task.get", json!({ "task": "waits" }))["setup"]["session"]);
+    let first_setup = setup();
+    berth.ok(&["restart", &first_setup]);
+    assert!(
+        berth.api().call("session.get", json!({ "session": first_setup }))["closed_at"].is_u64()
+    );
     let started = berth.api().call("task.wait_for_agent", json!({ "task": "waits" }));
     assert_eq!(berth.final_output(&text(&started["id"])).lines().count(), 2);
     assert_contains(&berth.refusal(&["task", "start", "waits"]), "no agent is waiting");
@@ -122,7 +128,9 @@ fn a_run_scripts_port_is_listed_and_a_failed_teardown_keeps_the_task_open() {
         "run = '''{serve} '''\nteardown = 'test ! -e ~/broken; echo $BERTH_CHECKOUT > ~/torn'"
     ));
     let (work, other) = (berth.work("t"), berth.work("other"));
-    berth.see(&text(&work.json("script run run")["id"]), "up");
+    let server = work.json("script run run")["id"].clone();
+    berth.see(&text(&server), "up");
+    assert_eq!(work.json("script run run")["id"], server);
     assert_eq!(work.json("task status")["ports"], json!([work.until(|_| true).ports.unwrap().0]));
     assert_eq!(other.json("task status")["ports"], json!([]));
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use berth_process::blocking;
 use berth_protocol::api::{
     ApproveScripts, Event, GetScripts, RunScript, Script, ScriptKind, Scripts, Session,
-    StartSession, TaskState,
+    SessionStatus, StartSession, TaskState,
 };
 use berth_protocol::{Error, ErrorKind, Result};
 
@@ -119,12 +119,25 @@ impl Book {
             ..Default::default()
         };
         let label = word[..1].to_uppercase() + &word[1..];
-        Plan::new(&site.context, request, Conversation::New)
+        let plan = Plan::new(&site.context, request, Conversation::New).await?.named(&label);
+        // The outcome of an earlier run would stand beside this one's.
+        for earlier in sessions_of(core, site, kind)
             .await?
-            .named(&label)
-            .launch(core, folder)
-            .await
+            .iter()
+            .filter(|it| it.status != SessionStatus::Running)
+        {
+            sessions::close(core, &earlier.id).await?;
+        }
+        let session = plan.launch(core, folder).await?;
+        let id = session.id.clone();
+        core.lookers.wake(&site.task.id);
+        core.store.call(move |db| rows::mark_session(db, &id, kind)).await.map(|()| session)
     }
+}
+
+async fn sessions_of(core: &Core, site: &Site, kind: ScriptKind) -> Result<Vec<Session>> {
+    let task = site.task.id.clone();
+    core.store.call(move |db| rows::sessions_of(db, &task, kind)).await
 }
 
 impl<'a> Stage<'a> {
@@ -187,12 +200,29 @@ pub async fn run(
 ) -> Result<Session> {
     let _held = tasks::hold_open(core, Some(&task)).await?;
     let site = Site::with_login(core, caller, &task).await?;
+    let is_at_it =
+        |it: &Session| it.status == SessionStatus::Running && it.cwd == site.task.worktree;
+    if let Some(running) = sessions_of(core, &site, kind).await?.into_iter().find(is_at_it) {
+        return Ok(running);
+    }
     let session = Book::of(core, &site).await?.start(core, kind, &Stage::of(&site)).await?;
     if kind == ScriptKind::Setup {
         setup::record_start(core, &site.task.id, &session.id).await?;
         follow_setup(core, caller, &site.task.id, &session.id);
     }
     Ok(session)
+}
+
+/// For a session of a script: as the script is now written, and with all that follows from it.
+pub async fn restart(core: &Arc<Core>, caller: &Caller, old: &Session) -> Result<Option<Session>> {
+    let id = old.id.clone();
+    let Some((task, kind)) =
+        old.task.clone().zip(core.store.call(move |db| rows::kind_of(db, &id)).await?)
+    else {
+        return Ok(None);
+    };
+    sessions::end(core, &old.id).await?;
+    run(core, caller, RunScript { task, kind }).await.map(Some)
 }
 
 /// Runs the teardown script to its end. Returns a note if there is one that may not be run.

@@ -70,7 +70,10 @@ pub async fn restart(
     request: RestartSession,
 ) -> Result<Session> {
     let old = find(core, &request.session).await?;
-    replace(core, caller, old, request.size, Conversation::New).await
+    match crate::scripts::restart(core, caller, &old).await? {
+        Some(script) => Ok(script),
+        None => replace(core, caller, old, request.size, Conversation::New).await,
+    }
 }
 
 /// The old session is closed only once the new one runs, so a failure leaves its output in place.

@@ -1,8 +1,8 @@
-use berth_protocol::api::{Script, ScriptKind, Setup, SetupState, StartSession};
+use berth_protocol::api::{Script, ScriptKind, Session, Setup, SetupState, StartSession};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Json, Stored, column};
+use super::{Json, Stored, Word, column};
 
 /// Tasks on different branches may each have their own version of a script.
 const APPROVALS: usize = 20;
@@ -70,9 +70,28 @@ pub fn swap_waiting_agent(
     Ok(old)
 }
 
+pub fn mark_session(db: &Connection, session: &str, kind: ScriptKind) -> Stored<()> {
+    db.execute("UPDATE sessions SET script = ?2 WHERE id = ?1", params![session, Word(kind)])?;
+    Ok(())
+}
+
+pub fn kind_of(db: &Connection, session: &str) -> Stored<Option<ScriptKind>> {
+    let sql = "SELECT script FROM sessions WHERE id = ?1 AND script IS NOT NULL";
+    Ok(column(db, sql, [session])?.pop().map(|Word(kind)| kind))
+}
+
+/// Those that have not been closed.
+pub fn sessions_of(db: &Connection, task: &str, kind: ScriptKind) -> Stored<Vec<Session>> {
+    let sql = "SELECT id FROM sessions WHERE task = ?1 AND script = ?2 AND closed_at IS NULL AND status != 'starting'";
+    column::<String>(db, sql, params![task, Word(kind)])?
+        .iter()
+        .map(|id| super::sessions::get(db, id))
+        .collect()
+}
+
 /// The newest session that followed the task's setup.
 pub fn session_after(db: &Connection, task: &str, setup: &str) -> Stored<Option<String>> {
-    let sql = "SELECT id FROM sessions WHERE task = ?1 AND status != 'starting'
+    let sql = "SELECT id FROM sessions WHERE task = ?1 AND status != 'starting' AND script IS NULL
                AND rowid > (SELECT rowid FROM sessions WHERE id = ?2) ORDER BY rowid DESC LIMIT 1";
     Ok(column(db, sql, [task, setup])?.pop())
 }

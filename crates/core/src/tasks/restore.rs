@@ -120,14 +120,14 @@ async fn make_again(core: &Core, site: &Site, worktree: Worktree<'_>) -> Result<
     }
     worktree.repair().await?;
     let mut notes = furnish(worktree).await;
-    let (last, now) = (
-        core.store.call(move |db| store::surveys::get(db, &id)).await?,
-        worktree.place().snapshot().await?,
-    );
-    // An older one would take back what has been committed since.
-    let source = match last.filter(|last| last.head == now.head) {
-        Some(last) => now.switch_to(&last.tree).await.map(|()| "its last snapshot")?,
-        None => "what was committed or staged",
+    let (place, latest) = (worktree.place(), format!("refs/berth/{}", site.pin("latest")));
+    let now = place.snapshot().await?;
+    // One from before the last commit would take that back.
+    let source = match place.commit(&format!("{latest}^")).await? {
+        parent @ Some(_) if parent == now.head => {
+            now.switch_to(&place.tree_of(&latest).await?).await.map(|()| "its last snapshot")?
+        }
+        _ => "what was committed or staged",
     };
     notes.insert(
         0,

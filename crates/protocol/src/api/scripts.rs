@@ -57,7 +57,8 @@ pub struct ApproveScripts {
     pub scripts: Vec<Script>,
 }
 
-/// Starts it as a session of the task. A setup that succeeds starts the agent that waits for it.
+/// Starts it as a session of the task, in place of an earlier one that has ended; one that still runs
+/// is the answer. A setup that succeeds starts the agent that waits for it.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RunScript {
     pub task: String,
