@@ -83,7 +83,8 @@ const Header = memo(function Header() {
 /** Follows a switch of task once the terminal is drawn, and skips a task that is only stepped past. */
 function Settled({ task }: { task: Task }) {
   const [shown, setShown] = useState(task);
-  const behind = shown.id !== task.id;
+  const isAwaited = useSide((side) => side.wantsFocus);
+  const behind = shown.id !== task.id && !isAwaited;
   if (!behind && shown !== task) setShown(task);
   useEffect(() => {
     if (!behind) return undefined;
