@@ -35,6 +35,7 @@ sceneTest("removing, keeping and releasing a worktree can each be undone", async
   await page.shows("toasts", /Could not close “draft”[^]*teardown/);
   assert.ok(existsSync(join(worktree, "node_modules")));
   await page.click("Choose how to close it");
+  await page.shows("dialog", /node_modules/);
   await page.click("Skip the teardown script");
   await page.click("Close task");
   await page.shows("toasts", /worktree was removed/);
@@ -49,6 +50,7 @@ sceneTest("removing, keeping and releasing a worktree can each be undone", async
   await page.shows("tasks", /^draft\s+Kept$/);
   assert.equal(readIn(worktree, ".env"), "KEY=1\n");
   await page.click("Release worktree");
+  await page.shows("dialog", /1 uncommitted file/);
   await page.click("Skip the teardown script");
   await page.click("Remove worktree");
   await page.lists("tasks", []);

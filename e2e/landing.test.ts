@@ -68,6 +68,7 @@ sceneTest(
     const check = `echo checking; ${until("checked")}; test -e fixed || { echo 2 tests failed; exit 1; }`;
     const shop = await sandbox.repository("shop", withScripts({ check }));
     const puppet = await Puppet.start(scene, shop, "cart");
+    puppet.turn("done");
     const { page } = await scene.launch();
     await page.click("cart");
     await page.shows("landing", /Nothing to land yet/);
@@ -118,6 +119,7 @@ sceneTest("tasks land in the chosen order, and a clash is known beforehand", asy
   const shop = join(sandbox.home, "shop");
   writeIn(tasks[1].worktree, { "guide.md": "Read me\n" });
   writeIn(tasks[2].worktree, { "README.md": "red\n" });
+  await scene.berth.run("turn", "mark", tasks[2].id);
   writeIn(tasks[0].worktree, { "README.md": "blue\n" });
   await page.shows("landing", /Conflicts with “red” in README\.md/);
 

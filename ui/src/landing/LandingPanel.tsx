@@ -38,7 +38,9 @@ function InPlace({ task }: { task: Task }) {
   return (
     <>
       <Summary standing={{ tone: "quiet", title, details }} warnings={[]} aside={aside} />
-      <ScriptButtons task={task} />
+      <div className="landing-extras">
+        <ScriptButtons task={task} />
+      </div>
     </>
   );
 }
@@ -49,8 +51,10 @@ function OnItsWay({ task }: { task: Task }) {
   return (
     <>
       <Summary {...{ standing, warnings }} aside={<MoreMenu task={task} />} />
-      <PullRequestLine task={task} isPushed={Boolean(git?.upstream)} />
-      <ScriptButtons task={task} />
+      <div className="landing-extras">
+        <ScriptButtons task={task} />
+        <PullRequestLine task={task} isPushed={Boolean(git?.upstream)} />
+      </div>
       <Steps task={task} steps={next ? [...others, next] : others} suggested={next} />
     </>
   );
@@ -64,17 +68,12 @@ const ON_REQUEST = [
 function ScriptButtons({ task }: { task: Task }) {
   const scripts = useQuery(scriptsQuery({ task: task.id })).data;
   const present = ON_REQUEST.filter(({ kind }) => scriptOf(scripts, kind));
-  if (present.length === 0) return null;
-  return (
-    <div className="landing-extras">
-      {present.map(({ kind, label, Icon }) => (
-        <Button key={kind} variant="quiet" onClick={() => void runScript(task, kind)}>
-          <Icon />
-          {label}
-        </Button>
-      ))}
-    </div>
-  );
+  return present.map(({ kind, label, Icon }) => (
+    <Button key={kind} variant="quiet" onClick={() => void runScript(task, kind)}>
+      <Icon />
+      {label}
+    </Button>
+  ));
 }
 
 function MoreMenu({ task }: { task: Task }) {

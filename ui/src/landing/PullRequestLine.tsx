@@ -12,18 +12,16 @@ export function PullRequestLine({ task, isPushed }: { task: Task; isPushed: bool
   const unknown = isPushed && error && error.kind !== "launch";
   if (!data && !unknown) return null;
   return (
-    <div className="landing-extras">
-      <Button variant="quiet" onClick={() => openDialog({ kind: "pull-request", task })}>
-        <GitPullRequest />
-        {data && !error ? (
-          <>
-            #{data.number} {data.state}
-            <StatusWord {...summariseChecks(data.checks)} />
-          </>
-        ) : (
-          "Pull request unknown"
-        )}
-      </Button>
-    </div>
+    <Button variant="quiet" onClick={() => openDialog({ kind: "pull-request", task })}>
+      <GitPullRequest />
+      {data && !error ? (
+        <>
+          #{data.number} {data.state}
+          <StatusWord {...summariseChecks(data.checks)} />
+        </>
+      ) : (
+        "Pull request unknown"
+      )}
+    </Button>
   );
 }

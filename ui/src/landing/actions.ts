@@ -28,8 +28,8 @@ async function seeThrough(task: Task, { id }: Landing, closeAfter: boolean): Pro
   try {
     const landing = await call("landing.wait", { landing: id });
     const closing = closeAfter && landing.state === "landed";
-    if (closing || !isPanelShown(task)) announce(task, landing);
-    if (closing) await closeTask(task, REMOVING);
+    if (closing || !isPanelShown(task)) announce(task, landing, closing);
+    if (closing) await closeTask(task, REMOVING, true);
   } catch (error) {
     showFailure(`Lost track of the landing of “${task.name}”`, error, { id: toastOf(task) });
   }
@@ -39,11 +39,12 @@ function isPanelShown({ id }: Task): boolean {
   return document.querySelector(`[data-landing="${CSS.escape(id)}"]`) !== null;
 }
 
-function announce(task: Task, { state, into, error }: Landing): void {
+function announce(task: Task, { state, into, error }: Landing, closing: boolean): void {
   const id = toastOf(task);
   if (state === "landed") {
     const action = { label: "Undo landing", run: () => void undoLanding(task) };
-    showToast({ id, title: `Landed “${task.name}” on ${into}`, action });
+    const lines = closing ? ["Once it has closed, its project's page can restore it."] : [];
+    showToast({ id, title: `Landed “${task.name}” on ${into}`, lines, action });
     return;
   }
   const show = () => {

@@ -130,7 +130,7 @@ function readiness(task: Task, { base, staged, unstaged }: GitStatus): Standing 
     const details = ["Choose the branch to land it on."];
     return { tone: "idle", title: "It has no base branch", details, next: "land" };
   }
-  if (!isDirty && !(changes?.files ?? base.ahead)) {
+  if (!isDirty && !changes?.files && base.ahead === 0) {
     return { tone: "quiet", title: "Nothing to land yet", details: [], blocked: true };
   }
   const facts = [

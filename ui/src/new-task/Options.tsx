@@ -37,6 +37,7 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         />
         {!inPlace && <SourceFields {...{ draft, edit, folder }} />}
         <NameField {...{ draft, edit }} />
+        {!inPlace && draft.source === "base" && <FetchChoice {...{ draft, edit }} />}
       </div>
       <Choice
         type="checkbox"
@@ -46,7 +47,6 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         disabled={mustRunInPlace(folder)}
         onChange={(event) => edit({ inPlace: event.target.checked })}
       />
-      {!inPlace && draft.source === "base" && <FetchChoice {...{ draft, edit }} />}
       {rivals.length > 0 && <OtherAgents {...{ draft, edit, rivals }} />}
       {agent && <AgentNote agent={agent} hasPrompt={draft.prompt.trim() !== ""} />}
     </>

@@ -58,7 +58,6 @@ export function FetchChoice({ draft, edit }: Omit<Props, "folder">) {
     <Choice
       type="checkbox"
       label="Fetch the base first"
-      hint="The task starts from the base's upstream, if that is ahead."
       checked={draft.fetch ?? byDefault}
       onChange={(event) => edit({ fetch: event.target.checked })}
     />

@@ -1,33 +1,25 @@
-import { useEffect } from "react";
-import { call } from "../api/call";
-import { remember } from "../api/queries";
+import { useLayoutEffect } from "react";
 import { markFocused } from "../panes/actions";
-import { tabOf } from "../sessions/tabs";
-import { currentPlace } from "../workspace/current";
 import type { Place } from "../workspace/place";
 
-/** The setup sessions whose agent is being waited for. Each leaves when its setup ends. */
-const awaited = new Set<string>();
+const MOST_PASSED = 200;
 
-/** Brings the agent to the front when it starts, for someone who is then looking at its setup. */
-export function useFollowAgent({ task, session }: Place): void {
-  const { state, agent_waits, session: setup } = task?.setup ?? {};
-  const watched = state === "running" && agent_waits && setup === session?.id ? setup : undefined;
-  const id = task?.id;
-  useEffect(() => {
-    if (id && watched && !awaited.has(watched)) void follow(id, watched);
-  }, [id, watched]);
-}
+/** The setups whose task has been seen with its agent, newest first. The oldest are dropped. */
+let passed: string[] = [];
 
-async function follow(task: string, setup: string): Promise<void> {
-  awaited.add(setup);
-  // The task's own `setup` tells of a failure.
-  const agent = await call("task.wait_for_agent", { task }).catch(() => undefined);
-  awaited.delete(setup);
-  if (!agent) return;
-  remember("sessions", agent);
-  const place = currentPlace();
-  const tab = place?.session?.id === setup && tabOf(place.tabs, agent);
-  // The keyboard follows only if the setup's terminal had it.
-  if (tab) markFocused(tab);
+/**
+ * Brings the agent to the front once, if the setup that it waited for is there. The keyboard
+ * follows only if the setup's terminal had it.
+ */
+export function useFollowAgent({ task, session, tabs }: Place): void {
+  const setup = [...tabs.values()].find(({ id }) => id === task?.setup?.session);
+  const endedAt = task?.setup?.state === "succeeded" ? setup?.ended_at : undefined;
+  const [tab] = [...tabs].find(([, { created_at }]) => endedAt && created_at >= endedAt) ?? [];
+  const id = setup?.id;
+  const inFront = id === session?.id;
+  useLayoutEffect(() => {
+    if (!id || !tab || passed.includes(id)) return;
+    passed = [id, ...passed].slice(0, MOST_PASSED);
+    if (inFront) markFocused(tab);
+  }, [id, tab, inFront]);
 }

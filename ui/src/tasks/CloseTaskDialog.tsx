@@ -95,7 +95,6 @@ function Removal({ task, choices, choose }: PartProps) {
   const scripts = useQuery(scriptsQuery({ task: task.id })).data;
   return (
     <>
-      <Plan task={task} />
       {task.branch && (
         <Choice
           type="checkbox"
@@ -114,6 +113,8 @@ function Removal({ task, choices, choose }: PartProps) {
         />
       )}
       {!choices.skipTeardown && <Approval scripts={scripts} only="teardown" />}
+      {/* Last, since it grows when its answer comes. */}
+      <Plan task={task} />
     </>
   );
 }

@@ -21,8 +21,8 @@ export function askToCloseTask(task: Task): void {
   openDialog({ kind: "close-task", task });
 }
 
-/** For a kept task, releases its worktree. */
-export async function closeTask(task: Task, choices: Closing): Promise<void> {
+/** For a kept task, releases its worktree. With `quiet`, only what went wrong is announced. */
+export async function closeTask(task: Task, choices: Closing, quiet = false): Promise<void> {
   const { id, name } = task;
   const { keep, deleteBranch, skipTeardown } = choices;
   const release = task.state === "closed";
@@ -31,6 +31,7 @@ export async function closeTask(task: Task, choices: Closing): Promise<void> {
   try {
     const closed = await call("task.close", { task: id, keep, ...(keep ? {} : removal) });
     const { lines, warn } = describeClosing(closed, choices);
+    if (quiet && !warn) return;
     const undoable = closed.task.kept !== null || closed.task.restorable_until !== null;
     const action = undoable ? { label: "Undo", run: () => void restoreTask(task) } : undefined;
     const title = `${release ? "Released" : "Closed"} “${name}”`;
