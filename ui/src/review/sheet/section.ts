@@ -11,7 +11,7 @@ import { lineRows, noteRow, type Range, type Row } from "./rows";
 export const HEADER_HEIGHT = 34;
 export const LINE_HEIGHT = 20;
 const GUESSES = { header: HEADER_HEIGHT, gap: 26, remark: 30, note: 96, body: 60 };
-const GUTTERS = { unified: 130, split: 86 };
+const GUTTERS = { unified: 124, split: 80 };
 const CHARACTER_WIDTH = 7.2;
 
 /** A file's counts are only a guess at its height, and a page cannot be of any height. */
