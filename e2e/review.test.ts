@@ -154,7 +154,8 @@ sceneTest("every kind of change can be seen", async (scene) => {
       "data.bin": "\0\0\0",
       "end.txt": "b",
       "z.min.js": `${"f(1);".repeat(100_000)}\n`,
-      "y.log": "line\n".repeat(1_500_000),
+      "x.log": "line\n".repeat(150_000),
+      "y.log": "x".repeat(9 << 20),
     });
     writeFileSync(join(folder, "dot.png"), Buffer.from(PIXEL, "base64"));
     renameSync(join(folder, "old.ts"), join(folder, "new.ts"));
@@ -170,7 +171,7 @@ sceneTest("every kind of change can be seen", async (scene) => {
   await page.type("]]]]]");
   await page.shows("diff", /old\.ts → \s*new\.ts[^]*Renamed, with no change/);
   await page.shows("diff", /from a plain file \(100644\) to an executable/);
-  await page.shows("diff", /Too large to show: 7\.2 MiB/);
+  await page.shows("diff", /Too long to show: 150,000 changed lines[^]*Too large to show: 9 MiB/);
   await page.shows("diff", /497,000 more characters/);
   await page.click("Show 60 unchanged lines");
   await page.shows("diff", /^export const cart1 = 1;$/);

@@ -74,7 +74,7 @@ export function openInEditor({ task }: Sheet, cursor: Cursor): void {
 export function toggleViewed(sheet: Sheet, section: Section, goOn = true): void {
   const { file } = section;
   markViewed(sheet.task, file, !file.viewed);
-  setOpen(sheet, section, file.viewed);
+  setOpen(sheet, section, undefined);
   if (goOn && !file.viewed) goToUnviewed(sheet, section);
 }
 

@@ -18,8 +18,11 @@ export interface Lines {
 export type Content =
   | Lines
   | Exclude<FileDiff, { kind: "text" }>
+  | { kind: "too_long"; lines: number }
   | { kind: "failed"; error: ApiError };
 
+/** Each row is an object, and a page has a greatest height. */
+export const MOST_LINES = 100_000;
 const MOST_FILES = 500;
 const MOST_CHARACTERS = 16_000_000;
 
@@ -48,6 +51,8 @@ export function keptContent(file: ChangedFile): Content | undefined {
 
 /** Never rejects. A failure is not kept. */
 export async function loadContent(task: string, file: ChangedFile): Promise<Content> {
+  const lines = file.added + file.removed;
+  if (lines > MOST_LINES) return { kind: "too_long", lines };
   try {
     return keptContent(file) ?? keep(file, toContent(await call("diff.file", { task, file })));
   } catch (thrown) {

@@ -2,7 +2,7 @@
 
 import type { Side } from "../../api/generated";
 import type { Passage } from "../comments/note";
-import { loadContent } from "./content";
+import { loadContent, MOST_LINES } from "./content";
 import { Mark } from "./mark";
 import { across, type GapRow, type Row } from "./rows";
 import type { Section } from "./section";
@@ -72,7 +72,7 @@ export async function stepHunk(sheet: Sheet, step: Step): Promise<void> {
   if (at) sheet.moveTo({ at, side: here.side }, "ahead");
 }
 
-export function setOpen(sheet: Sheet, section: Section, isOpen: boolean): void {
+export function setOpen(sheet: Sheet, section: Section, isOpen: boolean | undefined): void {
   sheet.moveTo({ at: new Mark(section, 0), side: sheet.cursor?.side ?? "new" }, "nearest");
   sheet.change(() => section.setOpen(isOpen));
 }
@@ -81,10 +81,11 @@ export const LINES_PER_REVEAL = 20;
 
 export function revealGap(sheet: Sheet, section: Section, gap: GapRow, end?: "top" | "bottom") {
   const [from, to] = [gap.old, gap.old + gap.count];
+  const most = end ? LINES_PER_REVEAL : MOST_LINES;
   sheet.change(() =>
     section.reveal([
-      end === "bottom" ? Math.max(from, to - LINES_PER_REVEAL) : from,
-      end === "top" ? Math.min(to, from + LINES_PER_REVEAL) : to,
+      end === "bottom" ? Math.max(from, to - most) : from,
+      end === "bottom" ? to : Math.min(to, from + most),
     ]),
   );
 }

@@ -1,8 +1,8 @@
 // Changes that lines alone would not show.
 
 import type { ChangedFile, Side } from "../../api/generated";
-import { byteSize } from "../../design/wording";
-import type { Content, Lines } from "./content";
+import { byteSize, count } from "../../design/wording";
+import { type Content, type Lines, MOST_LINES } from "./content";
 
 const MODES: Record<string, string> = {
   "100644": "a plain file",
@@ -38,7 +38,7 @@ function sameness(file: ChangedFile, { hunks }: Lines): string | undefined {
   return file.old_path === null ? undefined : "Renamed, with no change to its text.";
 }
 
-type Opaque = Extract<Content, { kind: "binary" | "too_large" | "submodule" }>;
+type Opaque = Extract<Content, { kind: "binary" | "too_large" | "too_long" | "submodule" }>;
 
 export function describeBody(content: Opaque): string {
   switch (content.kind) {
@@ -46,6 +46,8 @@ export function describeBody(content: Opaque): string {
       return `A binary file: ${fromTo(content, byteSize)}.`;
     case "too_large":
       return `Too large to show: ${fromTo(content, byteSize)}. The limit is ${byteSize(content.limit)}.`;
+    case "too_long":
+      return `Too long to show: ${count(content.lines, "changed line")}. The limit is ${count(MOST_LINES, "line")}.`;
     case "submodule":
       return `A submodule: ${fromTo(content, (commit) => `commit ${commit.slice(0, 10)}`)}.`;
   }

@@ -128,7 +128,8 @@ export class Section {
     this.#rebuild();
   }
 
-  setOpen(isOpen: boolean): void {
+  /** With undefined, its mark decides. */
+  setOpen(isOpen: boolean | undefined): void {
     this.#isOpen = isOpen;
     this.#rebuild();
   }
