@@ -28,7 +28,9 @@ async function delegatePastBudget(scene, agent) {
   });
 
   await berth.run("budget", "set", "--task", task.id, "0.000001");
-  await eventually(() => assert.match(sandbox.read(`.berth/sessions/${session.id}/hold`), /budget/i));
+  await eventually(() =>
+    assert.match(sandbox.read(`.berth/sessions/${session.id}/hold`), /budget/i),
+  );
   const calls = () => stage.server.conversations.length;
   const before = calls();
   spent.open();
@@ -44,23 +46,33 @@ sceneTest("claude: a budget ends a subagent in the background", async (scene) =>
 sceneTest("codex: a budget holds a subagent back until it is raised", async (scene) => {
   const { task, session, newCalls } = await delegatePastBudget(scene, codex);
   const { pid } = await session.record();
-  const isHook = (each) => scene.sandbox.run("/bin/ps", ["-o", "etimes=,args=", "-p", `${each}`]).then((line) => /^\s*[1-9]\d* .*berth hook codex/.test(line), () => false);
-  await eventually(async () => assert.ok((await Promise.all(withDescendants(pid).map(isHook))).includes(true)));
+  const isHook = (each) =>
+    scene.sandbox.run("/bin/ps", ["-o", "etimes=,args=", "-p", `${each}`]).then(
+      (line) => /^\s*[1-9]\d* .*berth hook codex/.test(line),
+      () => false,
+    );
+  await eventually(async () =>
+    assert.ok((await Promise.all(withDescendants(pid).map(isHook))).includes(true)),
+  );
   assert.equal(newCalls(), 0);
   await scene.berth.run("budget", "set", "--task", task.id, "none");
   await eventually(() => assert.equal(newCalls(), 1));
   await session.is("done");
 });
 
-sceneTest("claude: an interrupt works in vim mode, and a resume repeats no prompt", async (scene) => {
-  const stage = await Stage.set(scene, claudeCode);
-  for (const file of [".claude.json", ".claude/settings.json"]) scene.sandbox.amend(file, { editorMode: "vim" });
-  const { session } = await stage.start([], [SAY.hello]);
-  await session.is("done");
-  const resumed = await session.resume();
-  const prompt = await resumed.queue(SAY.ramble);
-  await stage.untilRambling(resumed);
-  assert.equal(stage.timesInConversation(SAY.hello), 1);
-  await scene.berth.run("interrupt", resumed.id);
-  assert.equal((await resumed.endOf(prompt)).outcome, "interrupted");
-});
+sceneTest(
+  "claude: an interrupt works in vim mode, and a resume repeats no prompt",
+  async (scene) => {
+    const stage = await Stage.set(scene, claudeCode);
+    for (const file of [".claude.json", ".claude/settings.json"])
+      scene.sandbox.amend(file, { editorMode: "vim" });
+    const { session } = await stage.start([], [SAY.hello]);
+    await session.is("done");
+    const resumed = await session.resume();
+    const prompt = await resumed.queue(SAY.ramble);
+    await stage.untilRambling(resumed);
+    assert.equal(stage.timesInConversation(SAY.hello), 1);
+    await scene.berth.run("interrupt", resumed.id);
+    assert.equal((await resumed.endOf(prompt)).outcome, "interrupted");
+  },
+);

@@ -66,11 +66,11 @@ sceneTest("a review is read, commented on, sent and finished", async (scene) => 
   await page.click("Split");
   await desk.dragOver(TEN, CART[11]);
   await desk.write("Name <b>these</b>");
-  await desk.submit();
+  await desk.save();
   await page.lists("comments", ["On lines 10 to 12", "On line 40"]);
   await page.clickIn("comments", "On line 40", "Edit");
   await desk.write(", please");
-  await desk.submit();
+  await desk.save();
   await desk.comment("const rate = 20;", "Never mind");
   await page.clickIn("comments", "On line 1", "Delete");
 
@@ -155,7 +155,7 @@ sceneTest("every kind of change can be seen", async (scene) => {
       "end.txt": "b",
       "z.min.js": `${"f(1);".repeat(100_000)}\n`,
       "x.log": "line\n".repeat(150_000),
-      "y.log": "x".repeat(9 << 20),
+      "y.log": "x".repeat(11 << 20),
     });
     writeFileSync(join(folder, "dot.png"), Buffer.from(PIXEL, "base64"));
     renameSync(join(folder, "old.ts"), join(folder, "new.ts"));
@@ -171,8 +171,10 @@ sceneTest("every kind of change can be seen", async (scene) => {
   await page.type("]]]]]");
   await page.shows("diff", /old\.ts → \s*new\.ts[^]*Renamed, with no change/);
   await page.shows("diff", /from a plain file \(100644\) to an executable/);
-  await page.shows("diff", /Too long to show: 150,000 changed lines[^]*Too large to show: 9 MiB/);
+  await page.shows("diff", /Too long to show: 150,000 changed lines[^]*Too large to show: 11 MiB/);
   await page.shows("diff", /497,000 more characters/);
+  await page.click("List the files");
+  await page.click("new.ts");
   await page.click("Show 60 unchanged lines");
   await page.shows("diff", /^export const cart1 = 1;$/);
 });

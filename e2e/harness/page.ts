@@ -48,8 +48,6 @@ const REGIONS = {
   fileBar: ".file-bar",
   unsavedTabs: '[role="tab"]:has([aria-label="Not saved"])',
   diff: ".diff",
-  diffFiles: ".diff-file",
-  diffList: '[aria-label="Files in the diff"] .change-name',
   comments: ".comment",
   deskFooter: ".desk-footer",
   sheetLines: ".sheet li",

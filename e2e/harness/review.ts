@@ -42,11 +42,6 @@ export class Desk {
     return this.#is(".diff:focus", "true", [true]);
   }
 
-  async compare(scope: string): Promise<void> {
-    await this.app.page.click("What to compare");
-    await this.app.page.click(scope);
-  }
-
   /** Waits until these are the changed lines that are drawn, each after its sign. */
   changes(lines: string[]): Promise<void> {
     const signed = '(node.dataset.of === "old" ? "-" : "+") + node.textContent';
@@ -107,12 +102,17 @@ export class Desk {
     return this.app.page.chord([Key.CONTROL], Key.ENTER);
   }
 
+  /** Returns once the comment's field has gone, and so nothing more will move. */
+  async save(): Promise<void> {
+    await this.submit();
+    await this.#is(".comment textarea", "true", []);
+  }
+
   /** Writes a comment on a line that is in view, and saves it. */
   async comment(line: string, text: string): Promise<void> {
     await this.dragOver(line);
     await this.write(text);
-    await this.submit();
-    await this.#is(".comment textarea", "true", []);
+    await this.save();
   }
 
   /** How far down the window a line is drawn. */

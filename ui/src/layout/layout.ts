@@ -39,6 +39,8 @@ const layoutSchema = v.object({
   sideOpen: v.fallback(v.boolean(), true),
   sideTab: v.fallback(v.picklist(SIDE_TABS), "changes"),
   sideWidth: v.fallback(v.pipe(v.number(), v.transform(clampSideWidth)), SIDE_WIDTH.initial),
+  /** Whether a narrow desk has its list of files too. */
+  listsDiffFiles: v.fallback(v.boolean(), false),
   splitDiffs: v.fallback(v.boolean(), false),
   lastAgent: v.fallback(v.nullable(v.string()), null),
   /** What was last chosen in the palette, newest first. */

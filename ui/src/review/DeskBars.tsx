@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { CheckCheck, Columns2, Rows2, Send } from "lucide-react";
+import { CheckCheck, Columns2, List, Rows2, Send } from "lucide-react";
 import { memo } from "react";
 import type { Comment, Diff, DiffScope } from "../api/generated";
 import { Button, IconButton } from "../design/Button";
@@ -23,6 +23,7 @@ interface Props {
 export function DeskHeader({ task, scope, diff }: Props & { diff: Diff | undefined }) {
   return (
     <div className="desk-bar desk-header">
+      <ListButton />
       <ScopeSelect task={task} scope={scope} />
       {diff && diff.files.length > 0 && (
         <span className="desk-summary truncate">
@@ -60,6 +61,18 @@ const ScopeSelect = memo(function ScopeSelect({ task, scope }: Props) {
       }))}
       value={scopeId(scope)}
       onChange={(id) => setDesk(task, chosen(id) ?? scope)}
+    />
+  );
+});
+
+const ListButton = memo(function ListButton() {
+  const isAsked = useLayout((layout) => layout.listsDiffFiles);
+  return (
+    <IconButton
+      label="List the files"
+      icon={List}
+      aria-pressed={isAsked}
+      onClick={() => changeLayout({ listsDiffFiles: !isAsked })}
     />
   );
 });

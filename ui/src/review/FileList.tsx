@@ -2,22 +2,25 @@ import { Check } from "lucide-react";
 import { memo, useMemo, useSyncExternalStore } from "react";
 import type { ChangedFile } from "../api/generated";
 import { CursorList } from "../design/CursorList";
+import { useLayout } from "../layout/store";
 import { focusPane } from "../workspace/focus";
-import { ChangeLetter, FileCounts, FileName, LIST_ROW_HEIGHT } from "./FileName";
+import { ChangeLetter, FileCounts, FileName, LIST_ROW_HEIGHT, spokenFile } from "./FileName";
 import type { Sheet } from "./sheet/sheet";
 
 /** Follows the diff as it scrolls. */
 export function FileList({ sheet, files }: { sheet: Sheet; files: ChangedFile[] }) {
   const path = useSyncExternalStore(sheet.subscribe, () => sheet.here?.at.section.file.path);
+  const isAsked = useLayout((layout) => layout.listsDiffFiles);
   const rows = useMemo(() => files.map((file) => ({ id: file.path, file })), [files]);
   return (
-    <div className="desk-files">
+    <div className="desk-files" data-asked={isAsked || undefined}>
       <CursorList
         label="Files in the diff"
         rows={rows}
         rowHeight={LIST_ROW_HEIGHT}
         cursor={path}
         onCursor={(id) => sheet.goTo(id)}
+        attributes={({ file }) => spokenFile(file)}
         onChoose={focusPane}
       >
         {({ file }) => <Entry file={file} />}

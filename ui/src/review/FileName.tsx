@@ -1,10 +1,15 @@
 import "./files.css";
 import type { ChangedFile } from "../api/generated";
 import { LineCounts } from "../tasks/LineCounts";
-import { changeOf, splitPath } from "./paths";
+import { changeOf, shownPath, splitPath } from "./paths";
 
 /** As in files.css. */
 export const LIST_ROW_HEIGHT = 26;
+
+/** For a list's row, whose text begins with a letter that means little when read aloud. */
+export function spokenFile(file: ChangedFile) {
+  return { "aria-label": shownPath(file.path), "aria-description": changeOf(file) };
+}
 
 export function ChangeLetter({ file }: { file: ChangedFile }) {
   const change = changeOf(file);

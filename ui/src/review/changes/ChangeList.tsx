@@ -3,7 +3,7 @@ import type { HunkAction } from "../../api/generated";
 import { CursorList } from "../../design/CursorList";
 import { showFile } from "../../views/actions";
 import { changeHunks, whole } from "../actions";
-import { ChangeLetter, FileCounts, FileName, LIST_ROW_HEIGHT } from "../FileName";
+import { ChangeLetter, FileCounts, FileName, LIST_ROW_HEIGHT, spokenFile } from "../FileName";
 import { openReview } from "../open";
 import { ChangeButtons } from "../RowButton";
 import { actionsIn } from "../scopes";
@@ -29,6 +29,7 @@ export function ChangeList({ task, entries }: { task: string; entries: Entry[] }
       onCursor={setCursor}
       onChoose={(entry) => open(task, entry)}
       onKey={onKey}
+      attributes={(entry) => (entry.kind === "file" ? spokenFile(entry.file) : {})}
     >
       {(entry) => <Row task={task} entry={entry} />}
     </CursorList>
