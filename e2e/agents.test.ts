@@ -139,7 +139,13 @@ for (const agent of AGENTS) {
     assert.equal(stage.server.conversations.length, calls);
 
     await berth.run("budget", "set", "--task", task.id, "none");
-    await session.press(CLEAR_LINE);
+    if (agent === claudeCode) {
+      // A moment after refusing a prompt, it puts it back into the input.
+      await session.shows(/Original prompt[^]*❯\sSay hello/);
+      await session.pressUntil({ key: CLEAR_LINE, shows: /Original prompt[^❯]*❯(?!\sSay)/ });
+    } else {
+      await session.press(CLEAR_LINE);
+    }
     await session.completes(SAY.goodbye);
   });
 }

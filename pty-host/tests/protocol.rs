@@ -123,7 +123,7 @@ async fn watch(viewer: &mut Connection, is_enough: impl Fn(bool, &str) -> bool) 
 
 #[tokio::test]
 async fn a_stalled_viewer_never_pauses_the_agent() {
-    let flood = r"yes $(seq 30) | head -n 100000; seq 590001 600000; printf 'done\007'";
+    let flood = r"yes $(seq 30) | head -n 100000; seq 590001 600000; printf 'done\033]2;flooded\007'";
     let host = Host::start(&format!("echo ready; read -r _; {flood}; read -r _")).await;
     let mut pane = host.open(Channel::Output { viewer: Viewer::Pane }).await;
     let mut relay = host.open(Channel::Output { viewer: Viewer::Relay }).await;
@@ -133,7 +133,7 @@ async fn a_stalled_viewer_never_pauses_the_agent() {
 
     let mut events = host.open(Channel::Events { after: 0 }).await;
     host.press_enter().await;
-    assert_eq!(next_event(&mut events).await.1, Event::Bell);
+    assert_eq!(next_event(&mut events).await.1, Event::Title { text: "flooded".into() });
 
     let last_lines: String = (590001..=600000).map(|line| format!("{line}\r\n")).collect();
     let (snapshots, received) = watch(&mut pane, |_, shown| shown.contains(&last_lines)).await;
