@@ -24,6 +24,9 @@ export const FULL = {
   /** Each has 50 changed lines. */
   diffFiles: 1000,
   diffViews: 9,
+  snapshotFiles: 100_000,
+  snapshots: 11,
+  hiddenSeconds: 60,
 };
 
 export type Plan = typeof FULL;
@@ -50,4 +53,7 @@ export const QUICK: Plan = {
   costViews: 3,
   diffFiles: 100,
   diffViews: 1,
+  snapshotFiles: 2000,
+  snapshots: 3,
+  hiddenSeconds: 10,
 };

@@ -21,6 +21,8 @@ import { largeDiff } from "./window/diff.ts";
 import { interrupt } from "./window/interrupt.ts";
 import { manyTasks } from "./window/many-tasks.ts";
 import { status } from "./window/status.ts";
+import { hiddenWindow } from "./worktrees/hidden.ts";
+import { snapshot } from "./worktrees/snapshot.ts";
 
 type Benchmark = (sandbox: Sandbox, plan: Plan) => Promise<Result>;
 
@@ -39,7 +41,11 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "window-interrupt": interrupt,
     "window-status": status,
     "window-cost": costView,
-    "window-diff": largeDiff,
+  },
+  "Worktrees and review": {
+    "worktree-snapshot": snapshot,
+    "worktree-hidden": hiddenWindow,
+    "worktree-diff": largeDiff,
   },
   "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
   "Starting a task": {
