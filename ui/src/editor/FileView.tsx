@@ -10,6 +10,7 @@ import { Button, IconButton } from "../design/Button";
 import { ErrorNotice, Notice } from "../design/Notice";
 import { byteSize } from "../design/wording";
 import { openInOwnEditor } from "../files/actions";
+import { shownPath } from "../files/paths";
 import { documentQuery } from "../files/queries";
 import { useLayout } from "../layout/store";
 import { focusPane } from "../workspace/focus";
@@ -78,7 +79,7 @@ function FileBar({ task, path, disk, caret, canSave }: BarProps) {
   };
   return (
     <div className="file-bar">
-      <span className="grow truncate selectable">{path}</span>
+      <span className="grow truncate selectable">{shownPath(path)}</span>
       {canSave && (
         <Button variant="quiet" onClick={onSave}>
           Save

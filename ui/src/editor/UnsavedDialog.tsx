@@ -2,14 +2,14 @@ import { Button } from "../design/Button";
 import { Dialog } from "../dialogs/Dialog";
 import { closeDialog } from "../dialogs/store";
 import { useSubmit } from "../dialogs/useSubmit";
-import { nameOf } from "../files/paths";
+import { shownName } from "../files/paths";
 import { closeView } from "../views/actions";
 import type { FileId } from "./drafts";
 import { write } from "./saving";
 import { draftOf, dropDraft } from "./store";
 
 export function UnsavedDialog({ file }: { file: FileId }) {
-  const name = nameOf(file.path);
+  const name = shownName(file.path);
   const { pending, error, submit } = useSubmit(`Could not save ${name}`);
   const close = () => closeView(file.task, { kind: "file", path: file.path });
   const saveAndClose = async () => {

@@ -1,5 +1,6 @@
 import type { Task } from "../api/generated";
 import { Notice } from "../design/Notice";
+import { shownPath } from "../files/paths";
 import { useLayout } from "../layout/store";
 
 /** For a task that is about to close. */
@@ -9,7 +10,7 @@ export function UnsavedNotice({ task }: { task: Task }) {
   const fate = task.in_place
     ? "Cancel and save them, if you want them."
     : "They come back, still unsaved, if you restore the task.";
-  const paths = drafts.map(({ path }) => path).join("\n");
+  const paths = drafts.map(({ path }) => shownPath(path)).join("\n");
   return (
     <Notice
       tone="warning"

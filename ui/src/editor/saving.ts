@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import { queryClient } from "../api/queries";
-import { nameOf } from "../files/paths";
+import { shownName } from "../files/paths";
 import { documentQuery } from "../files/queries";
 import { dismissToast, showFailure } from "../toasts/show";
 import { clashes, type FileId } from "./drafts";
@@ -64,6 +64,6 @@ export async function save(file: FileId, over?: string | null): Promise<void> {
     const draft = draftOf(file);
     const isNews = over !== undefined || !(draft && disk && clashes(draft, disk));
     if (toApiError(thrown).kind !== "conflict" || isNews)
-      showFailure(`Could not save ${nameOf(file.path)}`, thrown, { id });
+      showFailure(`Could not save ${shownName(file.path)}`, thrown, { id });
   }
 }

@@ -9,7 +9,7 @@ import { WithContextMenu } from "../design/Menu";
 import { ErrorNotice } from "../design/Notice";
 import { showFile, useFileInFront } from "../views/actions";
 import { pathMenu } from "./actions";
-import { folderOf, foldersAround } from "./paths";
+import { folderOf, foldersAround, shownPath } from "./paths";
 import { entriesQuery } from "./queries";
 import { browse, browsingOf, useBrowsing } from "./store";
 import { flatten, foldersInView, nextStartingWith, type TreeRow } from "./tree";
@@ -63,7 +63,7 @@ export function FileTree({ task }: { task: string }) {
   const attributes = ({ id, depth, is_folder, is_ignored, expanded }: TreeRow) => ({
     className: is_ignored ? "file-row ignored" : "file-row",
     style: { paddingLeft: 6 + depth * INDENT },
-    title: is_ignored ? `${id} (ignored)` : id,
+    title: shownPath(id) + (is_ignored ? " (ignored)" : ""),
     "aria-level": depth + 1,
     "aria-expanded": is_folder ? expanded : undefined,
     onContextMenu: () => moveTo(id),
@@ -98,7 +98,7 @@ function Entry({ row: { name, is_folder, expanded } }: { row: TreeRow }) {
   return (
     <>
       {is_folder ? <Chevron /> : <File />}
-      <span className="truncate">{name}</span>
+      <span className="truncate">{shownPath(name)}</span>
     </>
   );
 }

@@ -7,7 +7,7 @@ import { ErrorNotice } from "../design/Notice";
 import { shortenLead } from "../search/wording";
 import { showFile } from "../views/actions";
 import { type MatchRow, matchRows, summariseMatches } from "./matches";
-import { folderOf, nameOf } from "./paths";
+import { folderOf, shownName, shownPath } from "./paths";
 import type { Question } from "./store";
 
 const TYPING_MS = 120;
@@ -48,7 +48,7 @@ export function MatchList({ task, question }: { task: string; question: Question
         onChoose={open}
         attributes={({ isHeading, match }) => ({
           className: "file-row",
-          title: match.path,
+          title: shownPath(match.path),
           "aria-level": isHeading ? 1 : 2,
         })}
         {...{ rows, cursor }}
@@ -64,8 +64,8 @@ function Match({ isHeading, match: { path, line, before, matched, after } }: Mat
     return (
       <>
         <File />
-        <span className="truncate">{nameOf(path)}</span>
-        <small className="grow truncate">{folderOf(path)}</small>
+        <span className="truncate">{shownName(path)}</span>
+        <small className="grow truncate">{shownPath(folderOf(path))}</small>
       </>
     );
   }

@@ -7,7 +7,7 @@ import { closeDialogNow } from "../dialogs/store";
 import { Picker } from "../palette/Picker";
 import { filesWithTabs, showFile } from "../views/actions";
 import { parseWanted, pathFinder } from "./find";
-import { folderOf, nameOf } from "./paths";
+import { folderOf, shownName, shownPath } from "./paths";
 import { pathsQuery } from "./queries";
 
 /** The list trims an item's value, and a name may start or end with a space. */
@@ -50,8 +50,8 @@ export function QuickOpen({ task }: { task: string }) {
             onSelect={() => open(path)}
           >
             <File />
-            <span className="truncate">{nameOf(path)}</span>
-            <small className="grow truncate">{folderOf(path)}</small>
+            <span className="truncate">{shownName(path)}</span>
+            <small className="grow truncate">{shownPath(folderOf(path))}</small>
             {line !== undefined && <small>Line {line}</small>}
           </Command.Item>
         ))}

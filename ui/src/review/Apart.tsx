@@ -6,7 +6,7 @@ import { count } from "../design/wording";
 import { focusPane } from "../workspace/focus";
 import { isOn, isSaved, isUnsent, type Note } from "./comments/note";
 import { NoteCard } from "./comments/NoteCard";
-import { shownPath } from "./paths";
+import { shownPath } from "../files/paths";
 
 export function Apart({ diff, notes }: { diff: Diff; notes: Note[] }) {
   const elsewhere = notes.filter(

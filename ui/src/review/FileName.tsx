@@ -1,7 +1,8 @@
 import "./files.css";
 import type { ChangedFile } from "../api/generated";
+import { shownPath } from "../files/paths";
 import { LineCounts } from "../tasks/LineCounts";
-import { changeOf, shownPath, splitPath } from "./paths";
+import { changeOf, splitPath } from "./paths";
 
 /** As in files.css. */
 export const LIST_ROW_HEIGHT = 26;

@@ -5,7 +5,7 @@ import { count } from "../design/wording";
 import { changeLayout, useLayout } from "../layout/store";
 import { showFailure, showToast } from "../toasts/show";
 import { setDesk } from "./desks";
-import { shownPath } from "./paths";
+import { shownPath } from "../files/paths";
 import { renewReview, saveViewed } from "./queries";
 
 export function markViewed(task: string, file: ChangedFile, viewed: boolean): void {

@@ -7,6 +7,7 @@ import { count } from "../design/wording";
 import { LargeDialog } from "../dialogs/LargeDialog";
 import { closeDialog } from "../dialogs/store";
 import { useSubmit } from "../dialogs/useSubmit";
+import { shownPath } from "../files/paths";
 import { DiffView } from "../review/DiffView";
 import { previewStep, rewind } from "./actions";
 import { describeStep, type Step } from "./wording";
@@ -81,7 +82,7 @@ function Warnings({ preview: { obstacle, overwrites, left_out } }: { preview: Re
           banner
           tone="warning"
           title={`This also takes back changes that you or another program made outside any turn, in ${count(overwrites.length, "file")}`}
-          lines={[overwrites.join("\n")]}
+          lines={[overwrites.map(shownPath).join("\n")]}
         />
       )}
       {left_out.length > 0 && (
@@ -89,7 +90,7 @@ function Warnings({ preview: { obstacle, overwrites, left_out } }: { preview: Re
           banner
           tone="warning"
           title={`Left out of the snapshots, and so left alone: ${count(left_out.length, "file")}`}
-          lines={[left_out.map(({ path, reason }) => `${path}: ${reason}`).join("\n")]}
+          lines={[left_out.map(({ path, reason }) => `${shownPath(path)}: ${reason}`).join("\n")]}
         />
       )}
     </>

@@ -1,7 +1,7 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { File, FileDiff, X } from "lucide-react";
 import { memo } from "react";
-import { nameOf } from "../files/paths";
+import { shownName, shownPath } from "../files/paths";
 import { useLayout } from "../layout/store";
 import { MIDDLE_BUTTON } from "../sessions/SessionTab";
 import { useKeptInView } from "../sessions/useKeptInView";
@@ -18,7 +18,7 @@ interface Props {
 export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Props) {
   const element = useKeptInView(inFront);
   const path = view.kind === "file" ? view.path : undefined;
-  const name = path ? nameOf(path) : "Review";
+  const name = path ? shownName(path) : "Review";
   const unsaved = useLayout(({ drafts }) =>
     drafts.some((draft) => draft.task === task && draft.path === path),
   );
@@ -33,7 +33,7 @@ export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Pr
     >
       <Tabs.Tab
         value={viewId(view)}
-        title={path ?? name}
+        title={path ? shownPath(path) : name}
         onClick={() => showView(task, view)}
         onAuxClick={(event) => event.button === MIDDLE_BUTTON && close()}
       >

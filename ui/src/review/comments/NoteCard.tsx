@@ -5,7 +5,7 @@ import type { Comment, Receipt } from "../../api/generated";
 import { Button } from "../../design/Button";
 import { ErrorNotice } from "../../design/Notice";
 import { StatusMark } from "../../design/Status";
-import { shownPath } from "../paths";
+import { shownPath } from "../../files/paths";
 import { SUBMIT_KEYS, submitOnEnter } from "../submit";
 import { describeLines, isSaved, type Note } from "./note";
 import { describeReceipt } from "./sending";

@@ -2,10 +2,11 @@ import { Check, ChevronDown, ChevronRight, MessageSquare, SquarePen } from "luci
 import { memo } from "react";
 import type { ChangedFile, DiffScope } from "../../api/generated";
 import { count } from "../../design/wording";
+import { shownPath } from "../../files/paths";
 import { oneHunk, whole } from "../actions";
 import { openInEditor, type Review, toggleViewed } from "../acts";
 import { ChangeLetter, FileCounts } from "../FileName";
-import { shownPath, splitPath } from "../paths";
+import { splitPath } from "../paths";
 import { ChangeButtons, RowButton } from "../RowButton";
 import { actionsIn } from "../scopes";
 import { Mark } from "./mark";

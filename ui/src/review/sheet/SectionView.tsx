@@ -1,6 +1,6 @@
 import type { Review } from "../acts";
 import { placeOf } from "../comments/note";
-import { shownPath } from "../paths";
+import { shownPath } from "../../files/paths";
 import { FileHeader, HunkButtons } from "./FileHeader";
 import { Line } from "./Line";
 import { passageOf } from "./moves";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shownPath } from "../paths";
+import { shownPath } from "../../files/paths";
 import { changedWords, cut } from "./pieces";
 
 const words = (line, other, isOld) =>

@@ -1,6 +1,7 @@
 // Cuts a line into pieces that each have one look.
 
 import { diffArrays } from "diff";
+import { spell, UNSEEN } from "../../design/unseen";
 import type { Marked } from "../../syntax/spans";
 
 /** The rest of a longer line is counted, and not drawn. */
@@ -10,7 +11,6 @@ const MOST_EDITS = 40;
 /** Lines that share less than this were rewritten, and marking words would only be noise. */
 const LEAST_SHARED = 0.4;
 const WORD = /[\p{L}\p{N}_]+|\s+|./gsu;
-const UNSEEN = /[^\P{Cc}\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 export interface Piece {
   text: string;
@@ -59,8 +59,4 @@ export function cut(line: string, layers: Marked[][]): Piece[] {
     const over = all.flatMap((layer) => layer.find((m) => m.from <= from && from < m.to) ?? []);
     return { text: spell(line.slice(from, to)), name: over.map(({ name }) => name).join(" ") };
   });
-}
-
-export function spell(text: string): string {
-  return text.replace(UNSEEN, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`);
 }
