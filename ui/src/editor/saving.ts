@@ -5,7 +5,7 @@ import { queryClient } from "../api/queries";
 import { shownName } from "../files/paths";
 import { documentQuery } from "../files/queries";
 import { dismissToast, showFailure } from "../toasts/show";
-import { clashes, type FileId } from "./drafts";
+import type { FileId } from "./drafts";
 import { draftOf, dropDraft, setDraft } from "./store";
 
 export const keyOf = ({ task, path }: FileId) => `${task}/${path}`;
@@ -39,12 +39,13 @@ async function writeNow({ task, path }: FileId, over?: string | null): Promise<v
   try {
     const expected = over === undefined ? sent.version : over;
     const version = await call("document.write", { task, path, text, version: expected });
+    // Not through the query, whose reads an event may cancel. The last read below reports a failure.
+    const remade = over === null && (await call("document.read", { task, path }).catch(() => null));
     // A read from before the write would bring the old text back.
     await queryClient.cancelQueries({ queryKey });
     queryClient.setQueryData(queryKey, (disk) =>
-      disk?.kind === "text" ? { ...disk, text, version } : disk,
+      disk?.kind === "text" ? { ...disk, text, version } : remade || disk,
     );
-    if (over === null) await queryClient.refetchQueries({ queryKey });
     const draft = draftOf(sent);
     if (draft?.text === text) dropDraft(draft);
     else if (draft) setDraft({ ...draft, version });
@@ -60,10 +61,7 @@ export async function save(file: FileId, over?: string | null): Promise<void> {
     await write(file, over);
     dismissToast(id);
   } catch (thrown) {
-    const disk = queryClient.getQueryData(documentQuery(file.task, file.path).queryKey);
-    const draft = draftOf(file);
-    const isNews = over !== undefined || !(draft && disk && clashes(draft, disk));
-    if (toApiError(thrown).kind !== "conflict" || isNews)
+    if (toApiError(thrown).kind !== "conflict" || over !== undefined)
       showFailure(`Could not save ${shownName(file.path)}`, thrown, { id });
   }
 }
