@@ -56,8 +56,7 @@ const numberOf = (index: number | undefined) => (index === undefined ? "" : inde
 function code(lines: Lines, side: Side, index: number, hunk: number | undefined, spans: Spans) {
   const [whole, start] = [lines[side].line(index), lines[side].start(index)];
   const line = whole.slice(0, LONGEST_LINE);
-  const partner = partnerOf(lines, side, index, hunk);
-  const words = partner === undefined ? [] : changedWords(whole, partner, side === "old");
+  const words = changedWords(whole, partnersOf(lines, side, index, hunk), side === "old");
   const pieces = cut(line, [spansWithin(spans, start, start + line.length), words]);
   const rest = whole.length - line.length;
   return (
@@ -76,15 +75,15 @@ function code(lines: Lines, side: Side, index: number, hunk: number | undefined,
   );
 }
 
-/** The line that it replaced, or that replaced it. */
-function partnerOf(lines: Lines, side: Side, index: number, place: number | undefined) {
+/** Those that it may have replaced, or been replaced by: counted from each end of the hunk. */
+function partnersOf(lines: Lines, side: Side, index: number, place: number | undefined) {
   const hunk = lines.hunks[place ?? -1];
-  if (!hunk) return undefined;
+  if (!hunk) return [];
   const other = side === "old" ? "new" : "old";
-  const step = index - hunk[`${side}_start`];
-  return step < hunk[`${other}_count`]
-    ? lines[other].line(hunk[`${other}_start`] + step)
-    : undefined;
+  const [step, length] = [index - hunk[`${side}_start`], hunk[`${other}_count`]];
+  return [...new Set([step, step + length - hunk[`${side}_count`]])]
+    .filter((at) => at >= 0 && at < length)
+    .map((at) => lines[other].line(hunk[`${other}_start`] + at));
 }
 
 function Ending({ lines, side, index }: { lines: Lines; side: Side; index: number }) {

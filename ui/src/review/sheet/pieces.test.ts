@@ -3,7 +3,7 @@ import { shownPath } from "../../files/paths";
 import { changedWords, cut } from "./pieces";
 
 const words = (line, other, isOld) =>
-  changedWords(line, other, isOld).map(({ from, to }) => line.slice(from, to));
+  changedWords(line, [other].flat(), isOld).map(({ from, to }) => line.slice(from, to));
 
 test("only the words that differ are marked, and none in a line that was rewritten", () => {
   const [old, now] = ["const total = price * count;", "const total = net price * amount;"];
@@ -11,6 +11,7 @@ test("only the words that differ are marked, and none in a line that was rewritt
   expect(words(now, old, false).map((word) => word.trim())).toEqual(["net", "amount"]);
   expect(words("  return a;", "\treturn a;", true)).toEqual(["  "]);
   expect(words("return total;", "throw new Error(reason)", true)).toEqual([]);
+  expect(words(old, ["// A new comment above it.", now], true)).toEqual(["count"]);
 });
 
 test("layers overlap, and a character that would reorder the line is spelt out", () => {

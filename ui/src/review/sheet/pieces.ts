@@ -18,9 +18,18 @@ export interface Piece {
   name: string;
 }
 
-/** The words of `line` that `other` lacks. `isOld` makes both sides of a pair agree. */
-export function changedWords(line: string, other: string, isOld: boolean): Marked[] {
-  if (Math.max(line.length, other.length) > LONGEST_LINE) return [];
+/** The words of `line` that the first of `others` to be like it lacks. */
+export function changedWords(line: string, others: string[], isOld: boolean): Marked[] {
+  for (const other of others) {
+    const marks = wordsApart(line, other, isOld);
+    if (marks) return marks;
+  }
+  return [];
+}
+
+/** Undefined if the two are not alike. `isOld` makes both sides of a pair agree. */
+function wordsApart(line: string, other: string, isOld: boolean): Marked[] | undefined {
+  if (Math.max(line.length, other.length) > LONGEST_LINE) return undefined;
   const words = (text: string): string[] => text.match(WORD) ?? [];
   const [old, now] = isOld ? [line, other] : [other, line];
   const changes = diffArrays(words(old), words(now), { maxEditLength: MOST_EDITS }) ?? [];
@@ -34,7 +43,7 @@ export function changedWords(line: string, other: string, isOld: boolean): Marke
     at += text.length;
   }
   const printed = (old + now).replaceAll(/\s/g, "").length;
-  return 2 * shared >= LEAST_SHARED * printed ? marks : [];
+  return 2 * shared >= LEAST_SHARED * printed ? marks : undefined;
 }
 
 /** Marks that only a space parts become one. */
