@@ -105,7 +105,7 @@ export function Dialogs({ facts }: { facts: Facts }) {
     case "unsaved":
       return <UnsavedDialog file={dialog.file} />;
     case "rewind":
-      return <RewindDialog step={dialog.step} />;
+      return <RewindDialog key={`${dialog.step.how} ${dialog.step.turn}`} step={dialog.step} />;
     case "cost":
       return <CostDialog />;
     case "budget":

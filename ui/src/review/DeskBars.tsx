@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { CheckCheck, Columns2, List, Rows2, Send } from "lucide-react";
+import { CheckCheck, Columns2, List, Rows2, Send, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { Comment, Diff, DiffScope } from "../api/generated";
 import { Button, IconButton } from "../design/Button";
 import { Select } from "../design/Form";
 import { count } from "../design/wording";
 import { changeLayout, useLayout } from "../layout/store";
+import { askToRewind } from "../turns/actions";
 import { turnsQuery } from "../turns/queries";
 import { finishReview } from "./actions";
 import { isUnsent } from "./comments/note";
@@ -110,6 +111,12 @@ export function DeskFooter(props: Props & { diff: Diff; comments: Comment[] }) {
         <Button variant="primary" onClick={() => void sendComments(task)}>
           <Send />
           Send {count(unsent, "comment")}
+        </Button>
+      )}
+      {scope.kind === "turn" && files.length > 0 && (
+        <Button onClick={() => askToRewind({ task, turn: scope.number, how: "revert" })}>
+          <Undo2 />
+          Revert this turn…
         </Button>
       )}
       {canFinish(scope) && files.length > 0 && (

@@ -3,7 +3,7 @@ import type { ChangedFile, Diff, HunkAction, Selection } from "../api/generated"
 import { refresh } from "../api/queries";
 import { count } from "../design/wording";
 import { changeLayout, useLayout } from "../layout/store";
-import { showFailure, showToast } from "../toasts/show";
+import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { setDesk } from "./desks";
 import { shownPath } from "../files/paths";
 import { renewReview, saveViewed } from "./queries";
@@ -36,11 +36,13 @@ export function oneHunk(file: ChangedFile, hunk: number): Selection {
 }
 
 export async function changeHunks(task: string, action: HunkAction, files: Selection[]) {
+  const failure = `Could not ${action} that`;
   try {
     const turn = await call("worktree.change_hunks", { task, action, files });
+    dismissToast(failure);
     if (turn !== null) offerUndo(task, turn, files);
   } catch (thrown) {
-    showFailure(`Could not ${action} that`, thrown);
+    showFailure(failure, thrown);
   }
   await refresh(["worktree"]);
 }

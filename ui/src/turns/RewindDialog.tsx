@@ -9,7 +9,7 @@ import { closeDialog } from "../dialogs/store";
 import { useSubmit } from "../dialogs/useSubmit";
 import { shownPath } from "../files/paths";
 import { DiffView } from "../review/DiffView";
-import { previewStep, rewind } from "./actions";
+import { askToRewind, previewStep, rewind } from "./actions";
 import { describeStep, type Step } from "./wording";
 
 export function RewindDialog({ step }: { step: Step }) {
@@ -45,7 +45,7 @@ export function RewindDialog({ step }: { step: Step }) {
           <Button onClick={() => void preview.refetch()}>Try again</Button>
         </ErrorNotice>
       )}
-      {shown && <Warnings preview={shown} />}
+      {shown && <Warnings step={step} preview={shown} />}
       <div className="rewind-diff">
         {preview.isPending && (
           <p className="nothing-found centred after-a-moment">Comparing the files…</p>
@@ -73,10 +73,18 @@ export function RewindDialog({ step }: { step: Step }) {
   );
 }
 
-function Warnings({ preview: { obstacle, overwrites, left_out } }: { preview: Rewound }) {
+function Warnings({ step, preview }: { step: Step; preview: Rewound }) {
+  const { obstacle, overwrites, left_out } = preview;
+  const before: Step = { ...step, turn: step.turn - 1, how: "restore" };
   return (
     <>
-      {obstacle && <ErrorNotice banner title="This cannot be done" error={obstacle} />}
+      {obstacle && (
+        <ErrorNotice banner title="This cannot be done" error={obstacle}>
+          {step.how === "revert" && (
+            <Button onClick={() => askToRewind(before)}>{describeStep(before).title}…</Button>
+          )}
+        </ErrorNotice>
+      )}
       {overwrites.length > 0 && (
         <Notice
           banner

@@ -26,7 +26,7 @@ export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Pr
   return (
     <div
       ref={element}
-      className="tab"
+      className="tab view-tab"
       role="presentation"
       data-front={inFront || undefined}
       onContextMenu={() => onMenu(viewId(view))}

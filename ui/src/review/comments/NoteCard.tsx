@@ -37,7 +37,7 @@ export function NoteCard({ note, isApart, onLeave }: Props) {
   return (
     <article className="comment" aria-label={`Comment on ${place}`}>
       <header>
-        <span className="truncate">On {place}</span>
+        <span className={isApart ? "truncate" : undefined}>On {place}</span>
         {isSaved(note) && note.is_outdated && <span className="comment-outdated">Outdated</span>}
         <span className="grow" />
         {saved && <Standing comment={saved} onDelete={() => submit(null)} />}

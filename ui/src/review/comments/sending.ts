@@ -2,8 +2,10 @@ import { call } from "../../api/call";
 import type { Receipt } from "../../api/generated";
 import type { Status } from "../../design/Status";
 import { receiptOf } from "../../prompts/queue";
-import { showFailure } from "../../toasts/show";
+import { dismissToast, showFailure } from "../../toasts/show";
 import { renewReview } from "../queries";
+
+const NOT_SENT = "Could not send the comments";
 
 /** The tasks whose comments are on the way, so that a second press sends nothing. */
 const sending = new Set<string>();
@@ -13,9 +15,10 @@ export async function sendComments(task: string): Promise<void> {
   sending.add(task);
   try {
     await call("comment.send", { task });
+    dismissToast(NOT_SENT);
     await renewReview();
   } catch (thrown) {
-    showFailure("Could not send the comments", thrown);
+    showFailure(NOT_SENT, thrown);
   }
   sending.delete(task);
 }

@@ -105,7 +105,8 @@ export function HunkButtons({ sheet, section, review, index, hunk }: HunkProps) 
       <RowButton label="Open the hunk in the editor" icon={SquarePen} onClick={open} />
       <ChangeButtons
         task={sheet.task}
-        actions={actionsIn(review.scope)}
+        // Git cannot take apart what it holds to be binary, such as UTF-16.
+        actions={file.is_binary ? [] : actionsIn(review.scope)}
         what="hunk"
         files={[oneHunk(file, hunk)]}
       />
