@@ -18,19 +18,20 @@ sceneTest("files are found by tree, name and text, and keep their encoding", asy
   writeFileSync(legacy, "caf\xe9\r\n", "latin1");
   writeIn(worktree, {
     ".gitignore": "*.log\n",
-    "<b>a.bin": "\0\0\0",
+    "<b>a\n.bin": "\0\0\0",
     "run.log": "needle\n",
     "src/cart.ts": "const a = 1;\nconst b = needle;\n",
   });
 
   await page.shortcut("showFiles");
-  await page.shows("files", /^src\n\.gitignore\n<b>a\.bin\nlegacy\.txt$/);
+  await page.shows("files", /^src\n\.gitignore\n<b>a\\n\.bin\nlegacy\.txt$/);
   await page.lists("ignoredFiles", ["run.log"]);
+  await page.focusedField("Files");
   await page.type(Key.HOME, Key.ARROW_RIGHT);
   await page.shows("files", /^cart\.ts$/);
   await page.type(Key.ARROW_RIGHT, Key.ENTER);
   await page.shows("editor", /^const a = 1;$/);
-  await page.click("<b>a.bin");
+  await page.click("<b>a\\n.bin");
   await page.shows("main", /3 bytes of binary data/);
   await page.shortcut("closeSession");
   await page.lists("tabs", ["Shell", "cart.ts"]);
@@ -44,6 +45,7 @@ sceneTest("files are found by tree, name and text, and keep their encoding", asy
   await eventually(async () => assert.equal(readFileSync(legacy, "latin1"), "caf\xe9\r\nmore\r\n"));
 
   await page.pick("Search in files");
+  await page.focusedField("Search in files");
   await page.type("need(");
   await page.shows("side", /No matches/);
   await page.click("Regular expression");
@@ -110,6 +112,7 @@ sceneTest("the editor loses neither the agent's change nor the user's", async (s
   await page.click("Save it again");
   await holds("second again!");
   await page.lists("unsavedTabs", []);
+  await page.focusedEditor();
   await page.type("?");
   await page.shortcut("closeSession");
   await page.shows("dialog", /Save “README\.md”\?/);
@@ -129,6 +132,7 @@ sceneTest(
     await page.lists("side", []);
     await page.shortcut("showFiles");
     await page.lists("files", ["README.md"]);
+    await page.focusedField("Files");
     await page.type(Key.ESCAPE);
     await page.lists("side", []);
     assert.equal(await page.focusedSession(), session);

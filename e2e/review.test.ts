@@ -75,10 +75,15 @@ sceneTest("a review is read, commented on, sent and finished", async (scene) => 
   await page.clickIn("comments", "On line 1", "Delete");
 
   const moved = ["// One", "// Two", ...EDITED];
+  puppet.report("working");
+  await page.shows("tabs", /Working/);
   writeIn(worktree, { "cart.ts": asFile(moved) });
   await page.lists("comments", ["On lines 12 to 14", "On line 42"]);
   await page.click("Send 2 comments");
-  await scene.berth.shows(puppet.session, /Use a number, please/);
+  await page.shows("deskFooter", /Queued/);
+  puppet.report("done");
+  await scene.berth.shows(puppet.session, /cart\.ts:12[^]*Name <b>these<\/b>/);
+  await scene.berth.shows(puppet.session, /cart\.ts:42[^]*Use a number, please/);
   puppet.report("working");
   await page.shows("deskFooter", /Received at/);
   writeIn(worktree, { "cart.ts": asFile(moved.with(41, "export const cart40 = 4e1;")) });
@@ -86,11 +91,12 @@ sceneTest("a review is read, commented on, sent and finished", async (scene) => 
   await page.shows("comments", /^On line 42\s+Outdated[^]*cart40 = forty/);
 
   await page.click("Unified");
-  await desk.clickLine("// Two");
+  await desk.clickLine(TEN);
   await page.type("v", "v");
   await desk.collapsed(["cart.ts", "tax.ts"]);
   await page.shows("deskFooter", /2 of 2 viewed/);
   writeIn(worktree, { "tax.ts": "const rate = 21;\n" });
+  await desk.changes(["+const rate = 21;"]);
   await desk.collapsed(["cart.ts"]);
   await page.click("Finish review");
   await page.shows("main", /Nothing has changed since your review/);
@@ -100,6 +106,7 @@ sceneTest("a review is read, commented on, sent and finished", async (scene) => 
   await desk.clickLine("const due = 1;");
   await page.type("o");
   await page.focusedEditor();
+  await page.shows("fileBar", /^2:1$/);
   await page.type("let");
   await page.shows("editor", /^letconst due = 1;$/);
 });
@@ -197,7 +204,7 @@ sceneTest("hunks are staged and discarded, and the rest committed and pushed", a
   await desk.changes([`-${CART[39]}`, `+${FORTY}`, "+rate"]);
   await desk.clickLine(FORTY);
   await page.click("Discard hunk");
-  await desk.changes(["+rate"]);
+  await page.offers("Undo");
   assert.equal(readIn(worktree, "cart.ts"), asFile(CART.with(9, TEN)));
   await page.click("Undo");
   await eventually(async () => assert.equal(readIn(worktree, "cart.ts"), asFile(EDITED)));
@@ -221,11 +228,13 @@ sceneTest("hunks are staged and discarded, and the rest committed and pushed", a
   await sandbox.git(repository, "remote", "add", "origin", remote);
   await page.click("Push");
   await page.offers("Pull");
+  await desk.listsChanges(["Not staged 2", "cart.ts", "tax.ts"]);
   await page.click("Stage all");
   await desk.listsChanges(["Staged 2", "cart.ts", "tax.ts"]);
   await page.click("Unstage all");
-  await page.offers("Stage all");
+  await desk.listsChanges(["Not staged 2", "cart.ts", "tax.ts"]);
   await page.pick("Commit");
+  await page.focusedField("Commit message");
   await page.type("The rest");
   await desk.submit();
   await desk.listsChanges(["Committed 2", "cart.ts", "tax.ts"]);

@@ -36,9 +36,9 @@ sceneTest(
     await page.lists("turns", ["Turn 2", "Turn 1", "Restore to the beginning"]);
 
     await page.click("Turn 1");
-    await page.shows("main", /cart\.ts[^]*zero[^]*one/);
+    await page.shows("main", /^Turn 1$[^]*cart\.ts[^]*zero[^]*one/);
 
-    await page.clickIn("turns", "Turn 1", "Revert turn 1");
+    await page.click("Revert this turn…");
     await page.shows("dialog", /Ignored files are not covered[^]*cart\.ts/);
     await page.click("Revert 1 file");
     await holds("cart.ts", "zero\n");
@@ -50,10 +50,9 @@ sceneTest(
     writeIn(worktree, { "cart.ts": "by hand\n" });
     await page.clickIn("turns", "Turn 1", "Revert turn 1");
     await page.shows("alerts", /This cannot be done[^]*cart\.ts/);
-    await page.type(Key.ENTER, Key.ESCAPE);
-    await page.lists("dialog", []);
+    await page.type(Key.ENTER);
 
-    await page.pick("Restore to the beginning");
+    await page.click("Restore to the beginning…");
     await page.shows("alerts", /outside any turn, in 1 file\s+cart\.ts/);
     writeIn(worktree, { "late.ts": "after the preview\n" });
     await page.click("Restore 2 files");

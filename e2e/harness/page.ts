@@ -250,6 +250,13 @@ export class Page {
     await this.focusedEditor();
   }
 
+  /** Waits until the field or list with this label has the keyboard. */
+  async focusedField(label: string): Promise<void> {
+    await eventually(async () => {
+      assert.deepEqual(await this.#read(":focus", 'node.getAttribute("aria-label")'), [label]);
+    });
+  }
+
   async focusedEditor(): Promise<void> {
     await eventually(async () => {
       const focused = await this.#read(".cm-content:focus", "true");

@@ -1,7 +1,7 @@
 // The review desk and the Changes tab, as a user meets them.
 import assert from "node:assert/strict";
 
-import { By, Key } from "selenium-webdriver";
+import { By, Key, type WebElement } from "selenium-webdriver";
 
 import type { App } from "./app.ts";
 import { eventually } from "./waiting.ts";
@@ -116,8 +116,8 @@ export class Desk {
   }
 
   /** How far down the window a line is drawn. */
-  async heightOf(text: string): Promise<number> {
-    return (await (await eventually(() => this.#line(text))).getRect()).y;
+  heightOf(text: string): Promise<number> {
+    return eventually(async () => (await (await this.#line(text)).getRect()).y);
   }
 
   async scrollTo(share: number): Promise<void> {
@@ -137,9 +137,10 @@ export class Desk {
   }
 
   async #line(text: string) {
-    const at = (await this.#read(".diff-line", "node.textContent")).lastIndexOf(text);
-    const lines = await this.app.driver.findElements(By.css(".diff-line"));
-    return lines[at] ?? assert.fail(`no line "${text}" is drawn`);
+    const script = `return [...document.querySelectorAll(".diff-line")]
+      .findLast((line) => line.textContent === arguments[0])`;
+    const line = await this.app.driver.executeScript<WebElement | null>(script, text);
+    return line ?? assert.fail(`no line "${text}" is drawn`);
   }
 
   #read(selector: string, ofNode: string): Promise<unknown[]> {
