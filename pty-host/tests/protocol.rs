@@ -123,7 +123,8 @@ async fn watch(viewer: &mut Connection, is_enough: impl Fn(bool, &str) -> bool) 
 
 #[tokio::test]
 async fn a_stalled_viewer_never_pauses_the_agent() {
-    let flood = r"yes $(seq 30) | head -n 100000; seq 590001 600000; printf 'done\033]2;flooded\007'";
+    let flood =
+        r"yes $(seq 30) | head -n 100000; seq 590001 600000; printf 'done\033]2;flooded\007'";
     let host = Host::start(&format!("echo ready; read -r _; {flood}; read -r _")).await;
     let mut pane = host.open(Channel::Output { viewer: Viewer::Pane }).await;
     let mut relay = host.open(Channel::Output { viewer: Viewer::Relay }).await;

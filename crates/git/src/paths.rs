@@ -67,10 +67,21 @@ pub(crate) fn blocked_at<'a>(top: &Path, path: &'a Path) -> Option<&'a Path> {
 
 /// For a message.
 pub fn some_of(paths: &[String]) -> String {
-    match paths.split_at_checked(EXAMPLES) {
-        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => paths.join(", "),
+    let named: Vec<_> = paths.iter().take(EXAMPLES).map(|path| spelt(path)).collect();
+    match paths.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
     }
+}
+
+/// For a sentence, in which a line break or a stray byte would name no file.
+pub fn spelt(path: &str) -> String {
+    let spell = |character: char| match escaped_byte(character) {
+        Some(byte) => byte.escape_ascii().to_string(),
+        None if character.is_control() => character.escape_default().to_string(),
+        None => character.to_string(),
+    };
+    path.chars().map(spell).collect()
 }
 
 #[cfg(test)]
@@ -85,5 +96,11 @@ mod tests {
         }
         assert_ne!(to_text(b"\xe9"), to_text("\u{f7e9}".as_bytes()));
         assert_eq!(to_text("größe/日本語".as_bytes()), "größe/日本語");
+    }
+
+    #[test]
+    fn a_sentence_spells_out_what_cannot_be_read() {
+        let odd = [&b"caf\xe9"[..], b"a\nb", "größe".as_bytes(), b"4", b"5", b"6"].map(to_text);
+        assert_eq!(some_of(&odd), r"caf\xe9, a\nb, größe, 4, 5 and 1 more");
     }
 }

@@ -84,7 +84,7 @@ pub async fn hand_back(core: &Core, HandBack { task, session }: HandBack) -> Res
             };
             format!(
                 "This branch conflicts with `{base}` in these files:\n{}\n\nPlease {how}, resolve the conflicts so that both sides keep their purpose, and commit.",
-                conflicts.join("\n")
+                Vec::from_iter(conflicts.iter().map(|path| paths::spelt(path))).join("\n")
             )
         }
         Some(Landing {

@@ -1,7 +1,7 @@
 //! Comments on lines. Each remembers the blob that it was written on, and is placed in any later
 //! one by the diff between the two.
 
-use berth_git::{Place, hunks};
+use berth_git::{Place, hunks, paths};
 use berth_protocol::api::{
     AddComment, Comment, EditComment, Event, ListComments, Prompt, SendComments, Side,
 };
@@ -175,5 +175,5 @@ fn describe(
         Side::New => "",
     };
     let quoted: String = excerpt.split('\n').map(|line| format!("> {line}\n")).collect();
-    format!("{path}:{lines}{remark}\n{quoted}{}", text.trim())
+    format!("{}:{lines}{remark}\n{quoted}{}", paths::spelt(path), text.trim())
 }

@@ -207,9 +207,11 @@ pub fn is_any_under_way(db: &Connection, task: &str) -> Stored<bool> {
 }
 
 /// Of the task's sessions that can take a prompt, the one that last had a turn, else its first agent.
+/// A program that has said that it is ready counts as one.
 pub fn agent_of(db: &Connection, task: &str) -> Stored<Option<String>> {
     let sql = "SELECT id FROM (SELECT *, (SELECT max(number) FROM turns WHERE session = sessions.id) AS last FROM sessions)
-               WHERE task = ?1 AND closed_at IS NULL AND (last IS NOT NULL OR coalesce(agent, 'shell') != 'shell')
+               WHERE task = ?1 AND closed_at IS NULL
+               AND (last IS NOT NULL OR coalesce(agent, 'shell') != 'shell' OR activity ->> 'state' = 'idle')
                ORDER BY status = 'running' DESC, last DESC, position LIMIT 1";
     Ok(column(db, sql, [task])?.pop())
 }

@@ -135,6 +135,11 @@ async fn make_again(core: &Core, site: &Site, worktree: Worktree<'_>) -> Result<
             "Its folder was made again from {source}. Ignored files and later edits are not in it."
         ),
     );
+    let sessions = core.store.call(move |db| store::sessions::unclosed_in_task(db, &id)).await?;
+    if !sessions.is_empty() {
+        notes
+            .push("Its sessions are still in the deleted folder, until they are restarted.".into());
+    }
     Ok(notes)
 }
 

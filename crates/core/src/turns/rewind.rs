@@ -68,7 +68,7 @@ async fn target(
                 Merged::Clean(tree) => Ok(tree),
                 Merged::Conflicted(files) => Err(conflict(
                     format!("later changes build on turn {number} in {}", paths::some_of(&files)),
-                    "Revert the later turns first, or restore to the turn before it.",
+                    "Take those changes back first, or restore to the turn before it.",
                 )),
             }
         }
