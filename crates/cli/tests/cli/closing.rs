@@ -87,10 +87,11 @@ fn cleanup_unlinks_links_and_never_follows_them() {
     {
         let work = berth.work(&format!("t{number}"));
         work.sh(links);
-        work.ok("task close");
-        assert!(work.folder.symlink_metadata().is_err());
-        work.ok("task restore");
-        assert!(files_in(&berth.user.join("precious")) == precious, "{links}");
+        for (command, is_there) in [("task close", false), ("task restore", true)] {
+            work.ok(command);
+            assert_eq!(work.folder.symlink_metadata().is_ok(), is_there);
+            assert!(files_in(&berth.user.join("precious")) == precious, "{command}: {links}");
+        }
     }
     // Nor does taking back a task that could not be made.
     berth.script("repo/.git/hooks/post-checkout", "ln -s ~/precious link; exit 1");
