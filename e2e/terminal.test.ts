@@ -85,6 +85,8 @@ sceneTest("panes_repaint_after_switching_and_context_loss", async (scene) => {
     await probe.print(`${blocks(index)}I am ${index}`);
     probes.push(probe);
   }
+  // As on a machine with a GPU.
+  scene.sandbox.env.WEBKIT_DISABLE_COMPOSITING_MODE = "0";
   const pane = await Pane.in(await scene.launch());
   await pane.open(probes[0]!);
 

@@ -28,6 +28,11 @@ use self::link::CoreLink;
 use self::terminals::Terminals;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if window::should_draw_plainly() {
+        // SAFETY: no other thread runs yet.
+        unsafe { std::env::set_var(window::NO_COMPOSITING, "1") };
+    }
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

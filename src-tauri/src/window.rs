@@ -26,8 +26,6 @@ pub fn create(app: &App, home: &Home) -> tauri::Result<WebviewWindow> {
     #[cfg(target_os = "linux")]
     keep_carets_steady();
     let window = builder.build()?;
-    #[cfg(target_os = "linux")]
-    draw_plainly_without_a_gpu(&window)?;
     geometry.keep_saved(&window, home);
     Ok(window)
 }
@@ -43,21 +41,17 @@ fn keep_carets_steady() {
     }
 }
 
-/// WebKitGTK would composite through OpenGL in software, which halves the frame rate of scrolling.
+/// WebKitGTK's setting for the same comes too late: changed on a live page, it loses the wheel.
 #[cfg(target_os = "linux")]
-fn draw_plainly_without_a_gpu(window: &WebviewWindow) -> tauri::Result<()> {
-    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
-    if ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"]
-        .iter()
-        .any(|device| std::path::Path::new(device).exists())
-    {
-        return Ok(());
-    }
-    window.with_webview(|webview| {
-        let settings = WebViewExt::settings(&webview.inner());
-        settings
-            .inspect(|it| it.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never));
-    })
+pub const NO_COMPOSITING: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
+
+/// With no GPU, WebKitGTK composites through OpenGL in software, which halves the frame rate of
+/// scrolling.
+#[cfg(target_os = "linux")]
+pub fn should_draw_plainly() -> bool {
+    let exists = |device: &&str| std::path::Path::new(device).exists();
+    let has_gpu = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(exists);
+    !has_gpu && std::env::var_os(NO_COMPOSITING).is_none()
 }
 
 /// No link in an agent's output may take the window, and its permissions, to another page.
