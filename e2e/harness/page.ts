@@ -97,6 +97,22 @@ const FIND_CONTROL = `
   return [...layer.querySelectorAll(selector)].find((n) => names(n).includes(name) && usable(n));
 `;
 
+/** Swallows the next press if it misses the element, which may move after the driver has aimed. */
+const AIM = `
+  const [element] = arguments;
+  const aim = (window.aim = { watch: new AbortController() });
+  const guard = (event) => {
+    if (event.type === "pointerdown") aim.missed ??= !element.contains(event.target);
+    if (!aim.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    addEventListener(type, guard, { capture: true, signal: aim.watch.signal });
+  }
+`;
+const HAS_MISSED = "window.aim?.watch.abort(); return window.aim?.missed";
+
 const firstLine = (text: string) => text.trim().split("\n")[0];
 
 export class Page {
@@ -138,7 +154,7 @@ export class Page {
   }
 
   async click(name: string): Promise<void> {
-    await eventually(async () => (await this.#control(CLICKABLE, name)).click());
+    await eventually(async () => this.#press(await this.#control(CLICKABLE, name)));
   }
 
   /** Waits until a control can be used. */
@@ -151,7 +167,7 @@ export class Page {
     await eventually(async () => {
       const element = await this.#row(region, row);
       await this.driver.actions().move({ origin: element, duration: 0 }).perform();
-      await (await this.#control(CLICKABLE, name, element)).click();
+      await this.#press(await this.#control(CLICKABLE, name, element));
     });
   }
 
@@ -171,7 +187,7 @@ export class Page {
   }
 
   async fill(label: string, text: string): Promise<void> {
-    await eventually(async () => (await this.#control("input, textarea", label)).click());
+    await eventually(async () => this.#press(await this.#control("input, textarea", label)));
     await this.chord([Key.CONTROL], "a");
     await this.type(text);
   }
@@ -332,6 +348,17 @@ export class Page {
   #read<T>(selector: string, ofNode: string): Promise<T[]> {
     const script = `return [...document.querySelectorAll(arguments[0])].map((node) => ${ofNode})`;
     return this.driver.executeScript(script, selector);
+  }
+
+  async #press(element: WebElement): Promise<void> {
+    await this.driver.executeScript(AIM, element);
+    let missed: unknown;
+    try {
+      await element.click();
+    } finally {
+      missed = await this.driver.executeScript(HAS_MISSED);
+    }
+    assert.ok(!missed, "the control moved away from the click");
   }
 
   async #row(region: Region, name: string): Promise<WebElement> {
