@@ -80,7 +80,8 @@ sceneTest("a damaged task says what is wrong, and is repaired or closed", async 
   await page.shows("tasks", /Missing/);
   await repair("Repair");
 
-  rmSync(join(sandbox.home, "shop", ".git", "worktrees"), { recursive: true });
+  // In one step, since git may be writing there.
+  renameSync(join(sandbox.home, "shop", ".git", "worktrees"), join(sandbox.home, "pruned"));
   await page.shows("alerts", /Git no longer knows this worktree/);
   await repair("Repair");
 

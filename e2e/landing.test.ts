@@ -52,12 +52,14 @@ sceneTest(
 
     const [{ worktree }] = await scene.berth.tasks();
     writeIn(worktree, withScripts({ setup, run: "serve" }));
+    await page.shows("landing", /Ready to land/);
     await page.click("Run");
     await page.shows("dialog", /Not approved\s+serve$/);
     await page.click("Approve and run");
     const [, port] = await page.shows("terminal", /^on (\d+)$/);
     await page.click(`:${port}`);
-    await eventually(() => assert.deepEqual(sandbox.lines("opened"), [`http://localhost:${port}`]));
+    const address = `http://localhost:${port}/`;
+    await eventually(() => assert.deepEqual(sandbox.lines("opened"), [address]));
   },
 );
 
@@ -124,6 +126,7 @@ sceneTest("tasks land in the chosen order, and a clash is known beforehand", asy
   await page.shows("landing", /Conflicts with “red” in README\.md/);
 
   await page.pick("Land several tasks");
+  await page.shows("dialog", /Each is checked on top of the one before/);
   await page.click("docs");
   await page.click("red");
   await page.click("Land blue later");

@@ -39,8 +39,9 @@ export function Panes({ arrangement, renderStrip, renderTab }: Props) {
   // In an order that no move changes, since an element that is moved loses the focus.
   const bySlot = panes.toSorted((a, b) => slotOf(a.pane) - slotOf(b.pane));
   const following = ({ front }: Pane) => {
-    const follow = (event: SyntheticEvent) => isOwn(event) && markFocused(front);
     const dimmed = front !== arrangement.focused;
+    // A tab that takes the keyboard just as another replaces it must not claim its place back.
+    const follow = (event: SyntheticEvent) => dimmed && isOwn(event) && markFocused(front);
     return { "data-dimmed": dimmed || undefined, onPointerDown: follow, onFocus: follow };
   };
   return (
