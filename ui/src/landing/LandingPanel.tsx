@@ -23,7 +23,6 @@ import { useStanding } from "./useStanding";
 
 /** The foot of the side panel: what stands between the task and its base, and what to do next. */
 export function LandingPanel({ task }: { task: Task }) {
-  if (task.damage) return null;
   return (
     <section className="landing" aria-label="Landing" data-landing={task.id}>
       {task.in_place ? <InPlace task={task} /> : <OnItsWay task={task} />}

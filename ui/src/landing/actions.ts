@@ -43,7 +43,7 @@ function announce(task: Task, { state, into, error }: Landing, closing: boolean)
   const id = toastOf(task);
   if (state === "landed") {
     const action = { label: "Undo landing", run: () => void undoLanding(task) };
-    const lines = closing ? ["Once it has closed, its project's page can restore it."] : [];
+    const lines = closing ? ["Its task is being closed, and can be restored."] : [];
     showToast({ id, title: `Landed “${task.name}” on ${into}`, lines, action });
     return;
   }

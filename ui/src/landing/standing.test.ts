@@ -8,7 +8,7 @@ const agent = (activity) => ({ id: "a", agent: "claude", status: "running", acti
 
 const given = ({ task, git, sessions = [] }) => ({
   task: { landing: null, changes: { files: 1 }, clashes: [], ...task },
-  status: { error: null, git: { ...CLEAN, base: base(1), ...git } },
+  status: { error: null, git: { ...CLEAN, base: base(1, 1), ...git } },
   sessions,
 });
 const NO_CHANGES = { changes: { files: 0 } };
@@ -25,6 +25,11 @@ test.each([
   ["Git's index is locked", "unlock", { git: { locked_since: 1 } }],
   ["Checking it on top of main…", undefined, { task: { landing: landing("checking") } }],
   ["It conflicts with main", "hand_back", { task: { landing: landing("conflicted") } }],
+  [
+    "Ready to land on main",
+    "land",
+    { task: { landing: landing("conflicted") }, git: { base: base(2) } },
+  ],
   ["Its checks failed", "hand_back", { task: { landing: landing("check_failed") } }],
   ["It did not land", "land_again", { task: { landing: landing("failed") } }],
   ["Landed on main", "close", { task: { landing: landing("landed"), ...NO_CHANGES } }],

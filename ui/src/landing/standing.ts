@@ -60,19 +60,20 @@ export function canHandBack(landing: Landing | null): boolean {
 export function standingOf(circumstances: Circumstances): Standing {
   const { task, status } = circumstances;
   const { landing } = task;
-  if (landing && isUnderWay(landing)) return progress(landing);
+  if (landing && isUnderWay(landing)) return progress(landing, circumstances.sessions);
   if (status?.error) return blocked("Git cannot read this task", describeError(status.error));
   if (!status?.git) return { tone: "changing", title: "Looking at the task…", details: [] };
   const { git } = status;
-  return blocker(git) ?? failure(circumstances) ?? readiness(task, git);
+  return blocker(git) ?? failure(circumstances, git) ?? readiness(task, git);
 }
 
-function progress({ state, into, check }: Landing): Standing {
+function progress({ state, into, check }: Landing, sessions: Session[]): Standing {
   const base = into ?? "its base";
   const title =
     (state === "queued" && "Waiting for its turn to land") ||
     (state === "merging" ? `Merging with ${base}…` : `Checking it on top of ${base}…`);
-  const others: Step[] = state === "checking" && check ? ["watch", "cancel"] : ["cancel"];
+  const canWatch = state === "checking" && sessions.some(({ id }) => id === check);
+  const others: Step[] = canWatch ? ["watch", "cancel"] : ["cancel"];
   return { tone: "working", title, details: [], others, blocked: true };
 }
 
@@ -95,7 +96,8 @@ function blocker({ operation, conflicted, branch, locked_since }: GitStatus): St
   return undefined;
 }
 
-function failure({ task: { landing }, sessions }: Circumstances): Standing | undefined {
+function failure({ task, sessions }: Circumstances, { base }: GitStatus): Standing | undefined {
+  const { landing } = task;
   if (!landing) return undefined;
   const why = landing.error ? describeError(landing.error) : [];
   if (landing.state === "failed") {
@@ -103,9 +105,12 @@ function failure({ task: { landing }, sessions }: Circumstances): Standing | und
   }
   if (!canHandBack(landing)) return undefined;
   const conflict = landing.state === "conflicted";
+  // The branch has taken its base in since, whoever did that.
+  if (conflict && base?.name === landing.into && base.behind === 0) return undefined;
   const output: Step[] = sessions.some(({ id }) => id === landing.check) ? ["output"] : [];
   const title = conflict ? `It conflicts with ${landing.into}` : "Its checks failed";
-  const details = conflict ? [nameSome(landing.conflicts)] : why.slice(0, 1);
+  const advice = `Merge ${landing.into} into the task to resolve it, or let the agent.`;
+  const details = conflict ? [nameSome(landing.conflicts), advice] : why.slice(0, 1);
   const since = ({ activity }: Session) => (activity.last_turn?.ended_at ?? 0) > landing.created_at;
   if (!sessions.some(since)) {
     return { tone: "failed", title, details, next: "hand_back", others: [...output, "land_again"] };

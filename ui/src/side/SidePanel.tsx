@@ -9,6 +9,8 @@ import { FilesPanel } from "../files/FilesPanel";
 import { LandingPanel } from "../landing/LandingPanel";
 import { changeLayout, useLayout } from "../layout/store";
 import { ChangesPanel } from "../review/ChangesPanel";
+import { damageOf } from "../tasks/damage";
+import { isWorkable } from "../tasks/status";
 import { TurnsPanel } from "../turns/TurnsPanel";
 import { focusPane } from "../workspace/focus";
 import { consumeKey } from "../workspace/keys";
@@ -108,12 +110,12 @@ const Content = memo(function Content({ task }: { task: Task }) {
     if (body.current) focusDefault(body.current);
     useSide.setState({ wantsFocus: false });
   }, [wantsFocus]);
-  const open = task.state === "open";
+  const open = isWorkable(task);
   return (
     <>
       <div className="side-body" role="tabpanel" aria-label={label} tabIndex={-1} ref={body}>
         {open && <Panel task={task} />}
-        {task.state === "missing" && <p className="nothing-found">The worktree is missing.</p>}
+        {damageOf(task) && <p className="nothing-found">The task needs repair first.</p>}
       </div>
       {open && <LandingPanel task={task} />}
     </>

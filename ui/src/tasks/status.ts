@@ -69,6 +69,7 @@ export function canClose({ state }: Task): boolean {
   return state === "open" || state === "missing";
 }
 
-export function keptBecause({ reason }: Kept): string {
+export function keptBecause({ reason, by_user }: Kept): string {
+  if (by_user) return "Its worktree stays on disk until you release it.";
   return `The worktree was kept because ${reason.replace(/\.$/, "")}.`;
 }

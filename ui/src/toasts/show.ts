@@ -20,14 +20,17 @@ interface Message extends Extras {
 export const toasts = Toast.createToastManager();
 
 const INFO_MS = 6000;
+/** Time to read it, think again and reach its button. */
+const OFFER_MS = 15_000;
 
 export function showToast({ id, title, lines = [], tone = "info", action }: Message): string {
+  const lifetime = action ? OFFER_MS : INFO_MS;
   const shown: string = toasts.add({
     id,
     title,
     description: lines.length > 0 && createElement(Prose, { text: lines.join("\n") }),
     type: tone,
-    timeout: tone === "info" ? INFO_MS : 0,
+    timeout: tone === "info" ? lifetime : 0,
     actionProps: action && {
       children: action.label,
       onClick: () => {
