@@ -34,7 +34,11 @@ export function LandDialog({ task }: { task: Task }) {
     into: into.trim() || undefined,
   };
   const run = () => submit(() => landTasks([task], request, options.choices.close));
-  const disabled = pending || options.awaitsApproval || (git && !git.base && !request.into);
+  const missing =
+    (git && !git.base && !request.into && "Name the branch to land it on.") ||
+    (options.awaitsApproval && "Approve the check, or land without it.");
+  const disabled = pending || Boolean(missing);
+  const aside = missing ? <span className="hint">{missing}</span> : <OtherWays task={task} />;
   const { next, others = [], blocked } = standing;
   const steps = [...others, ...(next ? [next] : [])].filter((step) => !OWN_STEPS.includes(step));
   return (
@@ -42,7 +46,7 @@ export function LandDialog({ task }: { task: Task }) {
       wide
       title={`Land “${task.name}”`}
       error={error}
-      aside={!blocked && <OtherWays task={task} />}
+      aside={!blocked && aside}
       submit={blocked ? undefined : { label: "Land", run, disabled }}
     >
       <div className="landing card">

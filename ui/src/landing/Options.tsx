@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { LandingMethod, Task } from "../api/generated";
 import { Choice } from "../design/Form";
+import { ErrorNotice } from "../design/Notice";
 import { Approval } from "../scripts/Approval";
 import { scriptOf } from "../scripts/kinds";
 import { scriptsQuery } from "../scripts/queries";
@@ -20,12 +21,13 @@ interface Choices {
 export function useOptions(task: Task) {
   const method = useSettings((settings) => settings.tasks.landing);
   const [choices, setChoices] = useState<Choices>({ method, check: true, close: false });
-  const scripts = useQuery(scriptsQuery({ task: task.id })).data;
+  const { data: scripts, error: unread } = useQuery(scriptsQuery({ task: task.id }));
   const check = scriptOf(scripts, "check");
   return {
     choices,
     choose: (change: Partial<Choices>) => setChoices({ ...choices, ...change }),
     scripts,
+    unread,
     check,
     awaitsApproval: choices.check && check?.is_approved === false,
     request: { method: choices.method, skip_checks: !choices.check },
@@ -48,9 +50,10 @@ export function MethodField({ choices, choose }: Options) {
   );
 }
 
-export function Switches({ choices, choose, scripts, check }: Options) {
+export function Switches({ choices, choose, scripts, unread, check }: Options) {
   return (
     <>
+      {unread && <ErrorNotice tone="warning" title="Its scripts cannot be read" error={unread} />}
       {check && (
         <Choice
           type="checkbox"

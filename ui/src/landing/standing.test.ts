@@ -6,7 +6,7 @@ const base = (ahead, behind = 0) => ({ name: "main", ahead, behind });
 const landing = (state, more) => ({ state, into: "main", conflicts: [], created_at: 5, ...more });
 const agent = (activity) => ({ id: "a", agent: "claude", status: "running", activity });
 
-const given = ({ task, git, sessions = [] }) => ({
+const given = ({ task, git, sessions = [agent({})] }) => ({
   task: { landing: null, changes: { files: 1 }, clashes: [], ...task },
   status: { error: null, git: { ...CLEAN, base: base(1, 1), ...git } },
   sessions,
@@ -29,6 +29,16 @@ test.each([
     "Ready to land on main",
     "land",
     { task: { landing: landing("conflicted") }, git: { base: base(2) } },
+  ],
+  [
+    "It conflicts with main",
+    "land_again",
+    { task: { landing: landing("conflicted") }, sessions: [] },
+  ],
+  [
+    "Ready to land on main",
+    "land",
+    { task: { landing: landing("failed") }, sessions: [agent({ last_turn: { ended_at: 6 } })] },
   ],
   ["Its checks failed", "hand_back", { task: { landing: landing("check_failed") } }],
   ["It did not land", "land_again", { task: { landing: landing("failed") } }],

@@ -38,6 +38,7 @@ export interface Circumstances {
 }
 
 const MOST_NAMED = 3;
+const CHOOSE_BASE = "Choose the branch to land it on.";
 
 export function nameSome(files: string[]): string {
   const rest = files.length - MOST_NAMED;
@@ -98,30 +99,53 @@ function blocker({ operation, conflicted, branch, locked_since }: GitStatus): St
 
 function failure({ task, sessions }: Circumstances, { base }: GitStatus): Standing | undefined {
   const { landing } = task;
-  if (!landing) return undefined;
-  const why = landing.error ? describeError(landing.error) : [];
-  if (landing.state === "failed") {
-    return { tone: "failed", title: "It did not land", details: why, next: "land_again" };
+  if (landing?.state === "failed" && !hasWorkedSince(landing, sessions)) {
+    const details = [...causeOf(landing), ...(base ? [] : [CHOOSE_BASE])];
+    const title = "It did not land";
+    return { tone: "failed", title, details, next: "land_again", others: ["review"] };
   }
-  if (!canHandBack(landing)) return undefined;
-  const conflict = landing.state === "conflicted";
+  if (!landing || !canHandBack(landing)) return undefined;
   // The branch has taken its base in since, whoever did that.
-  if (conflict && base?.name === landing.into && base.behind === 0) return undefined;
-  const output: Step[] = sessions.some(({ id }) => id === landing.check) ? ["output"] : [];
+  const hasBase = base?.name === landing.into && base.behind === 0;
+  return landing.state === "conflicted" && hasBase ? undefined : setback(landing, sessions);
+}
+
+function setback(landing: Landing, sessions: Session[]): Standing {
+  const conflict = landing.state === "conflicted";
   const title = conflict ? `It conflicts with ${landing.into}` : "Its checks failed";
-  const advice = `Merge ${landing.into} into the task to resolve it, or let the agent.`;
-  const details = conflict ? [nameSome(landing.conflicts), advice] : why.slice(0, 1);
-  const since = ({ activity }: Session) => (activity.last_turn?.ended_at ?? 0) > landing.created_at;
-  if (!sessions.some(since)) {
-    return { tone: "failed", title, details, next: "hand_back", others: [...output, "land_again"] };
+  if (hasWorkedSince(landing, sessions)) {
+    return {
+      tone: "idle",
+      title: "The agent has worked on it since",
+      details: [`Last time: ${title.replace(/^I/, "i")}.`],
+      next: "land_again",
+      others: ["review"],
+    };
   }
-  return {
-    tone: "idle",
-    title: "The agent has worked on it since",
-    details: [`Last time: ${title.toLowerCase()}.`],
-    next: "land_again",
-    others: ["review"],
-  };
+  const details = conflict
+    ? [nameSome(landing.conflicts), `Merge ${landing.into} into the task to resolve it.`]
+    : causeOf(landing).slice(0, 1);
+  const output: Step[] = sessions.some(({ id }) => id === landing.check) ? ["output"] : [];
+  const [next, other] = sessions.some(mayBeAgent)
+    ? (["hand_back", "land_again"] as const)
+    : (["land_again", "hand_back"] as const);
+  return { tone: "failed", title, details, next, others: [...output, other] };
+}
+
+/** A plain command that has had a turn may be an agent that Berth does not know. */
+function mayBeAgent(session: Session): boolean {
+  return isAgent(session) || (session.agent === null && session.activity.last_turn !== null);
+}
+
+function hasWorkedSince({ created_at, check }: Landing, sessions: Session[]): boolean {
+  return sessions
+    .filter((session) => session.id !== check && mayBeAgent(session))
+    .some(({ activity }) => (activity.last_turn?.ended_at ?? 0) > created_at);
+}
+
+/** Without the blank lines of git's advice, for which the panel has no room. */
+function causeOf({ error }: Landing): string[] {
+  return error ? describeError(error).map((text) => text.replaceAll(/\n\s*\n/g, "\n")) : [];
 }
 
 function readiness(task: Task, { base, staged, unstaged }: GitStatus): Standing {
@@ -132,8 +156,7 @@ function readiness(task: Task, { base, staged, unstaged }: GitStatus): Standing 
     return { tone: "done", title, details: [], next: "close", others: ["undo"], blocked: true };
   }
   if (!base) {
-    const details = ["Choose the branch to land it on."];
-    return { tone: "idle", title: "It has no base branch", details, next: "land" };
+    return { tone: "idle", title: "It has no base branch", details: [CHOOSE_BASE], next: "land" };
   }
   if (!isDirty && !changes?.files && base.ahead === 0) {
     return { tone: "quiet", title: "Nothing to land yet", details: [], blocked: true };
@@ -158,6 +181,7 @@ function readiness(task: Task, { base, staged, unstaged }: GitStatus): Standing 
 
 function lastTime({ state, error }: Landing): string[] {
   if (state === "undone") return ["Its landing was undone."];
+  if (state === "failed") return ["Its last landing failed."];
   if (state !== "cancelled") return [];
   return error ? describeError(error).slice(0, 1) : ["Its landing was cancelled."];
 }
