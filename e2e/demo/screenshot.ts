@@ -33,7 +33,7 @@ async function photograph(scene: Scene): Promise<void> {
   await app.resize(1440, 860);
   await app.page.click("rate-limit-login");
   await app.page.shows("terminal", new RegExp(LAST_WORDS));
-  await new Desk(app).listsChanges(["src/limit.ts", "src/routes.ts"]);
+  await new Desk(app).listsChanges(["Not staged 2", "src/limit.ts", "src/routes.ts"]);
   await app.page.shows("landing", /Ready to land on main/);
   await app.page.shows("statusBar", /1 working · 2 need you/);
   await app.page.offers("Approve");
