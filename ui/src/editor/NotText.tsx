@@ -20,7 +20,7 @@ export function NotText({
       <Page
         mark={<FileX />}
         title="This file is not there"
-        lead="It was deleted or moved. If it comes back, it shows here."
+        lead="It was deleted or moved, or is a link that leads nowhere. If it comes back, it shows here."
       >
         <div className="actions">
           <Button onClick={() => askToCloseView(task, { kind: "file", path })}>Close tab</Button>

@@ -33,7 +33,7 @@ export function LeftOutNotice({ leftOut }: { leftOut: LeftOut[] }) {
   if (leftOut.length === 0) return null;
   const named = leftOut.slice(0, MOST_NAMED);
   const lines = named.map(
-    ({ path, reason }) => `${shownPath(path)} was left out because ${reason}.`,
+    ({ path, reason }) => `“${shownPath(path)}” was left out because ${reason}.`,
   );
   if (leftOut.length > named.length) lines.push(`And ${leftOut.length - named.length} more.`);
   return <Notice banner tone="warning" lines={[lines.join("\n")]} />;

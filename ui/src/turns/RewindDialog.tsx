@@ -75,17 +75,19 @@ export function RewindDialog({ step }: { step: Step }) {
 
 function Warnings({ step, preview }: { step: Step; preview: Rewound }) {
   const { obstacle, overwrites, left_out } = preview;
+  // Only a revert that conflicts has no result to show.
+  const isConflict = step.how === "revert" && preview.files.length === 0;
   const before: Step = { ...step, turn: step.turn - 1, how: "restore" };
   return (
     <>
       {obstacle && (
         <ErrorNotice banner title="This cannot be done" error={obstacle}>
-          {step.how === "revert" && (
+          {isConflict && (
             <Button onClick={() => askToRewind(before)}>{describeStep(before).title}…</Button>
           )}
         </ErrorNotice>
       )}
-      {overwrites.length > 0 && (
+      {!obstacle && overwrites.length > 0 && (
         <Notice
           banner
           tone="warning"

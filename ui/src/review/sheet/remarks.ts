@@ -1,6 +1,6 @@
 // Changes that lines alone would not show.
 
-import type { ChangedFile, Side } from "../../api/generated";
+import type { ChangedFile, Hunk, Side } from "../../api/generated";
 import { byteSize, count } from "../../design/wording";
 import { type Content, type Lines, MOST_LINES } from "./content";
 
@@ -12,7 +12,8 @@ const MODES: Record<string, string> = {
 };
 
 export function remarksOn(file: ChangedFile, content: Content): string[] {
-  const onLines = content.kind === "text" ? [endings(content), sameness(file, content)] : [];
+  const onLines =
+    content.kind === "text" ? [endings(content), encoding(content), sameness(file, content)] : [];
   return [mode(file), ...onLines].filter((remark) => remark !== undefined);
 }
 
@@ -30,6 +31,17 @@ function endings({ old, new: now, endingsDiffer }: Lines): string | undefined {
   const [before, after] = [old.endings, now.endings];
   if (!before || !after || before === after) return "It has both LF and CRLF line endings.";
   return `Line endings changed from ${before} to ${after}.`;
+}
+
+/** Hunks are found in the bytes, so one may have the same text on both sides. */
+function encoding(lines: Lines): string | undefined {
+  const textOf = (hunk: Hunk, side: Side) => {
+    const [text, first] = [lines[side], hunk[`${side}_start`]];
+    return text.whole.slice(text.start(first), text.start(first + hunk[`${side}_count`]));
+  };
+  return lines.hunks.some((hunk) => textOf(hunk, "old") === textOf(hunk, "new"))
+    ? "Some lines read the same, and differ in their encoding or a byte order mark."
+    : undefined;
 }
 
 function sameness(file: ChangedFile, { hunks }: Lines): string | undefined {

@@ -57,10 +57,11 @@ test("a line is found on the other side", () => {
   expect([11, 12].map((line) => across(EDITED.hunks, "new", line))).toEqual([10, 11]);
 });
 
-test("a change of line endings is named, and a file that always had CRLF is not", () => {
+test("a change of line endings or encoding is named, and a file that always had CRLF is not", () => {
   const file = { old: { mode: "100644" }, new: { mode: "100644" }, old_path: null };
   const remarks = (old, now) => remarksOn(file, text(old, now, [hunk(0, 1, 0, 1)]));
   expect(remarks("a\n", "a\r\n")).toEqual(["Line endings changed from LF to CRLF."]);
   expect(remarks("a\r\nb\r\n", "a\nb\r\n")).toEqual(["Line endings changed from CRLF to mixed."]);
   expect(remarks("a\r\n", "b\r\nc")).toEqual([]);
+  expect(remarks("café\n", "café\n")).toEqual([expect.stringContaining("encoding")]);
 });
