@@ -57,9 +57,12 @@ const SCROLL = `
   requestAnimationFrame(step);
 `;
 
-/** The same scrolling with nothing to draw and no script, which is what WebKit itself costs. */
+/**
+ * The same scrolling with nothing to draw and no script, which is what WebKit itself costs.
+ * Rows keep their height, or the desk would fill the screen with ever more of them.
+ */
 const BLANK = `
-  document.head.appendChild(document.createElement("style")).textContent = ".diff-file { display: none }";
+  document.head.appendChild(document.createElement("style")).textContent = ".diff-file { visibility: hidden }";
   addEventListener("scroll", (event) => event.stopPropagation(), { capture: true });
 `;
 
