@@ -40,7 +40,7 @@ async function ask(task: string, scope: DiffScope, last: Answer | undefined): Pr
     const desk = deskOf(task);
     const [comments] = await Promise.all([
       call("comment.list", { task, from: diff.from, to: diff.to }),
-      desk && scopeId(desk.scope) === scopeId(scope) && desk.sheet.supply.prepare(diff.files),
+      desk && scopeId(desk.scope) === scopeId(scope) && desk.sheet.prepare(diff.files),
     ]);
     const files = keepSame(withMarks(task, diff.files), last?.diff?.files, ({ path }) => path);
     return {

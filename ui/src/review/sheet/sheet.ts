@@ -109,6 +109,12 @@ export class Sheet {
     if (moved.length > 0) this.#settle();
   }
 
+  /** Reads what `show` will draw first, so that it needs no second round. */
+  prepare(files: ChangedFile[]): Promise<void> {
+    const opening = this.sections.length === 0 ? files.find(({ viewed }) => !viewed) : undefined;
+    return this.supply.prepare(files, opening);
+  }
+
   show(files: ChangedFile[], notes: readonly Note[], split: boolean): void {
     this.change(() => {
       this.#reshape({ ...this.#shape, split });

@@ -34,9 +34,9 @@ export class Supply {
   }
 
   /** Reads the new forms of the files that are near, so that none goes blank when it changes. */
-  async prepare(files: ChangedFile[]): Promise<void> {
+  async prepare(files: ChangedFile[], also?: ChangedFile): Promise<void> {
     const shown = new Set(this.#near.flatMap(({ file, content }) => (content ? file.path : [])));
-    const wanted = files.filter(({ path }) => shown.has(path));
+    const wanted = files.filter((file) => shown.has(file.path) || file === also);
     await Promise.all(wanted.map((file) => loadContent(this.task, file)));
   }
 
