@@ -58,7 +58,10 @@ impl From<GitError> for Error {
 /// By what git says in English. In another language its own words must do.
 fn remedy_for(message: &str) -> &'static str {
     let credentials = "Berth cannot answer a prompt for a password or a host key. Use a credential helper or an ssh agent, or run it in a terminal.";
+    let in_use = "A branch can be checked out in one place. Make it the base of a new one instead.";
     let remedies = [
+        ("is already used by worktree", in_use),
+        ("is already checked out", in_use),
         ("user.email", "Set `user.name` and `user.email` with `git config`, then try again."),
         ("index.lock", "If no git is running there, `berth task repair` removes the lock."),
         ("terminal prompts disabled", credentials),

@@ -30,7 +30,7 @@ fn a_task_starts_from_a_fresh_base_a_branch_or_a_pull_request() {
     for (option, value, cause) in [
         ("--pr", "8", "no pull request 8"),
         ("--branch", "none", "no branch `none`"),
-        ("--branch", "mine", "already"),
+        ("--branch", "mine", "checked out in one place"),
     ] {
         assert_contains(
             &berth.refusal(&["task", "new", "--repo", "repo", option, value, "--", "true"]),

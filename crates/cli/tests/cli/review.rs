@@ -94,6 +94,11 @@ fn hunks_are_staged_unstaged_and_discarded_only_as_they_were_shown() {
         &api.refusal("worktree.commit", json!({ "task": work.id, "message": "x", "all": false })),
         "no changes added",
     );
+    work.sh("truncate -s 65M huge");
+    assert_contains(
+        &api.refusal("worktree.commit", json!({ "task": work.id, "message": "x", "all": true })),
+        "huge is not committed, and it is over the limit",
+    );
 }
 
 #[test]

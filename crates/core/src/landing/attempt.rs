@@ -139,12 +139,7 @@ impl Attempt<'_> {
                 "Finish or abort it there first.",
             ));
         }
-        if let Some(file) = look.snapshot.left_out.first() {
-            return Err(conflict(
-                format!("{} is not committed, and {}", file.path, file.reason),
-                "Commit it, ignore it or remove it first.",
-            ));
-        }
+        worktrees::refuse_left_out(&look.snapshot)?;
         if status.files > 0 {
             place.commit_index(self.message(site), true).await?;
             self.landing.has_committed = true;

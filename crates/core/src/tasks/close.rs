@@ -186,9 +186,11 @@ pub async fn plan_removal(core: &Core, caller: &Caller, wanted: &str) -> Result<
         place.status().await?
     };
     let base = site.base().await?;
-    let unlanded = match &status.summary.head {
-        Some(head) => place.count_beyond(head, &site.settled_commits(base.as_ref()).await?).await?,
-        None => 0,
-    };
+    let settled = site.settled_commits(base.as_ref()).await?;
+    let mut unlanded = 0;
+    // In a rebase, the branch has commits that `HEAD` has yet to get.
+    for tip in status.summary.head.into_iter().chain(worktree.branch_tip().await?) {
+        unlanded = place.count_beyond(&tip, &settled).await?.max(unlanded);
+    }
     Ok(RemovalPlan { dropped: worktree.rebuildable().await?, uncommitted: status.files, unlanded })
 }

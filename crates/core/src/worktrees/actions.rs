@@ -1,7 +1,7 @@
 //! Commit, push and pull, as the user's own git does them.
 
-use berth_git::Place;
-use berth_protocol::api::CommitChanges;
+use berth_git::{Place, Snapshot, paths};
+use berth_protocol::api::{CommitChanges, LeftOut};
 use berth_protocol::{Error, ErrorKind, Result};
 
 use crate::tasks::Site;
@@ -16,10 +16,25 @@ pub async fn commit(core: &Core, caller: &Caller, request: CommitChanges) -> Res
         ));
     }
     change(core, caller, &request.task, async |place| {
+        if request.all {
+            let _walk = core.walks.turn(place.path()).await;
+            refuse_left_out(&place.snapshot().await?)?;
+        }
         place.commit_index(&request.message, request.all).await?;
         Ok(place.head().await?.commit.unwrap_or_default())
     })
     .await
+}
+
+/// What no diff has shown must not go into a commit of everything.
+pub fn refuse_left_out(snapshot: &Snapshot) -> Result<()> {
+    let Some(LeftOut { path, reason }) = snapshot.left_out.first() else { return Ok(()) };
+    let message = format!("{} is not committed, and {reason}", paths::spelt(path));
+    Err(Error::new(
+        ErrorKind::Conflict,
+        message,
+        "Commit it by itself, ignore it or remove it first.",
+    ))
 }
 
 pub async fn push(core: &Core, caller: &Caller, task: &str) -> Result<()> {

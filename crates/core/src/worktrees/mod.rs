@@ -10,7 +10,7 @@ use std::path::Path;
 
 use tokio::sync::{OwnedMutexGuard, Semaphore, SemaphorePermit};
 
-pub use self::actions::{commit, pull, push};
+pub use self::actions::{commit, pull, push, refuse_left_out};
 pub use self::looking::{Lookers, look_at, status};
 pub use self::survey::{origin_tree, reassess, survey};
 pub use self::watch::{Watches, start_watching};
