@@ -166,8 +166,9 @@ sceneTest("Alt, function keys and the mouse reach the program", async (scene) =>
   for (const button of ["wheelUp", "middle", "right"] as const) {
     await desktop.pointer("click", button);
   }
+  await probe.receivesLike(/(?:.\[<64;3;1M)+.\[<1;3;1M.\[<1;3;1m.\[<2;3;1M.\[<2;3;1m/);
   await press("z");
-  await probe.receivesLike(/(?:.\[<64;3;1M)+.\[<1;3;1M.\[<1;3;1m.\[<2;3;1M.\[<2;3;1mz/);
+  await probe.receives("z");
   await desktop.whileHolding("shift", () => desktop.pointer("click", "right"));
   await pane.shows("menuItems", "Paste", "Select all", "Find");
   await press("Escape");

@@ -31,8 +31,10 @@ sceneTest("modes_return_on_reattach", async (scene) => {
   await again.open(probe);
   await again.pointAt("on top");
   await desktop.pointer("click");
+  // WebKit queues keys and buttons apart, so a key could overtake the release.
+  await probe.receives("\x1b[<0;1;1M\x1b[<0;1;1m");
   await press("Escape");
-  await probe.receives("\x1b[<0;1;1M\x1b[<0;1;1m\x1b[27u");
+  await probe.receives("\x1b[27u");
   assert.doesNotMatch((await again.page.texts("terminal")).join(), /underneath/);
   await probe.print("\x1b[?1049l");
   await again.page.shows("terminal", /^underneath/);

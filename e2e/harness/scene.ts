@@ -11,7 +11,8 @@ import { Cli, type NewTask } from "./cli.ts";
 import { capture } from "./desktop.ts";
 import { Sandbox } from "./sandbox.ts";
 
-const TEST_TIMEOUT_MS = 240_000;
+/** The longest test takes two minutes on a busy machine. Each wait has its own deadline. */
+const TEST_TIMEOUT_MS = 480_000;
 
 export type InstallAgent = (sandbox: Sandbox, server: ModelServer, trusted: string[]) => void;
 
