@@ -18,6 +18,8 @@ const saved = {
   sideOpen: false,
   sideTab: "files",
   sideWidth: 400,
+  splitDiffs: true,
+  listsDiffFiles: true,
   collapsedProjects: ["p2"],
   sidebarWidth: 300,
   lastAgent: "codex",
