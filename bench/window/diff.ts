@@ -102,7 +102,7 @@ export async function largeDiff(sandbox: Sandbox, plan: Plan): Promise<Result> {
 
   let round = 0;
   const runs = await inSequence(plan.diffViews, () => {
-    // So that the core cannot answer with a diff that it has made before.
+    // So that only the count for the sidebar, as after any turn, has compared these files before.
     writeIn(worktree, { "version.txt": `${(round += 1)}\n` });
     return openAndScroll(sandbox);
   });

@@ -61,6 +61,7 @@ struct Core {
     /// By the id of a task that is being created, or of a landing.
     cancellations: cancellations::Cancellations,
     walks: worktrees::Walks,
+    diffs: review::RecentDiffs,
     lookers: worktrees::Lookers,
     watches: worktrees::Watches,
     attendants: activity::Attendants,
@@ -89,6 +90,7 @@ impl Core {
             hosts: Default::default(),
             cancellations: Default::default(),
             walks: Default::default(),
+            diffs: Default::default(),
             lookers: Default::default(),
             watches: Default::default(),
             attendants: Default::default(),

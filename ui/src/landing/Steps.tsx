@@ -3,7 +3,7 @@ import type { Task } from "../api/generated";
 import { Button } from "../design/Button";
 import { openDialog } from "../dialogs/store";
 import { askToCloseTask, repairTask } from "../tasks/actions";
-import { showReview } from "../views/actions";
+import { openReview } from "../review/open";
 import { cancelLanding, handBack, showSessionOf, undoLanding } from "./actions";
 import type { Step } from "./standing";
 
@@ -11,7 +11,7 @@ const land = (task: Task) => openDialog({ kind: "land", task });
 const showCheck = ({ landing }: Task) => showSessionOf(landing?.check);
 
 const STEPS: Record<Step, { label: string; run: (task: Task) => unknown }> = {
-  review: { label: "Review", run: ({ id }) => showReview(id) },
+  review: { label: "Review", run: ({ id }) => openReview(id) },
   land: { label: "Land…", run: land },
   land_again: { label: "Land again…", run: land },
   watch: { label: "Watch the checks", run: showCheck },

@@ -1,5 +1,4 @@
 import { type Command, defineCommands } from "../commands/command";
-import { showReview } from "../views/actions";
 import { focusPane } from "../workspace/focus";
 import type { Place } from "../workspace/place";
 import { finishReview, toggleSplit } from "./actions";
@@ -58,7 +57,7 @@ const canDiscard = (desk: InFront) => hasCursor(desk) && actionsIn(desk.scope).i
 
 export const REVIEW_COMMANDS = defineCommands({
   "review.show": {
-    ...onTask("Review the changes", showReview),
+    ...onTask("Review the changes", openReview),
     keys: { mac: ["Cmd+Ctrl+R"], other: ["Ctrl+Shift+3"] },
   },
   "review.all": onTask("Review all changes", (task) => openReview(task, { kind: "base" })),

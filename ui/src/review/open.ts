@@ -1,9 +1,14 @@
 import type { DiffScope } from "../api/generated";
-import { showReview } from "../views/actions";
-import { setDesk } from "./desks";
+import { showView } from "../views/actions";
+import { deskOf, setDesk } from "./desks";
+import { prefetchDiff } from "./queries";
+import { BASE } from "./scopes";
 
-/** Shows the task's desk, at a file if one is named. */
-export function openReview(task: string, scope: DiffScope, path?: string): void {
-  setDesk(task, scope, path);
-  showReview(task);
+/** Shows the task's desk, by default as it was left, and at a file if one is named. */
+export function openReview(task: string, scope?: DiffScope, path?: string): void {
+  const chosen = scope ?? deskOf(task)?.scope ?? BASE;
+  setDesk(task, chosen, path);
+  // So that git works while the desk is drawn.
+  prefetchDiff(task, chosen);
+  showView(task, { kind: "review" });
 }

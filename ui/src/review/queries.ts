@@ -33,6 +33,10 @@ function diffQuery(task: string, scope: DiffScope) {
   });
 }
 
+export function prefetchDiff(task: string, scope: DiffScope): void {
+  void queryClient.prefetchQuery(diffQuery(task, scope));
+}
+
 async function ask(task: string, scope: DiffScope, last: Answer | undefined): Promise<Answer> {
   const revision = queryClient.getQueryData(statusQuery(task).queryKey)?.revision;
   try {

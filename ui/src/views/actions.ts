@@ -20,10 +20,6 @@ export function showView(task: string, view: View): void {
   focusPane();
 }
 
-export function showReview(task: string): void {
-  showView(task, { kind: "review" });
-}
-
 export function showFile(
   task: string,
   path: string,

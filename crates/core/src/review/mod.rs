@@ -3,6 +3,7 @@
 mod comments;
 mod contents;
 mod hunks;
+mod recent;
 
 use berth_protocol::api::{
     ChangeCount, ChangedFile, Diff, DiffScope, Event, FinishReview, LeftOut, MarkViewed,
@@ -12,6 +13,7 @@ use berth_protocol::{Error, ErrorKind, Result};
 pub use self::comments::{add_comment, comments, edit_comment, send_comments};
 pub use self::contents::{MAX_TEXT, file_diff, image_url};
 pub use self::hunks::change_hunks;
+pub use self::recent::RecentDiffs;
 use crate::store::{self, review as rows};
 use crate::tasks::Site;
 use crate::{Caller, Core, turns, worktrees};
@@ -40,7 +42,7 @@ fn checked_id(id: &str) -> Result<&str> {
 pub async fn diff(core: &Core, caller: &Caller, task: &str, scope: DiffScope) -> Result<Diff> {
     let site = Site::of(core, caller, task).await?;
     let (from, to, left_out) = ends(core, &site, scope).await?;
-    let mut files = site.repository()?.changed_files(&from, &to).await?;
+    let mut files = core.diffs.between(&site, &from, &to).await?;
     let id = site.task.id;
     let (viewed, reviewed) =
         core.store.call(move |db| Ok((rows::viewed(db, &id)?, rows::last(db, &id)?))).await?;

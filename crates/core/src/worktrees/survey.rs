@@ -59,7 +59,7 @@ async fn assess(core: &Core, site: &Site, files: Option<(String, Option<String>)
     }
     let commit = repository.private_commit(&tree, head.as_deref().as_slice()).await?;
     repository.pin(&site.pin("latest"), &commit).await?;
-    let files = repository.changed_files(&from, &tree).await?;
+    let files = core.diffs.between(site, &from, &tree).await?;
     let changes = count(&files);
     let paths =
         files.into_iter().flat_map(|file| file.old_path.into_iter().chain([file.path])).collect();
