@@ -109,7 +109,7 @@ CREATE TABLE approvals (
     UNIQUE (project, kind, command)
 ) STRICT;
 
--- Of a task's attempts that did not land, only the last is kept.
+-- Of a task's attempts that left no commit on the base, only the last is kept.
 CREATE TABLE landings (
     id      TEXT PRIMARY KEY,
     task    TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,

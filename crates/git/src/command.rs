@@ -63,7 +63,10 @@ fn remedy_for(message: &str) -> &'static str {
         ("is already used by worktree", in_use),
         ("is already checked out", in_use),
         ("user.email", "Set `user.name` and `user.email` with `git config`, then try again."),
-        ("index.lock", "If no git is running there, `berth task repair` removes the lock."),
+        (
+            "index.lock",
+            "If no git is running there, delete that lock. `berth task repair` does so for a task's own.",
+        ),
         ("terminal prompts disabled", credentials),
         ("Permission denied (", credentials),
         ("Host key verification", credentials),

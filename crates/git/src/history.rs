@@ -71,6 +71,19 @@ impl Place {
         Ok(self.text_if_any(&["merge-base", "--is-ancestor", commit, tip]).await?.is_some())
     }
 
+    /// Local and remote, by their full names.
+    pub async fn branches_with(&self, commit: &str) -> Result<Vec<String>> {
+        let args = [
+            "for-each-ref",
+            "--format=%(refname)",
+            "--contains",
+            commit,
+            "refs/heads",
+            "refs/remotes",
+        ];
+        Ok(self.text(&args).await?.lines().map(str::to_owned).collect())
+    }
+
     /// How many commits lead to `tip` and to none of the others.
     pub async fn count_beyond(&self, tip: &str, others: &[&str]) -> Result<u32> {
         let args = [&["rev-list", "--count", tip, "--not"], others, &["--"]].concat();

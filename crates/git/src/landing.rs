@@ -76,7 +76,7 @@ impl Place {
             match self.carry_change(parent, commit, &onto).await? {
                 Merged::Clean(tree) if tree == self.tree_of(&onto).await? => {}
                 Merged::Clean(tree) => onto = self.copy_commit(commit, &tree, &onto).await?,
-                conflicted => return Ok(conflicted),
+                Merged::Conflicted(_) => return self.unrebased(lineage).await,
             }
         }
         // A rebase leaves merges out, and with them whatever was edited in one.
@@ -91,6 +91,17 @@ impl Place {
                 )
             }
             _ => Ok(Merged::Clean(onto)),
+        }
+    }
+
+    /// Why a rebase that met a conflict cannot be done.
+    async fn unrebased(&self, lineage: &Lineage<'_>) -> Result<Merged> {
+        match self.join(lineage).await? {
+            Merged::Clean(_) => refused(
+                "one of the task's commits conflicts with the base, though all together do not",
+                "Land it as a merge or a squash, or rebase it by hand.",
+            ),
+            conflicted => Ok(conflicted),
         }
     }
 
@@ -109,7 +120,7 @@ impl Place {
     }
 
     /// As the user, through their `commit-msg` hook, and signed if their commits are.
-    async fn user_commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
+    pub async fn user_commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
         let folder = self.git.scratch_folder()?;
         let file = folder.path().join("message");
         tokio::fs::write(&file, format!("{}\n", message.trim()))

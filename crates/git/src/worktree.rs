@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use berth_process::blocking;
 
-use crate::command::{Git, Result, refused, unreadable, unwritable};
-use crate::{Place, record};
+use crate::command::{Git, Result, fields, refused, unreadable, unwritable};
+use crate::{Place, paths, record};
 
 /// Git's bookkeeping of worktrees is not safe against itself, so callers take turns in each
 /// repository.
@@ -96,15 +96,21 @@ impl Worktree<'_> {
     }
 
     /// Makes it a worktree again. Files that are there stay as they are; a folder that is missing
-    /// gets those of its index, or else of its branch.
-    pub async fn repair(&self) -> Result<()> {
+    /// gets those of its index, or else of its branch. A branch that has gone too is made at `last_tip`.
+    pub async fn repair(&self, last_tip: Option<&str>) -> Result<()> {
         if self.path.is_symlink() {
             return refused(
                 format!("a link stands in place of {}", self.path.display()),
                 "Put the folder back, or remove the link.",
             );
         }
-        match (self.exists().await?, self.record().await?) {
+        let record = self.record().await?;
+        if let Some(tip) = last_tip.filter(|_| record.is_none())
+            && self.branch_tip().await?.is_none()
+        {
+            self.main().run(&["branch", "--no-track", "--", self.branch, tip]).await?;
+        }
+        match (self.exists().await?, record) {
             (true, Some(record)) => self.link_to(record).await,
             (true, None) => self.record_anew().await,
             (false, None) => self.create(Start::ExistingBranch).await,
@@ -113,7 +119,7 @@ impl Worktree<'_> {
                     .await
                     .map_err(unwritable("make", self.path))?;
                 self.link_to(record).await?;
-                self.place().run(&["checkout-index", "--all", "--index"]).await
+                self.place().check_out_index().await
             }
         }
     }
@@ -135,6 +141,16 @@ impl Worktree<'_> {
 }
 
 impl Place {
+    pub async fn check_out_index(&self) -> Result<()> {
+        self.run(&["checkout-index", "--all", "--index"]).await
+    }
+
+    pub async fn has_no_tracked_file(&self) -> Result<bool> {
+        let (listed, top) = (self.bytes(&["ls-files", "-z"], b"").await?, self.path.clone());
+        let is_gone = move |path: &[u8]| top.join(paths::native(path)).symlink_metadata().is_err();
+        Ok(blocking(move || !listed.is_empty() && fields(&listed).all(is_gone)).await)
+    }
+
     /// Returns whether there was one that has been left behind.
     pub async fn remove_stale_lock(&self) -> Result<bool> {
         let top = self.path.clone();

@@ -107,6 +107,73 @@ fn a_landing_that_others_may_have_is_undone_by_a_commit() {
 }
 
 #[test]
+fn work_that_a_commit_took_back_is_the_tasks_again_and_lands_whole() {
+    for method in ["merge", "squash", "rebase"] {
+        for catch_up in ["true", "git merge -q --no-edit main"] {
+            println!("{method}, {catch_up}");
+            let berth = Berth::with_repository();
+            let (work, land) = (berth.work("t"), format!("task land --method {method}"));
+            for (round, added) in [(1, &["b"][..]), (2, &["b", "c"])] {
+                work.sh(&format!("echo {round} > {}", added[round - 1]));
+                work.ok(&land);
+                berth.in_repo(&format!("echo {round} > x; git add x; git commit -qm x"));
+                work.sh(catch_up);
+                work.ok("task land --undo");
+                assert_eq!(berth.in_repo("ls"), "a\nx");
+                assert_eq!(paths(&work.json("task diff")["files"]), added);
+            }
+            work.sh("echo 3 >> b");
+            assert_eq!(work.json("task conflicts"), json!([]));
+            work.ok(&land);
+            assert_eq!(berth.in_repo("cat b c x"), "1\n3\n2\n2");
+            assert_eq!(work.json("task diff")["files"], json!([]));
+        }
+    }
+}
+
+#[test]
+fn an_undone_landing_does_not_return_with_a_task_that_began_on_it() {
+    let berth = Berth::with_repository();
+    let first = berth.work("first");
+    first.sh("echo b > b");
+    first.ok("task land");
+    let second = berth.work("second");
+    first.ok("task land --undo");
+    second.sh("echo c > c");
+    second.ok("task land");
+    assert_eq!(berth.in_repo("ls"), "a\nc");
+}
+
+#[test]
+fn nothing_reaches_the_base_unchecked() {
+    let berth = Berth::with_repository();
+    berth.in_repo("git switch -qc other");
+    // The first run passes only because the file goes while it runs.
+    berth.approve_scripts("check = 'mkdir ~/ran && rm bad; test ! -e bad'");
+    let (work, before) =
+        (berth.work_with(&["--base", "main", "--", "true"]), berth.in_repo("git rev-parse main"));
+    work.sh("git switch -q main; echo > bad");
+    assert_contains(&work.failure("task land"), "has `main` itself checked out");
+    work.sh("git switch -q -");
+    assert_contains(&work.failure("task land"), "the check script exited with code 1");
+    assert_eq!(berth.in_repo("git rev-parse main"), before);
+}
+
+#[test]
+fn a_submodules_commit_lands_with_the_task_or_stops_it() {
+    let berth = Berth::with_repository();
+    berth.sh("git config --global protocol.file.allow always; git init -q lib; git -C lib commit -q --allow-empty -m lib");
+    berth.in_repo("git submodule -q add ~/lib; git commit -qm lib");
+    let work = berth.work("t");
+    let commit = work.sh("cd lib; git commit -q --allow-empty -m new; git rev-parse HEAD");
+    assert_eq!(paths(&work.json("turn restore 0 --dry-run")["left_out"]), ["lib"]);
+    work.ok("task land");
+    assert_eq!(berth.in_repo("git submodule -q update; git -C lib rev-parse HEAD"), commit);
+    work.sh("git submodule -q add ~/lib more; git -C more commit -q --allow-empty -m unpushed");
+    assert_contains(&work.failure("task land"), "more is at a commit that only this task has");
+}
+
+#[test]
 fn queued_tasks_are_each_checked_on_top_of_the_last_and_a_failure_is_handed_back() {
     let berth = Berth::with_stand_in("");
     berth.numbered_repository("");

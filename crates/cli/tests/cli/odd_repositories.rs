@@ -99,6 +99,12 @@ fn a_damaged_worktree_is_shown_as_that_and_can_be_repaired_or_closed() {
         ("rm .git", Damage::Unlinked, "A  b\n?? c"),
         ("rm -r ~/repo/.git/worktrees", Damage::Unlinked, "?? b\n?? c"),
         ("rm -r $PWD", Damage::FolderMissing, "A  b\n?? c"),
+        ("find . -mindepth 1 -delete", Damage::Unlinked, "A  b\n?? c"),
+        (
+            "cd ~/repo; git worktree remove -f $OLDPWD; git branch -qD berth/t",
+            Damage::FolderMissing,
+            "?? b\n?? c",
+        ),
         (
             "here=$PWD; cd ~/repo; rm -r $here; git worktree prune",
             Damage::FolderMissing,
@@ -119,6 +125,20 @@ fn a_damaged_worktree_is_shown_as_that_and_can_be_repaired_or_closed() {
             assert_eq!(work.json("task repair")["damage"], json!(null));
             assert_eq!(work.sh("git status -s; cat b c"), format!("{status}\nb\nc"), "{harm}");
         }
+    }
+}
+
+#[test]
+fn a_repair_keeps_what_a_later_commit_left_out_and_gets_past_a_lost_submodule() {
+    let berth = Berth::with_repository();
+    berth.sh("git init -q lib; cd lib; echo lib > lib; git add .; git commit -qm lib");
+    berth.in_repo("git -c protocol.file.allow=always submodule -q add ~/lib; git commit -qm lib");
+    let work = berth.work("t");
+    work.turn("echo b > b; echo c > c");
+    for harm in ["git add b; git commit -qm b; rm -r $PWD", "rm -r ~/repo/.git/worktrees"] {
+        work.sh(harm);
+        work.ok("task repair");
+        assert_eq!(work.sh("git status -s; cat b c lib/lib"), "?? c\nb\nc\nlib");
     }
 }
 

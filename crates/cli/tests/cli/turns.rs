@@ -58,6 +58,19 @@ fn going_back_says_whose_work_it_takes_and_never_takes_what_it_cannot_save() {
 }
 
 #[test]
+fn going_back_never_lays_an_ignored_file_bare() {
+    let berth = Berth::with_repository();
+    let work = berth.work("t");
+    work.turn("printf 'key\\nlogs/\\n' >> .gitignore; mkdir logs env target; echo '*' > env/.gitignore; for f in key logs/1 env/1 target/1; do echo secret > $f; done");
+    for command in ["turn revert 1", "turn restore 0"] {
+        assert_contains(&work.failure(command), "git would no longer ignore key, logs/\n");
+    }
+    work.sh("rm -r key logs");
+    work.ok("turn revert 1");
+    assert_eq!(work.sh("git status -s"), "");
+}
+
+#[test]
 fn an_agents_turn_has_its_own_edits_its_prompt_and_its_cost() {
     let berth = Berth::with_stand_in("");
     berth.numbered_repository("");

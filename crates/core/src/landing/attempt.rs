@@ -7,7 +7,7 @@ use berth_protocol::Result;
 use berth_protocol::api::{LandTasks, Landing, LandingMethod, LandingState};
 use tokio_util::sync::CancellationToken;
 
-use super::{check, conflict, reassess_project, save};
+use super::{Reverts, check, conflict, reassess_project, save};
 use crate::store::landings::{self as rows, Move};
 use crate::tasks::{self, Base, Site};
 use crate::{Caller, Core, logging, store, turns, worktrees};
@@ -59,16 +59,18 @@ impl Attempt<'_> {
         let (repository, branch) = (site.repository()?, self.base(&site).await?.branch);
         site.git = site.git.until(self.cancel.clone());
         self.landing.into = Some(branch.clone());
-        let tip = self.commit(&site).await?;
+        let tip = self.commit(&site, &branch).await?;
         for _ in 0..ROUNDS {
             let before = self.base(&site).await?.tip;
             let after = self.merge(&site, &branch, &before, &tip).await?;
             repository.refuse_to_move(&branch, &before, &after).await?;
+            site.place().await?.share_submodule_commits(&repository, &before, &after).await?;
             if self.request.skip_checks != Some(true) {
                 check::run(self, &site, &after).await?;
             }
             self.enter(LandingState::Merging).await?;
-            let intent = Move { branch: branch.clone(), before, after, tip: tip.clone() };
+            let intent =
+                Move { branch: branch.clone(), before, after, tip: tip.clone(), revert: None };
             self.record(&site, intent.clone()).await?;
             if repository.move_branch(&branch, &intent.before, &intent.after).await? {
                 self.landing.commit = Some(intent.after);
@@ -118,7 +120,7 @@ impl Attempt<'_> {
     }
 
     /// Gives the commit that has all of the task's work.
-    async fn commit(&mut self, site: &Site) -> Result<String> {
+    async fn commit(&mut self, site: &Site, base: &str) -> Result<String> {
         let (place, id) = (site.place().await?, site.task.id.clone());
         let _held = tasks::hold_open(self.core, Some(&id)).await?;
         if self.core.store.call(move |db| store::turns::is_any_under_way(db, &id)).await? {
@@ -139,6 +141,12 @@ impl Attempt<'_> {
                 "Finish or abort it there first.",
             ));
         }
+        if summary.branch.as_deref() == Some(base) {
+            return Err(conflict(
+                format!("the task has `{base}` itself checked out"),
+                "Switch it back to its own branch.",
+            ));
+        }
         worktrees::refuse_left_out(&look.snapshot)?;
         if status.files > 0 {
             place.commit_index(self.message(site), true).await?;
@@ -154,33 +162,44 @@ impl Attempt<'_> {
     }
 
     async fn merge(&mut self, site: &Site, branch: &str, base: &str, tip: &str) -> Result<String> {
-        let (repository, lineage) =
-            (site.repository()?, Lineage { base, tip, landed: site.landed_in(base).await? });
-        let message = match self.landing.method {
-            LandingMethod::Merge => format!("Merge: {}", self.message(site)),
-            _ => self.message(site).to_owned(),
-        };
-        let has_nothing = lineage.landed == Some(tip) || repository.contains(base, tip).await?;
-        let merged = if has_nothing {
-            Merged::Clean(base.to_owned())
-        } else {
-            repository.candidate(&lineage, self.landing.method, &message).await?
-        };
-        match merged {
-            Merged::Clean(commit) if commit == base => Err(conflict(
-                format!("`{branch}` already has all that the task has changed"),
-                "There is nothing to land.",
-            )),
-            Merged::Clean(commit) => Ok(commit),
+        let repository = site.repository()?;
+        let message = format!("Reapply \"{}\"", site.task.name);
+        let merged =
+            match Reverts::pending(site, base, tip).await?.reapply(base, Some(&message)).await? {
+                Merged::Clean(onto) => self.candidate(site, &onto, tip).await?,
+                conflicted => conflicted,
+            };
+        let commit = match merged {
+            Merged::Clean(commit) => commit,
             Merged::Conflicted(files) => {
                 let error = conflict(
                     format!("it conflicts with `{branch}` in {}", paths::some_of(&files)),
                     "Resolve that in the task, or hand it back to the agent.",
                 );
                 (self.landing.state, self.landing.conflicts) = (LandingState::Conflicted, files);
-                Err(error)
+                return Err(error);
             }
+        };
+        let changes_nothing =
+            repository.tree_of(&commit).await? == repository.tree_of(base).await?;
+        if commit == base || (changes_nothing && commit != tip) {
+            let message = format!("`{branch}` already has all that the task has changed");
+            return Err(conflict(message, "There is nothing to land."));
         }
+        Ok(commit)
+    }
+
+    async fn candidate(&self, site: &Site, base: &str, tip: &str) -> Result<Merged> {
+        let (repository, lineage) =
+            (site.repository()?, Lineage { base, tip, landed: site.landed_in(base).await? });
+        if lineage.landed == Some(tip) || repository.contains(base, tip).await? {
+            return Ok(Merged::Clean(base.to_owned()));
+        }
+        let message = match self.landing.method {
+            LandingMethod::Merge => format!("Merge: {}", self.message(site)),
+            _ => self.message(site).to_owned(),
+        };
+        Ok(repository.candidate(&lineage, self.landing.method, &message).await?)
     }
 
     /// With both its ends kept from git's collector, so that it can be undone and redone.

@@ -20,10 +20,15 @@ pub async fn run(attempt: &mut Attempt<'_>, site: &Site, commit: &str) -> Result
         return Ok(());
     }
     attempt.enter(LandingState::Checking).await?;
-    if turns::snapshot(core, site).await?.snapshot.tree
-        == site.repository()?.tree_of(commit).await?
-    {
-        return pass(attempt, &book, ScriptKind::Check, &Stage::of(site)).await;
+    let tree = site.repository()?.tree_of(commit).await?;
+    let holds_it =
+        async || turns::snapshot(core, site).await.map(|look| look.snapshot.tree == tree);
+    if holds_it().await? {
+        pass(attempt, &book, ScriptKind::Check, &Stage::of(site)).await?;
+        // An edit in the meantime may be why it passed.
+        if holds_it().await? {
+            return Ok(());
+        }
     }
     let (folder, name) = (folder_of(core, &attempt.landing).await?, attempt.landing.id.clone());
     let (worktree, stage) =

@@ -2,7 +2,7 @@
 
 use berth_git::{Merged, Place, paths};
 use berth_protocol::Result;
-use berth_protocol::api::{HandBack, Landing, LandingMethod, LandingState, Prompt};
+use berth_protocol::api::{HandBack, Landing, LandingMethod, LandingState, Prompt, Task};
 
 use super::{conflict, reassess_project, save};
 use crate::store::landings::{self as rows, Move};
@@ -32,7 +32,13 @@ pub async fn undo(core: &Core, caller: &Caller, task: &str) -> Result<Landing> {
         if !repository.contains(&tip, &moved.after).await? {
             return Err(gone());
         }
-        let undone = without(&repository, &moved, &tip, &site.task.name).await?;
+        let undone = without(&repository, &moved, &tip, &site.task).await?;
+        let revert = Some(undone.clone()).filter(|commit| *commit != moved.before);
+        if let Some(revert) = &revert {
+            repository.pin(&site.pin(&format!("reverts/{}", landing.id)), revert).await?;
+        }
+        let (id, intent) = (landing.id.clone(), Move { revert, ..moved.clone() });
+        core.store.call(move |db| rows::intend(db, &id, &intent)).await?;
         if !repository.move_branch(branch, &tip, &undone).await? {
             return Err(conflict(format!("`{branch}` has just moved"), "Try again."));
         }
@@ -42,20 +48,16 @@ pub async fn undo(core: &Core, caller: &Caller, task: &str) -> Result<Landing> {
     reassess_project(core, caller, &site.project.id).await.map(|()| landing)
 }
 
-/// History that others may have is never rewritten.
+/// History that a remote or another branch has is never rewritten.
 async fn without(
     repository: &Place,
     Move { branch, before, after, .. }: &Move,
     tip: &str,
-    name: &str,
+    Task { name, branch: own, .. }: &Task,
 ) -> Result<String> {
-    let is_pushed = match repository.upstream_of(branch).await? {
-        Some(upstream) => {
-            repository.contains(&format!("refs/remotes/{upstream}"), after).await.unwrap_or(false)
-        }
-        None => false,
-    };
-    if tip == after && !is_pushed {
+    let is_own = |it: &String| own.as_ref().is_some_and(|own| it.ends_with(&format!("/{own}")));
+    let is_another = |it: &String| !is_own(it) && *it != format!("refs/heads/{branch}");
+    if tip == after && !repository.branches_with(after).await?.iter().any(is_another) {
         return Ok(before.clone());
     }
     match repository.reverting(before, after, tip, &format!("Revert \"{name}\"")).await? {

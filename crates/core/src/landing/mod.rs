@@ -4,6 +4,7 @@ mod attempt;
 mod check;
 mod follow_up;
 mod pull_request;
+mod reverts;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use berth_protocol::{Error, ErrorKind, Result};
 use self::attempt::Attempt;
 pub use self::follow_up::{hand_back, undo};
 pub use self::pull_request::{open_pull_request, pull_request};
+pub use self::reverts::Reverts;
 use crate::cancellations::Cancellable;
 use crate::store::{self, landings as rows};
 use crate::tasks::{self, Site};

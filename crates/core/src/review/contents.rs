@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use berth_git::{Contents, Place, hunks};
+use berth_git::{Contents, Place, SUBMODULE, hunks};
 use berth_process::blocking;
 use berth_protocol::Result;
 use berth_protocol::api::{Blob, FileDiff, GetFileDiff};
@@ -14,7 +14,6 @@ use crate::{Caller, Core};
 
 /// For a side of a diff, and for the editor. Two of them fit in one reply.
 pub const MAX_TEXT: u64 = 10 << 20;
-const SUBMODULE: &str = "160000";
 
 /// By how each begins. SVG is text, and is shown as that.
 const IMAGES: [(usize, &[u8], &str); 6] = [

@@ -26,6 +26,7 @@ pub async fn change_hunks(
     }
     let look = turns::snapshot(core, &site).await?;
     let to = place.edited_tree(&look.snapshot.tree, &edits).await?;
+    place.refuse_to_expose(&look.snapshot.tree, &to).await?;
     let names: Vec<String> = files.into_iter().map(|selection| selection.file.path).collect();
     let what = format!("Discarded changes to {}", paths::some_of(&names));
     turns::switch_files(core, &site, look, &to, TurnKind::Discard, what).await

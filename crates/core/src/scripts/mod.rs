@@ -81,7 +81,7 @@ impl Book {
                 return Err(Error::new(
                     ErrorKind::Conflict,
                     message,
-                    "Read it, then approve it in the window or with `berth script approve`.",
+                    "Read it, then approve it in the window or with `berth script approve --task TASK`.",
                 ));
             }
             None => {

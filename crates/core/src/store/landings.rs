@@ -14,6 +14,8 @@ pub struct Move {
     pub after: String,
     /// The task's commit that it lands.
     pub tip: String,
+    /// The commit that is to take it back, if the branch cannot move back.
+    pub revert: Option<String>,
 }
 
 pub type Entry = (Landing, Option<Move>);
@@ -29,6 +31,11 @@ pub fn of_task(db: &Connection, task: &str) -> Stored<Vec<Entry>> {
 
 pub fn under_way(db: &Connection) -> Stored<Vec<Entry>> {
     select(db, UNDER_WAY, [])
+}
+
+/// Oldest first. Only the branch can tell which were made.
+pub fn moves(db: &Connection, task: &str) -> Stored<Vec<Move>> {
+    Ok(of_task(db, task)?.into_iter().filter_map(|(_, moved)| moved).collect())
 }
 
 /// The last move that has been intended and not undone. Only the branch can tell if it was made.
@@ -60,7 +67,7 @@ pub fn insert(db: &Connection, landing: &Landing) -> Stored<()> {
         return Err(Error::new(ErrorKind::Conflict, message, "Wait for that, or cancel it.").into());
     }
     db.execute(
-        "DELETE FROM landings WHERE task = ?1 AND landing ->> 'state' != 'landed'",
+        "DELETE FROM landings WHERE task = ?1 AND landing ->> 'state' != 'landed' AND move ->> 'revert' IS NULL",
         [&landing.task],
     )?;
     db.execute(

@@ -147,8 +147,15 @@ async fn reason_to_keep(
     if let Some(session) = session_at_work_in(core, worktree.path).await? {
         return Ok(Some(format!("session {} ({}) still runs in it", session.id, session.name)));
     }
-    let is_locked = worktree.repository.is_dir() && worktree.is_locked().await?;
-    Ok(is_locked.then(|| "it is locked with `git worktree lock`".to_owned()))
+    if !worktree.repository.is_dir() {
+        return Ok(None);
+    }
+    if !worktree.exists().await?
+        && let Some(path) = worktree.moved_to().await?
+    {
+        return Ok(Some(format!("it has been moved to {}", path.display())));
+    }
+    Ok(worktree.is_locked().await?.then(|| "it is locked with `git worktree lock`".to_owned()))
 }
 
 /// One that was started there without belonging to the task.

@@ -1,18 +1,14 @@
-//! Opening a closed task again, and mending an open one.
+//! Opening a closed task again.
 
-use std::sync::Arc;
-
-use berth_git::{Removal, Worktree};
+use berth_git::Removal;
 use berth_process::{blocking, tree};
-use berth_protocol::api::{ClosedTasks, Damage, Event, MoveProject, Project, Task, TaskState};
+use berth_protocol::api::{Damage, Event, Task, TaskState};
 use berth_protocol::{Error, ErrorKind, Result};
 
 use super::close::name_of;
-use super::furnish::furnish;
-use super::{Site, find, list, refuse_unless_open};
-use crate::agents::Context;
-use crate::store::{self, tasks as rows, worktrees};
-use crate::{Caller, Core, logging, projects};
+use super::{Site, find};
+use crate::store::{tasks as rows, worktrees};
+use crate::{Caller, Core, logging};
 
 pub async fn restore(core: &Core, caller: &Caller, wanted: &str) -> Result<Task> {
     let id = find(core, wanted).await?.id;
@@ -74,7 +70,7 @@ async fn bring_back(core: &Core, site: &Site, removal: &Removal<'_>) -> Result<O
     }
 }
 
-async fn look_again(core: &Core, caller: &Caller, id: &str) -> Result<Task> {
+pub(super) async fn look_again(core: &Core, caller: &Caller, id: &str) -> Result<Task> {
     let (damage, task) = (Site::of(core, caller, id).await?.damage().await, id.to_owned());
     let task = core
         .store
@@ -83,109 +79,4 @@ async fn look_again(core: &Core, caller: &Caller, id: &str) -> Result<Task> {
     core.announce(Event::TasksChanged);
     core.lookers.wake(id);
     Ok(task)
-}
-
-pub async fn repair(core: &Core, caller: &Caller, wanted: &str) -> Result<Task> {
-    let id = find(core, wanted).await?.id;
-    let (_work, _turn) = (core.work.token(), core.queues.turn(&id).await);
-    let site = Site::of(core, caller, &id).await?;
-    refuse_unless_open(&site.task)?;
-    let _project_turn = core.queues.turn(&site.project.id).await;
-    let notes = match (site.damage().await, site.worktree()) {
-        (None, _) => {
-            let had_lock = site.place().await?.remove_stale_lock().await?;
-            // It is told once, since nothing is amiss afterwards.
-            let notes =
-                Vec::from_iter(had_lock.then(|| "Git's lock on its index was removed.".into()));
-            return Ok(Task { notes, ..look_again(core, caller, &id).await? });
-        }
-        (Some(_), _) if !site.project.path.is_dir() => {
-            return Err(site.damaged(Damage::RepositoryMissing));
-        }
-        (Some(Damage::FolderMissing), Some(worktree)) => make_again(core, &site, worktree).await?,
-        (Some(_), Some(worktree)) => worktree.repair().await.map(|()| Vec::new())?,
-        (Some(damage), None) => return Err(site.damaged(damage)),
-    };
-    let task = id.clone();
-    core.store.call(move |db| rows::set_notes(db, &task, &notes)).await?;
-    look_again(core, caller, &id).await
-}
-
-async fn make_again(core: &Core, site: &Site, worktree: Worktree<'_>) -> Result<Vec<String>> {
-    let id = site.task.id.clone();
-    if let Some(path) = worktree.moved_to().await? {
-        let note = format!("It had been moved to {}.", path.display());
-        return core
-            .store
-            .call(move |db| worktrees::set_path(db, &id, &path))
-            .await
-            .map(|()| vec![note]);
-    }
-    worktree.repair().await?;
-    let mut notes = furnish(worktree).await;
-    let (place, latest) = (worktree.place(), format!("refs/berth/{}", site.pin("latest")));
-    let now = place.snapshot().await?;
-    // One from before the last commit would take that back.
-    let source = match place.commit(&format!("{latest}^")).await? {
-        parent @ Some(_) if parent == now.head => {
-            now.switch_to(&place.tree_of(&latest).await?).await.map(|()| "its last snapshot")?
-        }
-        _ => "what was committed or staged",
-    };
-    notes.insert(
-        0,
-        format!(
-            "Its folder was made again from {source}. Ignored files and later edits are not in it."
-        ),
-    );
-    let sessions = core.store.call(move |db| store::sessions::unclosed_in_task(db, &id)).await?;
-    if !sessions.is_empty() {
-        notes
-            .push("Its sessions are still in the deleted folder, until they are restarted.".into());
-    }
-    Ok(notes)
-}
-
-pub async fn move_project(
-    core: &Arc<Core>,
-    caller: &Caller,
-    request: MoveProject,
-) -> Result<Project> {
-    let git = Context::without_waiting(core, caller).await.git();
-    let root = projects::locate(&git, &request.path).await?.root;
-    let project = core.store.call(move |db| store::projects::find(db, &request.project)).await?;
-    let _turn = core.queues.turn(&project.id).await;
-    let mut sites = Vec::new();
-    for task in
-        list(core, ClosedTasks::Kept).await?.iter().filter(|task| task.project == project.id)
-    {
-        sites.push(Site::of(core, caller, &task.id).await?);
-    }
-    let moved: Vec<_> = sites
-        .iter()
-        .filter_map(Site::worktree)
-        .map(|it| Worktree { repository: &root, ..it })
-        .collect();
-    let mut known = Vec::new();
-    for &worktree in &moved {
-        known.extend(worktree.is_on_record().await?.then_some(worktree));
-    }
-    if known.is_empty() && !moved.is_empty() {
-        let message = format!("{} knows none of the project's worktrees", root.display());
-        return Err(Error::new(
-            ErrorKind::Invalid,
-            message,
-            "Name the folder that the repository itself was moved to.",
-        ));
-    }
-    for worktree in known.into_iter().filter(|worktree| worktree.path.is_dir()) {
-        worktree.repair().await?;
-    }
-    let (old, path) = (project.clone(), root.clone());
-    core.store.call(move |db| store::projects::set_path(db, &old, &path)).await?;
-    for site in &sites {
-        look_again(core, caller, &site.task.id).await?;
-    }
-    core.announce(Event::ProjectsChanged);
-    Ok(Project { path: root, ..project })
 }

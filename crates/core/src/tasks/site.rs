@@ -22,6 +22,8 @@ pub struct Site {
     pub context: Context,
     pub git: Git,
     landed: Option<Move>,
+    /// Of its landings, also those that were undone.
+    pub moves: Vec<Move>,
 }
 
 /// The branch that a task would land on.
@@ -44,6 +46,7 @@ impl Site {
                 checkout: store::worktrees::get(db, &task.id)?,
                 has_history: store::turns::has_history(db, &task.id)?,
                 landed: landings::last_move(db, &task.id)?,
+                moves: landings::moves(db, &task.id)?,
                 git: context.git(),
                 context,
                 task,

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use berth_git::{Merged, Place, Snapshot, paths};
-use berth_protocol::api::{ChangedFile, Event, Rewind, RewindTurn, Rewound, TurnKind};
+use berth_git::{Merged, Place, SUBMODULE, Snapshot, paths};
+use berth_protocol::api::{ChangedFile, Event, LeftOut, Rewind, RewindTurn, Rewound, TurnKind};
 use berth_protocol::{Error, ErrorKind, Result};
 
 use super::record::{self, Look};
@@ -32,13 +32,21 @@ pub async fn rewind(core: &Core, caller: &Caller, request: RewindTurn) -> Result
     }
     let target = target(&place, &turn, how, &from).await;
     let to = target.clone().unwrap_or_else(|_| from.clone());
-    let files = place.changed_files(&from, &to).await?;
+    let is_submodule =
+        |file: &ChangedFile| file.old.iter().chain(&file.new).all(|it| it.mode == SUBMODULE);
+    let (submodules, files): (Vec<_>, Vec<_>) =
+        place.changed_files(&from, &to).await?.into_iter().partition(is_submodule);
     let overwrites = match how {
         Rewind::Restore => changed_outside_turns(&place, &history, number, &from, &files).await?,
         Rewind::Revert => Vec::new(),
     };
     let obstacle = obstacle(&place, &look.snapshot, target, &files, &history).await.err();
-    let left_out = look.snapshot.left_out.clone();
+    let stays = |ChangedFile { path, .. }| LeftOut {
+        path,
+        reason: "it is a submodule, which stays at its commit".to_owned(),
+    };
+    let left_out =
+        submodules.into_iter().map(stays).chain(look.snapshot.left_out.clone()).collect();
     let mut rewound = Rewound { turn: None, from, to, files, overwrites, left_out, obstacle };
     if !preview {
         rewound.obstacle.take().map_or(Ok(()), Err)?;
@@ -104,7 +112,9 @@ async fn obstacle(
             "Move it aside, or commit it.",
         ));
     }
-    Ok(place.refuse_to_overwrite(&now.tree, &target?).await?)
+    let target = target?;
+    place.refuse_to_overwrite(&now.tree, &target).await?;
+    Ok(place.refuse_to_expose(&now.tree, &target).await?)
 }
 
 /// Those of `files` that were changed between two turns, or since the last, after turn `number`.

@@ -6,6 +6,7 @@ use berth_git::{Lineage, Merged, Snapshot};
 use berth_protocol::Result;
 use berth_protocol::api::{Clash, Event};
 
+use crate::landing::Reverts;
 use crate::review::count;
 use crate::store::surveys::{self, Survey};
 use crate::tasks::{Base, Site};
@@ -25,10 +26,14 @@ pub async fn origin_tree(
     };
     let id = site.task.id.clone();
     let beginning = core.store.call(move |db| store::turns::get(db, &id, 0)).await?.end_tree;
-    Ok(match fork.or(beginning).as_deref().or(head) {
+    let tree = match fork.or(beginning).as_deref().or(head) {
         Some(origin) => repository.tree_of(origin).await?,
         None => repository.empty_tree().await?,
-    })
+    };
+    match base.zip(head) {
+        Some((base, head)) => Reverts::pending(site, &base.tip, head).await?.take_from(tree).await,
+        None => Ok(tree),
+    }
 }
 
 pub async fn survey(core: &Core, site: &Site, snapshot: &Snapshot) -> Result<()> {
@@ -81,8 +86,12 @@ async fn clashes(core: &Core, site: &Site, survey: &Survey) -> Result<Vec<Clash>
         return Ok(clashes);
     }
     if let Some(base) = &survey.base_tip {
-        let lineage = Lineage { base, tip: &survey.commit, landed: site.landed_in(base).await? };
-        if let Ok(Merged::Conflicted(files)) = repository.join(&lineage).await {
+        let (tip, landed) = (&survey.commit, site.landed_in(base).await?);
+        let joined = match Reverts::pending(site, base, tip).await?.reapply(base, None).await? {
+            Merged::Clean(base) => repository.join(&Lineage { base: &base, tip, landed }).await,
+            conflicted => Ok(conflicted),
+        };
+        if let Ok(Merged::Conflicted(files)) = joined {
             clashes.push(Clash { task: None, files });
         }
     }

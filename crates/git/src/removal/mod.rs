@@ -213,7 +213,12 @@ fn return_record(saved: &Path, worktrees: &Path, worktree: &Path) -> Result<()> 
     fs::create_dir_all(worktrees).map_err(unwritable("make", worktrees))?;
     fs::rename(record.path(), &place).map_err(unwritable("move", &record.path()))?;
     let is_folder = worktree.symlink_metadata().is_ok_and(|found| found.is_dir());
-    if is_folder { record::link(worktree, &place) } else { Ok(()) }
+    // One that was unlinked comes back so, for a repair to judge.
+    if is_folder && worktree.join(".git").exists() {
+        record::link(worktree, &place)
+    } else {
+        Ok(())
+    }
 }
 
 /// A link, at the top or within, is unlinked and not followed.
