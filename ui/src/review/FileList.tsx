@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { memo, useMemo, useSyncExternalStore } from "react";
+import { memo, useDeferredValue, useMemo, useSyncExternalStore } from "react";
 import type { ChangedFile } from "../api/generated";
 import { CursorList } from "../design/CursorList";
 import { useLayout } from "../layout/store";
@@ -11,7 +11,9 @@ import type { Sheet } from "./sheet/sheet";
 export function FileList({ sheet, files }: { sheet: Sheet; files: ChangedFile[] }) {
   const path = useSyncExternalStore(sheet.subscribe, () => sheet.here?.at.section.file.path);
   const isAsked = useLayout((layout) => layout.listsDiffFiles);
-  const rows = useMemo(() => files.map((file) => ({ id: file.path, file })), [files]);
+  // The diff itself is drawn first.
+  const listed = useDeferredValue(files, []);
+  const rows = useMemo(() => listed.map((file) => ({ id: file.path, file })), [listed]);
   return (
     <div className="desk-files" data-asked={isAsked || undefined}>
       <CursorList
