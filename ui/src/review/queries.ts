@@ -30,6 +30,8 @@ function diffQuery(task: string, scope: DiffScope) {
     queryFn: () => ask(task, scope, queryClient.getQueryData(queryKey)),
     structuralSharing: false,
     gcTime: KEPT_MS,
+    // What caused a failure may be mended with no change to the files.
+    staleTime: ({ state }) => (state.data?.error ? 0 : Infinity),
   });
 }
 
@@ -71,8 +73,11 @@ export function useDiff(task: string, scope: DiffScope, enabled = true) {
   const status = useWorktreeStatus(task);
   const revision = status.data?.revision;
   const wanted = enabled && !status.isPending;
-  const { data, isFetching, refetch } = useQuery({ ...diffQuery(task, scope), enabled: wanted });
-  const isBehind = wanted && !isFetching && data !== undefined && data.revision !== revision;
+  const query = useQuery({ ...diffQuery(task, scope), enabled: wanted });
+  const { data, isFetching, refetch } = query;
+  const mayBeMended = data?.error !== undefined && status.dataUpdatedAt > query.dataUpdatedAt;
+  const isOld = data !== undefined && (data.revision !== revision || mayBeMended);
+  const isBehind = wanted && !isFetching && isOld;
   useEffect(() => {
     if (isBehind) void refetch({ cancelRefetch: false });
   }, [isBehind, data, refetch]);

@@ -1,4 +1,6 @@
-use berth_protocol::api::{Event, TaskState};
+#[cfg(target_os = "linux")]
+use berth_protocol::api::Event;
+use berth_protocol::api::TaskState;
 use serde_json::json;
 
 use crate::harness::*;

@@ -120,6 +120,7 @@ impl Api {
     }
 
     /// How many have come since this was last asked.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub fn heard(&self, event: Event) -> usize {
         self.call("core.status", json!({}));
         self.events.lock().unwrap().drain(..).filter(|heard| *heard == event).count()
