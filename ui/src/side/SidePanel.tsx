@@ -65,7 +65,7 @@ const Header = memo(function Header() {
       value={tab}
       onValueChange={(sideTab: SideTab) => changeLayout({ sideTab })}
     >
-      <Tabs.List className="grow" aria-label="Side panel" activateOnFocus>
+      <Tabs.List className="page-tabs grow" aria-label="Side panel" activateOnFocus>
         {SIDE_TABS.map((name) => (
           <Tabs.Tab key={name} value={name}>
             {PANELS[name].label}

@@ -23,7 +23,7 @@ export function CostDialog() {
 
 function PageTabs({ page }: { page: CostPage }) {
   return (
-    <Tabs.List className="cost-pages grow" aria-label="Pages" activateOnFocus>
+    <Tabs.List className="page-tabs cost-pages grow" aria-label="Pages" activateOnFocus>
       {PAGES.map((name) => (
         <Tabs.Tab
           key={name}
