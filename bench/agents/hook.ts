@@ -1,6 +1,5 @@
 // What a hook adds to each of an agent's steps.
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
 
 import { binary } from "../../e2e/harness/binaries.ts";
 import { Cli } from "../../e2e/harness/cli.ts";
@@ -8,6 +7,7 @@ import type { Sandbox } from "../../e2e/harness/sandbox.ts";
 import { eventually } from "../../e2e/harness/waiting.ts";
 import { summarise, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
+import { installStandIn, spanMs } from "./stand-in.ts";
 
 const TARGET_MS = 10;
 const TEXT = "Mend the failing test. ".repeat(35);
@@ -19,7 +19,6 @@ const EVENTS = {
   Stop: { last_assistant_message: LAST_WORDS, background_tasks: [] },
 };
 
-/** Bash times the hooks, since Node takes longer to start a program than a hook takes to run. */
 function standIn(rounds: number): string {
   return `#!/usr/bin/env bash
     timed() {
@@ -39,18 +38,11 @@ function standIn(rounds: number): string {
 }
 
 function timesOf(sandbox: Sandbox, name: string): number[] {
-  const spans = sandbox.lines(`${name}.times`).map((line) => line.split(" ").map(Number));
-  return spans.slice(1).map(([start = NaN, end = NaN]) => (end - start) * 1000);
+  return sandbox.lines(`${name}.times`).slice(1).map(spanMs);
 }
 
 export async function hook(sandbox: Sandbox, plan: Plan): Promise<Result> {
-  const transcript_path = sandbox.write("transcript.jsonl", "");
-  const common = { session_id: randomUUID(), transcript_path, cwd: sandbox.home };
-  for (const [hook_event_name, fields] of Object.entries(EVENTS)) {
-    const payload = JSON.stringify({ ...common, hook_event_name, ...fields });
-    sandbox.write(`${hook_event_name}.json`, payload);
-  }
-  sandbox.write(".local/bin/claude", standIn(plan.hooks), 0o755);
+  installStandIn(sandbox, standIn(plan.hooks), EVENTS);
   // With a limit, a prompt's hook has a budget to ask about.
   sandbox.configure("[budgets]\nday_usd = 100\n");
 

@@ -9,6 +9,7 @@ import { Cli, type NewTask } from "../../e2e/harness/cli.ts";
 import type { Sandbox } from "../../e2e/harness/sandbox.ts";
 import { eventually } from "../../e2e/harness/waiting.ts";
 import { writeIn } from "../../e2e/harness/work.ts";
+import { installStandIn, spanMs } from "../agents/stand-in.ts";
 import { inSequence, ratio, summarise, takeTurns, timed, type Result } from "../measure.ts";
 import type { Plan } from "../plan.ts";
 
@@ -18,7 +19,9 @@ const EDITED = 20;
 
 const Turn = v.object({ changes: v.object({ files: v.number() }) });
 
-/** Each line of input is a turn. Bash times the hook, as in the benchmark of hooks. */
+const EVENTS = { UserPromptSubmit: { prompt: "Go on" }, Stop: { background_tasks: [] } };
+
+/** Each line of input is a turn. */
 const STAND_IN = `#!/usr/bin/env bash
   while read -r _; do
     start=$EPOCHREALTIME
@@ -37,17 +40,6 @@ function sources(files: number[], version: string): Record<string, string> {
   return Object.fromEntries(files.map((file) => [pathOf(file), text(file)]));
 }
 
-function installStandIn(sandbox: Sandbox): void {
-  const transcript_path = sandbox.write("transcript.jsonl", "");
-  const common = { session_id: randomUUID(), transcript_path, cwd: sandbox.home };
-  const events = { UserPromptSubmit: { prompt: "Go on" }, Stop: { background_tasks: [] } };
-  for (const [hook_event_name, fields] of Object.entries(events)) {
-    const payload = JSON.stringify({ ...common, hook_event_name, ...fields });
-    sandbox.write(`${hook_event_name}.json`, payload);
-  }
-  sandbox.write(".local/bin/claude", STAND_IN, 0o755);
-}
-
 async function waitAtPrompt(sandbox: Sandbox, berth: Cli, task: NewTask): Promise<number> {
   const earlier = sandbox.lines("waits").length;
   await berth.send(task.session, "\r");
@@ -55,14 +47,13 @@ async function waitAtPrompt(sandbox: Sandbox, berth: Cli, task: NewTask): Promis
   // Its last snapshot must not be at work during the next round.
   await berth.run("wait", task.session, "--idle");
   await berth.run("turn", "ls", task.id);
-  const [start = NaN, end = NaN] = span.split(" ").map(Number);
-  return (end - start) * 1000;
+  return spanMs(span);
 }
 
 export async function snapshot(sandbox: Sandbox, plan: Plan): Promise<Result> {
   const files = Array.from({ length: plan.snapshotFiles }, (_, file) => file);
   const repository = await sandbox.repository("project", sources(files, "first"));
-  installStandIn(sandbox);
+  installStandIn(sandbox, STAND_IN, EVENTS);
   const berth = new Cli(sandbox);
   const task = await berth.newTask(repository, "large", ["--agent", "claude"]);
   const edited = files.filter((file) => file % (files.length / EDITED) === 0);
