@@ -34,6 +34,8 @@ pub enum ErrorKind {
     /// A program could not be started.
     Launch,
     Git,
+    /// Work was ended at its deadline.
+    TimedOut,
     /// The database or the state folder failed.
     Storage,
     /// The session's program is no longer running.

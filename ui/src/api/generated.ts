@@ -208,6 +208,11 @@ export type BudgetState = "within" | "warning" | "spent";
 export type CancelLanding = { landing: string, };
 
 /**
+ * Takes a session out of the queue. A task leaves it when it is closed.
+ */
+export type CancelLaunch = { subject: string, };
+
+/**
  * For one that is queued or in doubt.
  */
 export type CancelPrompt = { prompt: string, };
@@ -260,6 +265,15 @@ added: number, removed: number,
  */
 viewed: boolean, };
 
+/**
+ * One thing about the set-up.
+ */
+export type Check = {
+/**
+ * Such as "Git".
+ */
+name: string, verdict: Verdict, detail: string, remedy: string | null, };
+
 export type CheckState = "pending" | "passed" | "failed" | "skipped";
 
 /**
@@ -279,7 +293,7 @@ export type Clipping = { "type": "text", text: string, } | { "type": "files", pa
 /**
  * Stops the task's sessions, runs its teardown script, and removes its worktree so that it can be
  * restored. If that cannot be done, it is refused and the task stays open. Closing a task that is
- * still being created cancels it.
+ * queued or still being created cancels it.
  */
 export type CloseTask = { task: string,
 /**
@@ -336,7 +350,7 @@ all: boolean, };
 /**
  * Says what changed; the subscriber asks again for what it shows.
  */
-export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "turns_changed" } | { "type": "worktree_changed" } | { "type": "review_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "turns_changed" } | { "type": "worktree_changed" } | { "type": "review_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "upkeep_changed" } | { "type": "incidents_changed" } | { "type": "launches_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
 
 export type CoreSettings = { idle_exit_seconds: number, };
 
@@ -385,9 +399,9 @@ fork?: string, size?: Size, };
 
 export type CreatedTask = { task: Task,
 /**
- * The setup's, if the agent waits for one.
+ * The setup's, if the agent waits for one. Null if the task is queued.
  */
-session: Session, };
+session: Session | null, };
 
 export type CurrentSettings = { file: string,
 /**
@@ -412,6 +426,16 @@ files: Array<ChangedFile>, left_out: Array<LeftOut>,
 reviewed_at: number | null, };
 
 export type DiffScope = { "kind": "base" } | { "kind": "reviewed" } | { "kind": "turn", number: number, } | { "kind": "staged" } | { "kind": "unstaged" } | { "kind": "between", from: string, to: string, };
+
+export type DiskUse = {
+/**
+ * Open and kept worktrees. A task in its project's own folder has none.
+ */
+tasks: Array<TaskDisk>,
+/**
+ * The saved state of removed worktrees.
+ */
+removed: number, };
 
 /**
  * Counts a session's result as seen.
@@ -467,11 +491,16 @@ command: Array<string>,
  */
 in_terminal: boolean, };
 
+/**
+ * Ends one stray process, shared or not, and what it has started.
+ */
+export type EndStray = { pid: number, };
+
 export type Environment = { passed: Array<string>, withheld: Array<string>, login_shell: LoginShell, };
 
 export type EnvironmentSettings = { allow: Array<string>, login_timeout_seconds: number, };
 
-export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "settings" | "launch" | "git" | "storage" | "ended" | "disconnected" | "protocol" | "other";
+export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "settings" | "launch" | "git" | "timed_out" | "storage" | "ended" | "disconnected" | "protocol" | "other";
 
 /**
  * The evidence behind a session's activity, and what it has left running.
@@ -539,6 +568,20 @@ tree: string, };
 
 export type FolderEntry = { name: string, is_folder: boolean, is_ignored: boolean, };
 
+export type Gauge = { resource: Resource, title: string, is_bytes: boolean,
+/**
+ * Null where the system does not tell, and for a window that is closed.
+ */
+value: number | null,
+/**
+ * What it should stay under with the sessions and tasks that are open now.
+ */
+bound: number,
+/**
+ * Time and value, oldest first: one an hour for two days, and before that one a day.
+ */
+trend: Array<[number, number]>, };
+
 export type GetDiff = { task: string, scope: DiffScope, };
 
 /**
@@ -554,6 +597,12 @@ agent?: string, };
  * What one file of a diff holds. The answer for the same blobs never changes.
  */
 export type GetFileDiff = { task: string, file: ChangedFile, };
+
+/**
+ * Reads the process table twice, a quarter of a second apart. Nothing is measured between calls, so
+ * a view asks again every few seconds for as long as it can be seen.
+ */
+export type GetHealth = Record<symbol, never>;
 
 /**
  * The window's saved layout, which the core keeps without reading it.
@@ -635,6 +684,20 @@ export type HandBack = { task: string,
  */
 session?: string, };
 
+export type Health = { release: string, started_at: number, measured_at: number, checks: Array<Check>, machine: MachineLoad,
+/**
+ * Each open task, and last, with no task, the sessions that have none.
+ */
+tasks: Array<TaskLoad>, gauges: Array<Gauge>, jobs: Array<Job>, strays: Array<Stray>,
+/**
+ * Closed tasks whose worktree is on disk.
+ */
+kept: Array<Task>,
+/**
+ * Newest first.
+ */
+incidents: Array<Incident>, };
+
 /**
  * Lines that were replaced, with no context. Starts count from 0, so the hunk covers
  * `lines[start..start + count]`.
@@ -662,6 +725,25 @@ new_calls: number,
  */
 skipped: Array<Skipped>, };
 
+/**
+ * Something that happened unasked, and that the user should know of. The newest 100 are kept.
+ */
+export type Incident = { kind: IncidentKind,
+/**
+ * Whole sentences: what happened, and what Berth did about it.
+ */
+text: string, task: string | null, session: string | null,
+/**
+ * When it last happened.
+ */
+at: number,
+/**
+ * How often it has happened since it was last seen.
+ */
+count: number, is_seen: boolean, };
+
+export type IncidentKind = "core_restarted" | "host_lost" | "session_recovered" | "storage_failed" | "database_restored" | "message_set_aside" | "task_stopped" | "launches_halted" | "job_parked";
+
 export type InspectProject = { project: string, };
 
 /**
@@ -669,11 +751,51 @@ export type InspectProject = { project: string, };
  */
 export type InterruptSession = { session: string, };
 
+export type Job = { name: JobName,
+/**
+ * Such as "Closed scrollback".
+ */
+title: string,
+/**
+ * Its rule as the settings have it, in a sentence.
+ */
+rule: string, last: JobRun | null, due_at: number, is_running: boolean, };
+
+/**
+ * In the order in which they run.
+ */
+export type JobName = "worktrees" | "removed" | "turns" | "scrollback" | "files" | "logs" | "database" | "trends";
+
+export type JobResult = "done" | "nothing_to_do" | "failed" | "timed_out";
+
+export type JobRun = { job: JobName, result: JobResult,
+/**
+ * Nothing was changed, and `removed` says what would go.
+ */
+dry_run: boolean, started_at: number, took_ms: number,
+/**
+ * The first 1,000 in a reply, and the first 20 in a job's record.
+ */
+removed: Array<Removed>,
+/**
+ * Of all that was removed.
+ */
+count: number, bytes: number,
+/**
+ * What it will not touch, bounded as `removed` is.
+ */
+left_alone: Array<LeftAlone>,
+/**
+ * Also those of earlier runs that are not due to be tried again. Bounded as `removed` is.
+ */
+failures: Array<Setback>, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type Kept = {
 /**
- * The user chose to keep it. Otherwise removing it would have lost something.
+ * The user chose to keep it. Otherwise upkeep removes it once nothing stands in the way, and
+ * it has no uncommitted file or commit of its own.
  */
 by_user: boolean,
 /**
@@ -725,6 +847,12 @@ export type LandingMethod = "merge" | "squash" | "rebase";
 
 export type LandingState = "queued" | "merging" | "checking" | "landed" | "conflicted" | "check_failed" | "failed" | "cancelled" | "undone";
 
+export type LeftAlone = { subject: string, what: string,
+/**
+ * Completes "it stays because ...".
+ */
+because: string, };
+
 /**
  * A change that no snapshot holds. Ignored files are never held, and are not listed.
  */
@@ -733,6 +861,23 @@ export type LeftOut = { path: string,
  * Completes "it was left out because ...".
  */
 reason: string, };
+
+/**
+ * A megabyte is a million bytes.
+ */
+export type LimitSettings = {
+/**
+ * A task that passes this, or the next, has its sessions stopped.
+ */
+task_memory_mb: number | null, task_processes: number | null,
+/**
+ * New and resumed tasks wait while this many are at work.
+ */
+working_tasks: number | null,
+/**
+ * And while less than this is free. With 0 they never do.
+ */
+free_memory_mb: number, free_disk_mb: number, };
 
 /**
  * The state of the window's connection to the core.
@@ -764,9 +909,21 @@ export type ListFolder = { task: string,
 path: string, };
 
 /**
+ * Newest first. It costs nothing, so a window asks at each `incidents_changed`.
+ */
+export type ListIncidents = Record<symbol, never>;
+
+export type ListJobs = Record<symbol, never>;
+
+/**
  * Oldest first.
  */
 export type ListLandings = { task: string, };
+
+/**
+ * In the order in which they will start.
+ */
+export type ListLaunches = Record<symbol, never>;
 
 /**
  * The path of every file that is not ignored.
@@ -815,6 +972,15 @@ export type LoginShell = { shell: string,
 error: ApiError | null, };
 
 /**
+ * In bytes. What the system does not tell is null.
+ */
+export type MachineLoad = { memory: number | null, free_memory: number | null,
+/**
+ * Where worktrees are made.
+ */
+free_disk: number | null, };
+
+/**
  * Makes a turn of all that has changed since the last one.
  */
 export type MarkTurn = { task: string, };
@@ -840,9 +1006,14 @@ line: number, before: string, matched: string, after: string,
 later_copies: number, };
 
 /**
+ * Walks every worktree, which can take many seconds.
+ */
+export type MeasureDisk = Record<symbol, never>;
+
+/**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
 
 /**
  * Says where a project's folder has been moved to, and links its worktrees to it again.
@@ -1010,6 +1181,21 @@ export type PushBranch = { task: string, };
  */
 export type QueuePrompt = { session: string, text: string, };
 
+export type QueuedLaunch = {
+/**
+ * The id of a `queued` task, or of a session that is to be resumed.
+ */
+subject: string,
+/**
+ * Completes "it waits because ...".
+ */
+because: string,
+/**
+ * It will not start by itself, as after a crash. `launch.start` starts it, and for sessions
+ * `session.resume_all` goes on.
+ */
+is_halted: boolean, queued_at: number, };
+
 export type ReadDocument = { task: string, path: string, };
 
 export type Receipt = { prompt: string, state: PromptState, accepted_at: number | null, };
@@ -1037,6 +1223,20 @@ unlanded: number, };
  * Takes a project off the list and touches none of its files. Refused while it has open tasks.
  */
 export type RemoveProject = { project: string, };
+
+export type Removed = {
+/**
+ * The id of a task or session, or a path.
+ */
+subject: string,
+/**
+ * Such as "12 turns of fix-login".
+ */
+what: string,
+/**
+ * In the state folder. What refs keep in a repository is git's to free, and is not counted.
+ */
+bytes: number, };
 
 export type RenameSession = { session: string, name: string, };
 
@@ -1074,6 +1274,11 @@ action: string, };
 export type ResizeSession = { session: string, size: Size, };
 
 /**
+ * Something that Berth itself uses. Sizes are in bytes.
+ */
+export type Resource = "core_memory" | "host_memory" | "window_memory" | "descriptors" | "threads" | "watches" | "timers" | "rows" | "database" | "disk" | "logs";
+
+/**
  * Closes a session and starts its program again as a new one, without the first prompt.
  */
 export type RestartSession = { session: string, size?: Size, };
@@ -1084,8 +1289,14 @@ export type RestartSession = { session: string, size?: Size, };
 export type RestoreTask = { task: string, };
 
 /**
+ * Queues every agent that a reboot, a lost host or a shutdown has ended and that has a conversation
+ * to go on with. They start a few at a time. Answers at once, with the whole queue.
+ */
+export type ResumeAll = Record<symbol, never>;
+
+/**
  * Closes a session, and reopens its conversation in a new one with the same folder, arguments and
- * queue.
+ * queue. With no room it is listed by `launch.list`, and answers once it has started.
  */
 export type ResumeSession = { session: string, size?: Size, };
 
@@ -1128,6 +1339,21 @@ obstacle: ApiError | null, };
  * is the answer. A setup that succeeds starts the agent that waits for it.
  */
 export type RunScript = { task: string, kind: ScriptKind, };
+
+/**
+ * Runs jobs now, with what is parked, and answers when they have ended.
+ */
+export type RunUpkeep = {
+/**
+ * By default, all.
+ */
+job?: JobName, dry_run?: boolean, };
+
+/**
+ * Writes a file for a bug report, and answers with its path. It has figures, ids and kinds of
+ * error, and no name, path, prompt, variable or terminal text.
+ */
+export type SaveDiagnostics = Record<symbol, never>;
 
 /**
  * Saves a pasted image where only the user can read it, and answers with its path.
@@ -1192,6 +1418,11 @@ truncated: boolean,
  * Why some sessions could not be searched whole.
  */
 errors: Array<ApiError>, };
+
+/**
+ * Marks them all as seen.
+ */
+export type SeeIncidents = Record<symbol, never>;
 
 export type Selection = { file: ChangedFile,
 /**
@@ -1286,6 +1517,19 @@ export type SetLayout = { layout: JsonValue, };
  */
 export type SetPalette = { palette: Palette, };
 
+/**
+ * One part of a job that has failed. It holds up none of the others.
+ */
+export type Setback = { subject: string, what: string, error: ApiError,
+/**
+ * In a row.
+ */
+attempts: number, failed_at: number,
+/**
+ * Null once it is parked: then only `upkeep.run` tries it.
+ */
+retry_at: number | null, };
+
 export type Settings = { default_agent: string | null, appearance: AppearanceSettings, terminal: TerminalSettings,
 /**
  * By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
@@ -1294,7 +1538,7 @@ keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in s
 /**
  * By model, in place of the built-in table's.
  */
-prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, };
+prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, upkeep: UpkeepSettings, limits: LimitSettings, };
 
 export type Setup = { state: SetupState, session: string | null,
 /**
@@ -1331,6 +1575,11 @@ export type Snooze = { session: string,
  * 0 ends a snooze.
  */
 seconds: number, };
+
+/**
+ * Starts it now, whatever the limits say, and answers with its session.
+ */
+export type StartLaunch = { subject: string, };
 
 export type StartSession = { task?: string,
 /**
@@ -1369,7 +1618,11 @@ sessions: number,
 /**
  * How many folders of worktrees are watched, and how many tasks have events yet to be handled.
  */
-watches: number, debounced: number, home: string, settings_file: string,
+watches: number, debounced: number,
+/**
+ * How many transactions have changed the database since the core started.
+ */
+writes: number, home: string, settings_file: string,
 /**
  * Why the settings cannot be read. Nothing new is launched until they can.
  */
@@ -1400,6 +1653,15 @@ export type StopSettings = {
 spare: Array<string>, };
 
 export type StoppedSession = { session: Session, report: StopReport, };
+
+/**
+ * A process that has outlived the session that started it.
+ */
+export type Stray = { pid: number, name: string, session: string, memory: number,
+/**
+ * It is on the list of programs that a stop spares.
+ */
+is_shared: boolean, };
 
 export type SupervisionSettings = {
 /**
@@ -1469,13 +1731,25 @@ landing: Landing | null,
  */
 created_at: number, closed_at: number | null, };
 
+export type TaskDisk = { task: string, bytes: number, };
+
+export type TaskLoad = { task: string | null, name: string, processes: number,
+/**
+ * In bytes. On Linux, shared pages are divided among those who share them.
+ */
+memory: number,
+/**
+ * 100 is one core.
+ */
+cpu_percent: number, };
+
 export type TaskSettings = { branch_prefix: string, worktree_folder: string | null,
 /**
  * Whether to fetch the base's upstream before each new task.
  */
 fetch: boolean, landing: LandingMethod, };
 
-export type TaskState = "creating" | "open" | "missing" | "closing" | "closed";
+export type TaskState = "queued" | "creating" | "open" | "missing" | "closing" | "closed";
 
 /**
  * A message on a terminal's channel, between its raw bytes.
@@ -1568,6 +1842,40 @@ export type Unattributed = { tokens: number, cost_usd: number, };
  */
 export type UndoLanding = { task: string, };
 
+export type UpkeepSettings = {
+/**
+ * Between runs of the jobs that are not hourly.
+ */
+every_hours: number,
+/**
+ * After their task has closed; and in an open task, beyond `turns_kept`.
+ */
+turn_days: number, turns_kept: number, scrollback_days: number,
+/**
+ * The most recently closed sessions, which stay whatever their age.
+ */
+scrollbacks_kept: number,
+/**
+ * For how long a removed worktree can be restored.
+ */
+removed_days: number, pasted_days: number,
+/**
+ * Whether failed removals are tried again, and orphaned worktrees removed.
+ */
+retry_removals: boolean,
+/**
+ * For the database as it was before a migration, or when it was found damaged.
+ */
+backup_days: number,
+/**
+ * The core's own log follows it from its next start.
+ */
+log_mb: number,
+/**
+ * For each thing that a job removes.
+ */
+timeout_seconds: number, };
+
 /**
  * The four buckets are disjoint, and reasoning is part of `output`.
  */
@@ -1609,6 +1917,8 @@ by_task: Array<NamedUsage>,
  */
 unattributed: Unattributed, prices: PriceSource, };
 
+export type Verdict = "passed" | "warning" | "failed";
+
 /**
  * What a viewer is told, in order with the raw bytes around it.
  */
@@ -1619,7 +1929,7 @@ export type View = { "type": "snapshot", size: Size,
 scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, } | { "type": "ended" };
 
 /**
- * Answers with the agent's session once the setup has let it start, and fails if it does not.
+ * Answers with the agent's session once the queue and the setup have let it start, and fails if it does not.
  */
 export type WaitForAgent = { task: string, };
 
@@ -1743,5 +2053,25 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   "core": {
     "idle_exit_seconds": 300
+  },
+  "upkeep": {
+    "every_hours": 24,
+    "turn_days": 14,
+    "turns_kept": 200,
+    "scrollback_days": 30,
+    "scrollbacks_kept": 20,
+    "removed_days": 14,
+    "pasted_days": 1,
+    "retry_removals": true,
+    "backup_days": 30,
+    "log_mb": 1,
+    "timeout_seconds": 300
+  },
+  "limits": {
+    "task_memory_mb": null,
+    "task_processes": null,
+    "working_tasks": null,
+    "free_memory_mb": 300,
+    "free_disk_mb": 100
   }
 };

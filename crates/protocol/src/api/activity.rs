@@ -200,7 +200,7 @@ pub struct WaitUntilIdle {
 }
 
 /// Closes a session, and reopens its conversation in a new one with the same folder, arguments and
-/// queue.
+/// queue. With no room it is listed by `launch.list`, and answers once it has started.
 #[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ResumeSession {

@@ -24,6 +24,8 @@ pub struct Status {
     /// How many folders of worktrees are watched, and how many tasks have events yet to be handled.
     pub watches: usize,
     pub debounced: usize,
+    /// How many transactions have changed the database since the core started.
+    pub writes: u64,
     pub home: PathBuf,
     pub settings_file: PathBuf,
     /// Why the settings cannot be read. Nothing new is launched until they can.

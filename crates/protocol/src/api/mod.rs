@@ -9,8 +9,10 @@ mod agents;
 mod diffs;
 mod documents;
 mod files;
+mod health;
 mod instance;
 mod landing;
+mod launches;
 mod projects;
 mod prompts;
 mod scripts;
@@ -19,6 +21,7 @@ mod sessions;
 mod settings;
 mod tasks;
 mod turns;
+mod upkeep;
 mod usage;
 mod worktrees;
 
@@ -34,8 +37,10 @@ pub use self::agents::*;
 pub use self::diffs::*;
 pub use self::documents::*;
 pub use self::files::*;
+pub use self::health::*;
 pub use self::instance::*;
 pub use self::landing::*;
+pub use self::launches::*;
 pub use self::projects::*;
 pub use self::prompts::*;
 pub use self::scripts::*;
@@ -44,6 +49,7 @@ pub use self::sessions::*;
 pub use self::settings::*;
 pub use self::tasks::*;
 pub use self::turns::*;
+pub use self::upkeep::*;
 pub use self::usage::*;
 pub use self::worktrees::*;
 use crate::{Result, Variables};
@@ -124,6 +130,11 @@ pub enum Event {
     UsageChanged,
     /// The settings, or the login shell's environment.
     SettingsChanged,
+    /// A job has begun or ended.
+    UpkeepChanged,
+    IncidentsChanged,
+    /// What waits for room to start, or why.
+    LaunchesChanged,
     /// The subscriber fell behind, so anything may have changed.
     Lagged,
     /// The user asked the core to exit. Clients do not start it again by themselves.
@@ -254,6 +265,7 @@ methods! {
     "session.start" StartSession -> Session, once;
     "session.restart" RestartSession -> Session, once;
     "session.resume" ResumeSession -> Session, once;
+    "session.resume_all" ResumeAll -> Vec<QueuedLaunch>, once;
     "session.rename" RenameSession -> Session, repeatable;
     "session.resize" ResizeSession -> (), repeatable;
     "session.capture" CaptureSession -> String, repeatable;
@@ -282,6 +294,19 @@ methods! {
     "usage.import" ImportUsage -> Imported, repeatable;
     "budget.list" ListBudgets -> Vec<Budget>, repeatable;
     "budget.set" SetBudget -> (), repeatable;
+
+    "launch.list" ListLaunches -> Vec<QueuedLaunch>, repeatable;
+    "launch.start" StartLaunch -> Session, once;
+    "launch.cancel" CancelLaunch -> (), repeatable;
+
+    "upkeep.list" ListJobs -> Vec<Job>, repeatable;
+    "upkeep.run" RunUpkeep -> Vec<JobRun>, repeatable;
+    "health.get" GetHealth -> Health, repeatable;
+    "health.disk" MeasureDisk -> DiskUse, repeatable;
+    "health.end_stray" EndStray -> crate::StopReport, repeatable;
+    "health.save_diagnostics" SaveDiagnostics -> PathBuf, repeatable;
+    "incident.list" ListIncidents -> Vec<Incident>, repeatable;
+    "incident.see" SeeIncidents -> (), repeatable;
 
     "file.locate" LocateFiles -> Vec<Option<PathBuf>>, repeatable;
     "file.open" OpenFile -> Option<Session>, once;

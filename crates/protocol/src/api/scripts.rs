@@ -89,7 +89,7 @@ pub struct StartWaitingAgent {
     pub task: String,
 }
 
-/// Answers with the agent's session once the setup has let it start, and fails if it does not.
+/// Answers with the agent's session once the queue and the setup have let it start, and fails if it does not.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct WaitForAgent {
     pub task: String,

@@ -58,6 +58,8 @@ pub struct Settings {
     pub git: GitSettings,
     pub stop: StopSettings,
     pub core: CoreSettings,
+    pub upkeep: UpkeepSettings,
+    pub limits: LimitSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -165,7 +167,7 @@ pub struct SupervisionSettings {
 impl Default for SupervisionSettings {
     fn default() -> Self {
         Self {
-            stall_seconds: seconds::<600>(),
+            stall_seconds: nonzero::<600>(),
             continue_after_rate_limit: false,
             keep_awake: false,
         }
@@ -227,7 +229,7 @@ pub struct EnvironmentSettings {
 
 impl Default for EnvironmentSettings {
     fn default() -> Self {
-        Self { allow: Vec::new(), login_timeout_seconds: seconds::<20>() }
+        Self { allow: Vec::new(), login_timeout_seconds: nonzero::<20>() }
     }
 }
 
@@ -261,7 +263,7 @@ pub struct GitSettings {
 impl Default for GitSettings {
     /// Long enough to check out a large repository with its LFS files.
     fn default() -> Self {
-        Self { timeout_seconds: seconds::<600>() }
+        Self { timeout_seconds: nonzero::<600>() }
     }
 }
 
@@ -280,11 +282,79 @@ pub struct CoreSettings {
 
 impl Default for CoreSettings {
     fn default() -> Self {
-        Self { idle_exit_seconds: seconds::<300>() }
+        Self { idle_exit_seconds: nonzero::<300>() }
     }
 }
 
-fn seconds<const N: u32>() -> NonZeroU32 {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct UpkeepSettings {
+    /// Between runs of the jobs that are not hourly.
+    pub every_hours: NonZeroU32,
+    /// After their task has closed; and in an open task, beyond `turns_kept`.
+    pub turn_days: u32,
+    pub turns_kept: NonZeroU32,
+    pub scrollback_days: u32,
+    /// The most recently closed sessions, which stay whatever their age.
+    pub scrollbacks_kept: u32,
+    /// For how long a removed worktree can be restored.
+    pub removed_days: u32,
+    pub pasted_days: u32,
+    /// Whether failed removals are tried again, and orphaned worktrees removed.
+    pub retry_removals: bool,
+    /// For the database as it was before a migration, or when it was found damaged.
+    pub backup_days: u32,
+    /// The core's own log follows it from its next start.
+    pub log_mb: NonZeroU32,
+    /// For each thing that a job removes.
+    pub timeout_seconds: NonZeroU32,
+}
+
+impl Default for UpkeepSettings {
+    fn default() -> Self {
+        Self {
+            every_hours: nonzero::<24>(),
+            turn_days: 14,
+            turns_kept: nonzero::<200>(),
+            scrollback_days: 30,
+            scrollbacks_kept: 20,
+            removed_days: 14,
+            pasted_days: 1,
+            retry_removals: true,
+            backup_days: 30,
+            log_mb: nonzero::<1>(),
+            timeout_seconds: nonzero::<300>(),
+        }
+    }
+}
+
+/// A megabyte is a million bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct LimitSettings {
+    /// A task that passes this, or the next, has its sessions stopped.
+    pub task_memory_mb: Option<NonZeroU32>,
+    pub task_processes: Option<NonZeroU32>,
+    /// New and resumed tasks wait while this many are at work.
+    pub working_tasks: Option<NonZeroU32>,
+    /// And while less than this is free. With 0 they never do.
+    pub free_memory_mb: u32,
+    pub free_disk_mb: u32,
+}
+
+impl Default for LimitSettings {
+    fn default() -> Self {
+        Self {
+            task_memory_mb: None,
+            task_processes: None,
+            working_tasks: None,
+            free_memory_mb: 300,
+            free_disk_mb: 100,
+        }
+    }
+}
+
+fn nonzero<const N: u32>() -> NonZeroU32 {
     const { NonZeroU32::new(N).expect("a default is never zero") }
 }
 

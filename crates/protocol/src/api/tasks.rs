@@ -49,6 +49,8 @@ pub struct Task {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskState {
+    /// It has a name and nothing on disk, and waits for room. `launch.list` says why.
+    Queued,
     /// Git is making the worktree. If that fails, the task disappears.
     Creating,
     Open,
@@ -71,7 +73,8 @@ pub enum Damage {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Kept {
-    /// The user chose to keep it. Otherwise removing it would have lost something.
+    /// The user chose to keep it. Otherwise upkeep removes it once nothing stands in the way, and
+    /// it has no uncommitted file or commit of its own.
     pub by_user: bool,
     /// Completes "the worktree was kept because ...".
     pub reason: String,
@@ -135,8 +138,8 @@ pub struct CreateTask {
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct CreatedTask {
     pub task: Task,
-    /// The setup's, if the agent waits for one.
-    pub session: Session,
+    /// The setup's, if the agent waits for one. Null if the task is queued.
+    pub session: Option<Session>,
 }
 
 /// Changes the name alone; the branch and folder keep theirs.
@@ -149,7 +152,7 @@ pub struct RenameTask {
 
 /// Stops the task's sessions, runs its teardown script, and removes its worktree so that it can be
 /// restored. If that cannot be done, it is refused and the task stays open. Closing a task that is
-/// still being created cancels it.
+/// queued or still being created cancels it.
 #[derive(Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CloseTask {
