@@ -93,6 +93,9 @@ const SUBJECTS = [
   "worktree",
   "review",
   "files",
+  "jobs",
+  "incidents",
+  "launches",
 ] as const;
 
 type Subject = (typeof SUBJECTS)[number];
@@ -110,6 +113,9 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   review_changed: ["review"],
   usage_changed: ["usage"],
   settings_changed: ["agents", "environment", "usage"],
+  upkeep_changed: ["jobs"],
+  incidents_changed: ["incidents"],
+  launches_changed: ["launches"],
   lagged: SUBJECTS,
   shutting_down: [],
 };

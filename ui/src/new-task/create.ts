@@ -58,7 +58,7 @@ export async function createEach(
     const result = await send(requestFor(agent, request));
     if ("error" in result) throw result.error;
     remember("tasks", result.task);
-    remember("sessions", result.session);
+    if (result.session) remember("sessions", result.session);
     showNotes(result.task);
     started.push(result.task);
   });
@@ -102,9 +102,9 @@ function finish(draft: Draft, result: Result, waiting: boolean): void {
   if ("error" in result) return giveBack({ ...draft, error: result.error }, waiting);
   const { task, session } = result;
   remember("tasks", task);
-  remember("sessions", session);
+  if (session) remember("sessions", session);
   // A setup's session names no agent.
-  changeLayout({ lastAgent: session.agent ?? draft.agent });
+  changeLayout({ lastAgent: session?.agent ?? draft.agent });
   showNotes(task);
   if (waiting) return showTask(task);
   if (currentPlace()?.task?.id === task.id) return;

@@ -30,6 +30,7 @@ function rank(session: Session): number {
 }
 
 const UNOPENED: Record<Exclude<Task["state"], "open" | "missing">, Status> = {
+  queued: { tone: "changing", word: "Queued" },
   creating: { tone: "changing", word: "Creating" },
   closing: { tone: "changing", word: "Closing" },
   closed: { tone: "kept", word: "Kept" },
