@@ -98,7 +98,7 @@ const SUBJECTS = [
   "launches",
 ] as const;
 
-type Subject = (typeof SUBJECTS)[number];
+export type Subject = (typeof SUBJECTS)[number];
 
 type List = Extract<Subject, "projects" | "tasks" | "sessions">;
 
@@ -127,8 +127,13 @@ export async function refresh(subjects: readonly Subject[] = SUBJECTS): Promise<
 
 async function askAgain(subject: Subject): Promise<void> {
   // Invalidating alone would accept a first answer that was on its way before the change.
-  await queryClient.cancelQueries({ queryKey: [subject] }, { revert: false, silent: true });
-  await queryClient.invalidateQueries({ queryKey: [subject] });
+  const queryKey = [subject];
+  await Promise.all([
+    queryClient.cancelQueries({ queryKey, type: "active" }, { revert: false, silent: true }),
+    // Nothing asks these again, and one that still counted as fetching would never be collected.
+    queryClient.cancelQueries({ queryKey, type: "inactive" }),
+  ]);
+  await queryClient.invalidateQueries({ queryKey });
 }
 
 /** Busy agents change it several times a second. */

@@ -4,6 +4,7 @@ import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import type { WindowEvent } from "../api/generated";
 import { refresh, STALE_AFTER } from "../api/queries";
+import { noteChanged, retryFailed } from "../api/renewal";
 import { subscribe } from "../api/window";
 import { registerCommands, useKeymap } from "../commands/registry";
 import { listenForShortcuts } from "../commands/run";
@@ -59,7 +60,7 @@ function onEvent(event: WindowEvent): void {
     case "core":
       if (event.event.type === "settings_changed") void loadSettings();
       if (event.event.type === "lagged") void catchUp();
-      else void refresh(STALE_AFTER[event.event.type]);
+      else noteChanged(STALE_AFTER[event.event.type]);
       return;
     case "open_project":
       void openProject(event.path);
@@ -71,6 +72,7 @@ function onEvent(event: WindowEvent): void {
 }
 
 async function catchUp(): Promise<void> {
+  retryFailed();
   void refresh();
   resyncTerminals();
   try {
