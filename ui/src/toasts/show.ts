@@ -22,6 +22,11 @@ export const toasts = Toast.createToastManager();
 const INFO_MS = 6000;
 /** Time to read it, think again and reach its button. */
 const OFFER_MS = 15_000;
+/** Warnings stay until they are dismissed, out of sight behind newer ones. */
+const MOST_OPEN = 50;
+
+/** Their ids, the latest last. */
+const open = new Set<string>();
 
 export function showToast({ id, title, lines = [], tone = "info", action }: Message): string {
   const lifetime = action ? OFFER_MS : INFO_MS;
@@ -31,6 +36,7 @@ export function showToast({ id, title, lines = [], tone = "info", action }: Mess
     description: lines.length > 0 && createElement(Prose, { text: lines.join("\n") }),
     type: tone,
     timeout: tone === "info" ? lifetime : 0,
+    onClose: () => open.delete(shown),
     actionProps: action && {
       children: action.label,
       onClick: () => {
@@ -39,6 +45,9 @@ export function showToast({ id, title, lines = [], tone = "info", action }: Mess
       },
     },
   });
+  open.delete(shown);
+  open.add(shown);
+  [...open].slice(0, -MOST_OPEN).forEach(dismissToast);
   return shown;
 }
 
