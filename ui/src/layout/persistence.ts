@@ -8,13 +8,15 @@ import { changeLayout, useLayout } from "./store";
 
 const SAVE_FAILED = "layout-not-saved";
 
-/** What the core holds; undefined until it has been read, so that defaults never replace it. */
+/** Undefined until it has been read, so that defaults never replace it. */
+let first: Layout | undefined;
+/** What the core is known to hold. */
 let saved: Layout | undefined;
 
 // Saved at once and not on a timer, as the app can be killed at any moment.
 const save = serially(async () => {
   const layout = useLayout.getState();
-  if (!saved || saved === layout) return;
+  if (!first || saved === layout) return;
   try {
     await call("layout.set", { layout: { ...layout, drafts: draftsThatFit(layout.drafts) } });
     saved = layout;
@@ -29,14 +31,18 @@ const save = serially(async () => {
 
 useLayout.subscribe(save);
 
-/** Reads the layout on the first connection; on later ones, saves what could not be saved. */
+/** Reads the layout on the first connection; on later ones, saves what has changed since. */
 export async function syncLayout(): Promise<void> {
-  if (saved) return save();
+  if (first) {
+    // A core that has rebuilt its database may hold an older one, without the unsaved edits.
+    if (saved !== first) saved = undefined;
+    return save();
+  }
   try {
     changeLayout(parseLayout(await call("layout.get", {})));
   } catch (error) {
     if (toApiError(error).kind === "disconnected") throw error;
     showFailure("The saved layout could not be read", error);
   }
-  saved = useLayout.getState();
+  first = saved = useLayout.getState();
 }
