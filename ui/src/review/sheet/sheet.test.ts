@@ -9,6 +9,7 @@ vi.mock("../../syntax/highlight", () => ({ isWorthHighlighting: () => false }));
 vi.mock("../../api/call", () => ({
   call: async (_method, { file }) => {
     asked.push(file.path);
+    if (!texts.has(file.new.id)) throw new Error("the core has gone");
     const hunks = [{ old_start: 0, old_count: 0, new_start: 0, new_count: file.added }];
     return { kind: "text", old: null, new: texts.get(file.new.id), hunks };
   },
@@ -139,4 +140,15 @@ test("the contents that are kept are bounded by number and by size", async () =>
   expect(await load(linesOf("small", 600).map((path) => added(path, ["x"])))).toBe(500);
   const line = "x".repeat(3_000_000);
   expect(await load(linesOf("large", 8).map((path) => added(path, [line])))).toBe(5);
+});
+
+test("a file that could not be read is read again with the next diff", async () => {
+  const file = added("unlucky");
+  const text = texts.get(file.new.id);
+  texts.delete(file.new.id);
+  const { sheet } = await open([file]);
+  expect(sheet.sections[0].content.kind).toBe("failed");
+  texts.set(file.new.id, text);
+  await sheet.prepare([file]);
+  expect(sheet.sections[0].content.kind).toBe("text");
 });

@@ -38,6 +38,9 @@ export class Supply {
     const shown = new Set(this.#near.flatMap(({ file, content }) => (content ? file.path : [])));
     const wanted = files.filter((file) => shown.has(file.path) || file === also);
     await Promise.all(wanted.map((file) => loadContent(this.task, file)));
+    const isMended = ({ content, file }: Section) =>
+      content?.kind === "failed" && keptContent(file);
+    for (const section of this.#near.filter(isMended)) this.change(() => section.release());
   }
 
   async #load(section: Section): Promise<void> {
