@@ -72,9 +72,9 @@ test("a hidden window follows its sessions, and reads no file until it is shown"
   expect(files.shown()).toBe(1);
 });
 
-test.each([noteChanged, refresh])("a question that was left is forgotten: %o", async (renew) => {
+test.each([noteChanged, refresh])("a left question is forgotten: %o", async (renew) => {
   watch(["worktree", "closed"], 50, { gcTime: 1000 }).leave();
-  void renew(["worktree"]);
+  await renew(["worktree"]);
   await vi.runAllTimersAsync();
   expect(queryClient.getQueryCache().getAll()).toHaveLength(0);
 });
