@@ -74,7 +74,7 @@ test("a hidden window follows its sessions, and reads no file until it is shown"
 
 test.each([noteChanged, refresh])("a left question is forgotten: %o", async (renew) => {
   watch(["worktree", "closed"], 50, { gcTime: 1000 }).leave();
-  await renew(["worktree"]);
+  renew(["worktree"]);
   await vi.runAllTimersAsync();
   expect(queryClient.getQueryCache().getAll()).toHaveLength(0);
 });
