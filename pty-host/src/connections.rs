@@ -9,11 +9,35 @@ use berth_protocol::{Error, ErrorKind, Result};
 use serde_json::Value;
 use tokio_util::task::TaskTracker;
 
+use crate::door::Door;
 use crate::log;
+use crate::pty::MendRequests;
 use crate::session::Session;
 
 /// `listening` tracks the connections that have the session's end still to hear.
-pub async fn accept(listener: Listener, session: Rc<Session>, listening: TaskTracker) {
+pub async fn accept(
+    listener: Listener,
+    (door, mut mending): (Rc<Door>, MendRequests),
+    session: Rc<Session>,
+    listening: TaskTracker,
+) {
+    let mut listener = Ok(listener);
+    loop {
+        match listener {
+            Ok(listener) => tokio::select! {
+                () = accept_each(&listener, &session, &listening) => {}
+                () = mending.next() => {}
+            },
+            Err(error) => {
+                log::line(error);
+                mending.next().await;
+            }
+        }
+        listener = door.mend(&session).await;
+    }
+}
+
+async fn accept_each(listener: &Listener, session: &Rc<Session>, listening: &TaskTracker) {
     loop {
         let connection = listener.accept(log::line).await;
         let (session, listening) = (session.clone(), listening.clone());

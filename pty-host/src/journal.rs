@@ -7,8 +7,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use berth_protocol::clock::now;
 use berth_protocol::frame::{Connection, FrameReader, FrameWriter};
-use berth_protocol::host::{Acknowledge, Entry, Event, now};
+use berth_protocol::host::{Acknowledge, Entry, Event};
 use berth_protocol::{Error, Home, Result, local};
 use tokio::sync::watch;
 
@@ -63,6 +64,10 @@ impl Journal {
         log::failure(state.append(Entry { number, at: now(), event }));
         self.last_number.send_replace(number);
         Some(number)
+    }
+
+    pub fn write_afresh(&self) -> io::Result<()> {
+        self.state.borrow_mut().rewrite()
     }
 
     pub fn last_number(&self) -> u64 {

@@ -11,16 +11,16 @@ use std::time::Duration;
 use berth_process::tree::{Spare, Tree};
 use berth_process::{LaunchError, check_folder};
 use berth_protocol::host::{Event, Exit, Launch, Started};
-use berth_protocol::local::Listener;
-use berth_protocol::{Error, ErrorKind, Home, Lock, Outcome, Result, StopReport};
+use berth_protocol::{Outcome, Result, StopReport};
 use berth_terminal::Terminal;
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, spawn_local};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::task::TaskTracker;
 
+use crate::door::Door;
 use crate::journal::Journal;
-use crate::pty::{Program, Pty, asked_to_quit};
+use crate::pty::{MendRequests, Program, Pty, asked_to_quit};
 use crate::saver::Saver;
 use crate::screen_watch::Watcher;
 use crate::session::Session;
@@ -41,7 +41,7 @@ pub struct Host {
     accepting: JoinHandle<()>,
     reading: JoinHandle<()>,
     listening: TaskTracker,
-    lock: Lock,
+    door: Rc<Door>,
 }
 
 /// Why the tree is to be ended.
@@ -55,10 +55,10 @@ impl Host {
     pub fn start(launch: Launch) -> Result<Self> {
         check_folder(&launch.cwd)?;
         let folder = launch.folder.clone();
-        let lock = Lock::acquire(&folder.lock())?.ok_or_else(|| {
-            Error::new(ErrorKind::Conflict, "this session already has a host", "Start a new one.")
-        })?;
-        let listener = Listener::bind(&folder.socket(), &lock)?;
+        let door = Rc::new(Door::new(folder.clone()));
+        let listener = door.open()?;
+        let mending = MendRequests::new()
+            .map_err(|cause| LaunchError::Spawn { program: launch.program.clone(), cause })?;
         let journal = Journal::create(folder.journal())?;
         // Before the tree, so that on Windows the console's own process is no member of it.
         let pty = Pty::open(launch.size.checked()?)?;
@@ -86,13 +86,13 @@ impl Host {
             spare: launch.spare,
             stop: watch::Sender::new(None),
         });
-        let record = serde_json::to_vec(&session.started).map_err(Error::protocol);
-        log::failure(record.and_then(|record| Home::write_private_file(&folder.record(), &record)));
+        log::failure(door.write_record(session.started));
         start_background_tasks(&session);
         let listening = TaskTracker::new();
         Ok(Self {
             accepting: spawn_local(connections::accept(
                 listener,
+                (door.clone(), mending),
                 session.clone(),
                 listening.clone(),
             )),
@@ -104,7 +104,7 @@ impl Host {
             program,
             tree,
             listening,
-            lock,
+            door,
         })
     }
 
@@ -132,7 +132,7 @@ impl Host {
         if timeout(FAREWELL, self.listening.wait()).await.is_err() {
             log::line("a viewer was too slow to see the end");
         }
-        drop(self.lock);
+        self.door.unlock();
     }
 
     async fn stop_running_program(&mut self, stop: &Stop) -> StopReport {

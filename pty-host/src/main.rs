@@ -7,13 +7,13 @@
 mod activity;
 mod backlog;
 mod connections;
+mod door;
 mod hooks;
 mod input;
 mod journal;
 mod life;
 mod loans;
 mod log;
-mod memory;
 mod pace;
 mod pty;
 mod saver;
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|panic| log::line(panic)));
-    memory::keep_small();
+    berth_process::memory::keep_small();
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     // A save's thread ends with the save, so that it does not wake later to do so.
     match runtime.enable_all().thread_keep_alive(Duration::ZERO).build() {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_process::blocking;
+use berth_process::{blocking, memory};
 use berth_protocol::Result;
 use berth_terminal::{OutputFile, Terminal};
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::{log, memory};
+use crate::log;
 
 /// After the first new output, so that a burst is saved in one piece.
 const DELAY: Duration = Duration::from_millis(200);
@@ -30,6 +30,11 @@ impl Saver {
     pub fn new(path: PathBuf) -> Self {
         let file = Arc::new(Mutex::new(OutputFile::new(path)));
         Self { file, is_stale: Cell::new(true), changed: Notify::new() }
+    }
+
+    pub async fn start_afresh(&self, path: PathBuf) {
+        *self.file.lock().await = OutputFile::new(path);
+        self.note_change();
     }
 
     pub fn note_change(&self) {

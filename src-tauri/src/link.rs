@@ -2,19 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use berth_client::{Client, Local};
+use berth_protocol::Home;
 use berth_protocol::window::{Link, WindowEvent};
-use berth_protocol::{ErrorKind, Home};
 use tauri::ipc::Channel;
 use tokio::sync::Notify;
-use tokio::time::sleep;
 
 use crate::{locked, log_failure};
-
-/// While the core is stopped, how often to look whether someone else has started one.
-const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 pub struct CoreLink {
     pub client: Client,
@@ -38,30 +33,7 @@ impl CoreLink {
     }
 
     async fn stay_connected(self: Arc<Self>) {
-        let transport = self.client.transport();
-        loop {
-            match self.client.connection().await {
-                Ok(api) => {
-                    transport.allow_starting_core(true);
-                    self.page.set_link(Link::Connected);
-                    api.closed().await;
-                    self.page.set_link(Link::Connecting);
-                    continue;
-                }
-                Err(error) if error.kind == ErrorKind::Disconnected => self.page.set_stopped(),
-                Err(error) => {
-                    transport.allow_starting_core(false);
-                    self.page.set_link(Link::Failed { error });
-                }
-            }
-            tokio::select! {
-                () = sleep(LOOK_AGAIN) => {}
-                () = self.start_requested.notified() => {
-                    transport.allow_starting_core(true);
-                    self.page.set_link(Link::Connecting);
-                }
-            }
-        }
+        self.client.stay_connected(&self.start_requested, |link| self.page.set_link(link)).await;
     }
 }
 
@@ -112,13 +84,6 @@ impl Page {
         let mut state = locked(&self.0);
         if state.link.replace(link.clone()).as_ref() != Some(&link) {
             state.send(WindowEvent::Link { link });
-        }
-    }
-
-    /// A core that failed to start is not running either, and the reason is the more useful.
-    fn set_stopped(&self) {
-        if !matches!(locked(&self.0).link, Some(Link::Failed { .. })) {
-            self.set_link(Link::Stopped);
         }
     }
 }

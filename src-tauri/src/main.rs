@@ -15,6 +15,7 @@ mod terminals;
 mod window;
 
 use std::error::Error;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -53,6 +54,11 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
+    let pid = std::process::id().to_string();
+    log_failure(
+        "recording its pid",
+        Home::write_private_file(&home.window_record(), pid.as_bytes()),
+    );
     // First, so that the core starts while the webview does.
     let link = CoreLink::start(home.clone());
     raise.project.into_iter().for_each(|path| link.page.open_project(path));
@@ -98,6 +104,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// For a failure that the window outlives, and that the page cannot be told about.
 fn log_failure<T>(what: &str, result: Result<T, impl std::fmt::Display>) {
     if let Err(cause) = result {
-        eprintln!("berth-desktop: {what}: {cause}");
+        // Not `eprintln!`, which panics on a full disk.
+        drop(writeln!(std::io::stderr(), "berth-desktop: {what}: {cause}"));
     }
 }

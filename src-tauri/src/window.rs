@@ -26,8 +26,23 @@ pub fn create(app: &App, home: &Home) -> tauri::Result<WebviewWindow> {
     #[cfg(target_os = "linux")]
     keep_carets_steady();
     let window = builder.build()?;
+    #[cfg(target_os = "linux")]
+    window.with_webview(|webview| reload_after_a_crash(&webview.inner()))?;
     geometry.keep_saved(&window, home);
     Ok(window)
+}
+
+/// As when the system has killed the page for its memory. The core has all that it showed.
+#[cfg(target_os = "linux")]
+fn reload_after_a_crash(webview: &webkit2gtk::WebView) {
+    use webkit2gtk::WebViewExt;
+    // So that a page which always crashes does not take a whole core for it.
+    const PAUSE: std::time::Duration = std::time::Duration::from_secs(1);
+    webview.connect_web_process_terminated(|webview, reason| {
+        crate::log_failure("the page's process ended", Err::<(), _>(format!("{reason:?}")));
+        let webview = webview.clone();
+        gtk::glib::timeout_add_local_once(PAUSE, move || webview.reload());
+    });
 }
 
 /// WebKitGTK wakes for each blink of a caret, even of a terminal's hidden one, and at every frame

@@ -31,6 +31,7 @@ fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         Some(Command::Completions { shell }) => return print::text(&arguments::completions(shell)),
         Some(Command::Core { supervise: true }) => return berth_core::supervise(&Home::from_env()?),
+        Some(Command::Core { supervise: false }) => berth_process::memory::keep_small(),
         _ => {}
     }
     let mut runtime = tokio::runtime::Builder::new_current_thread();

@@ -50,6 +50,28 @@ pub fn word(value: &impl Serialize) -> String {
     serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or("").replace('_', " ")
 }
 
+/// In the powers of ten that the settings use.
+pub fn bytes(count: u64) -> String {
+    match count {
+        0..1000 => format!("{count} B"),
+        1000..999_500 => format!("{:.0} kB", count as f64 / 1e3),
+        999_500..999_950_000 => format!("{:.1} MB", count as f64 / 1e6),
+        _ => format!("{:.1} GB", count as f64 / 1e9),
+    }
+}
+
+/// Such as `3 h ago` or `in 2 d`.
+pub fn moment(at: u64) -> String {
+    let now = berth_protocol::clock::now();
+    let span = match now.abs_diff(at) / 60_000 {
+        0 => return "now".to_owned(),
+        minutes @ 1..120 => format!("{minutes} min"),
+        minutes @ 120..2880 => format!("{} h", minutes / 60),
+        minutes => format!("{} d", minutes / 1440),
+    };
+    if at > now { format!("in {span}") } else { format!("{span} ago") }
+}
+
 pub fn stream_error(stream: &str, cause: io::Error) -> Error {
     let message = format!("standard {stream} failed: {cause}");
     Error::new(ErrorKind::Invalid, message, "Check where it is redirected.")

@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use berth_protocol::api::{Call, Event, Hello, Incoming, Purpose, VERSION, Welcome};
 use berth_protocol::frame::{Connection, FrameReader, FrameWriter};
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::{Backoff, Error, ErrorKind, Result};
 use serde_json::Value;
 use tokio::sync::{Mutex, mpsc, oneshot};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use crate::transport::{Endpoint, Transport};
 
 /// A paused core is waited for this long. It is never replaced, since it holds the lock.
 const PATIENCE: Duration = Duration::from_secs(120);
-const RETRY_PAUSE: Duration = Duration::from_millis(5);
+const FIRST_PAUSE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// Connections in a row that end before the welcome, which takes about ten seconds.
+const MAX_DROPS: u32 = 14;
 /// Calls that wait to be written. Further callers wait their turn.
 const QUEUE: usize = 64;
 
@@ -54,13 +57,15 @@ impl Api {
 pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result<Connection> {
     let hello = Hello { version: VERSION, purpose };
     let attempts = async {
-        loop {
+        let mut backoff = Backoff::new(FIRST_PAUSE, LONGEST_PAUSE);
+        while backoff.failures() < MAX_DROPS {
             let mut connection = transport.open(Endpoint::Core).await?;
             match connection.ask::<Welcome>(&hello).await {
-                Err(error) if error.kind == ErrorKind::Disconnected => sleep(RETRY_PAUSE).await,
+                Err(error) if error.kind == ErrorKind::Disconnected => backoff.pause().await,
                 welcome => return welcome.map(|_| connection),
             }
         }
+        Err(keeps_dropping(MAX_DROPS))
     };
     timeout(PATIENCE, attempts).await.map_err(|_| {
         let message = format!("the core has not answered for {} s", PATIENCE.as_secs());
@@ -70,6 +75,13 @@ pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result
             "If `berth core` was paused, resume it. Killing it is safe too: sessions carry on.",
         )
     })?
+}
+
+pub(crate) fn keeps_dropping(times: u32) -> Error {
+    let message = format!("the core has dropped the connection {times} times in a row");
+    let remedy =
+        "Its log, logs/core.log in the state folder, says why. Sessions carry on meanwhile.";
+    Error::new(ErrorKind::Launch, message, remedy)
 }
 
 /// Ending drops every reply channel, which tells each caller that the core went away.

@@ -3,6 +3,7 @@
 mod api;
 mod client;
 mod install;
+mod link;
 mod loan;
 mod local;
 mod streams;

@@ -8,7 +8,7 @@ use berth_process::environment::{self, AllowList};
 use berth_process::{LaunchError, blocking, detach, tree};
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{SESSION_VARIABLE, Started};
-use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, local};
+use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
@@ -90,6 +90,7 @@ impl Local {
         let mut command = Command::new(&program);
         command.args(["core", "--supervise"]).current_dir(self.home.state()).env_clear().envs(env);
         command.envs(self.home.variable().map(|home| (Home::VARIABLE, home)));
+        command.envs(clock::inherited());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(detach::spawn(&mut command).map_err(|cause| LaunchError::Spawn { program, cause })?)
     }

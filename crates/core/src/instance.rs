@@ -1,20 +1,21 @@
 //! The core's own life: starting, going idle, and shutting down.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use berth_process::tree;
-use berth_protocol::api::Status;
+use berth_process::{files, tree};
+use berth_protocol::api::{IncidentKind, Status};
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Home, Lock, RELEASE, Result, StopReport};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::settings;
+use crate::incidents::{self, Report};
 use crate::store::Store;
 use crate::{
-    Core, api, awake, budgets, landing, logging, notifications, sessions, supervisor, tasks, turns,
-    usage, worktrees,
+    Core, api, awake, budgets, governor, landing, launches, logging, notifications, restoration,
+    sessions, settings, supervisor, tasks, turns, upkeep, worktrees,
 };
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
@@ -24,49 +25,94 @@ const WORK_GRACE: Duration = Duration::from_secs(10);
 pub async fn run(home: Home) -> Result<()> {
     home.create()?;
     let Some(lock) = Lock::acquire(&home.core_lock())? else { return Ok(()) };
-    logging::start(&home);
+    let log_mb = settings::load(&home).await.unwrap_or_default().upkeep.log_mb.get();
+    logging::start(&home, log_mb as usize * launches::MEGABYTE as usize);
     let listener = Listener::bind(&home.core_socket(), &lock)?;
-    let core = match start(home).await {
-        Ok(core) => core,
-        Err(error) => {
-            // Not a crash: starting again would fail the same way.
-            tracing::error!("cannot start: {}", error.message);
-            return api::refuse_next_client(&listener, &error).await;
-        }
+    let core = match Store::open(&home) {
+        Ok(store) => Core::new(home, store),
+        Err(error) => return refuse(&listener, &error).await,
     };
+    let damaged = core.store.condition.damaged.clone();
+    damaged.run_until_cancelled(live(&core, listener)).await.unwrap_or_else(|| {
+        tracing::error!("the database is damaged, and the next core will restore it");
+        Err(Error::new(
+            ErrorKind::Storage,
+            "the database is damaged",
+            "Start Berth again, which restores it.",
+        ))
+    })
+}
+
+/// Not a crash: starting again would fail the same way.
+async fn refuse(listener: &Listener, error: &Error) -> Result<()> {
+    tracing::error!("cannot start: {}", error.message);
+    api::refuse_next_client(listener, error).await
+}
+
+async fn live(core: &Arc<Core>, listener: Listener) -> Result<()> {
+    if let Err(error) = start(core).await {
+        return refuse(&listener, &error).await;
+    }
     tracing::info!(release = RELEASE, pid = std::process::id(), "started");
     let clients = watch::Sender::new(());
     let exit_when_idle = async {
-        idle(&core, &clients).await;
+        idle(core, &clients).await;
         core.closing.cancel();
         core.finished.cancel();
         std::future::pending().await
     };
     tokio::select! {
-        () = api::serve(&core, listener, &clients) => {}
+        () = api::serve(core, listener, &clients) => {}
         () = exit_when_idle => {}
     }
     tracing::info!("exiting");
+    let marker = core.home.core_marker();
+    logging::failure(
+        "exiting",
+        files::delete(&marker).map_err(|it| Error::file("remove", &marker, it)),
+    );
     Ok(())
 }
 
-async fn start(home: Home) -> Result<Arc<Core>> {
-    let store = Store::open(&home.database())?;
-    let core = Core::new(home, store);
+async fn start(core: &Arc<Core>) -> Result<()> {
     empty_scratch(&core.home).await;
-    core.login.refresh(&core);
-    settings::recall(&core).await;
+    core.login.refresh(core);
+    settings::recall(core).await;
+    incidents::recall(core).await;
+    start_services(core);
+    report_crash(core).await;
+    restoration::finish(core).await?;
+    logging::failure("halting resumes", launches::reconcile(core).await);
+    sessions::adopt(core).await?;
+    core.beside("looking for hosts", |core| async move { sessions::adopt_unrecorded(&core).await });
+    tasks::reconcile(core).await?;
+    landing::reconcile(core).await?;
+    turns::reconcile(core).await?;
+    worktrees::start_watching(core).await?;
+    tokio::spawn(launches::keep_launching(core.clone()));
+    upkeep::keep_up(core).await;
+    Ok(())
+}
+
+/// Each runs for as long as the core does.
+fn start_services(core: &Arc<Core>) {
     tokio::spawn(settings::announce_edits(core.clone()));
     tokio::spawn(notifications::keep_notifying(core.clone()));
     tokio::spawn(budgets::keep_reviewing(core.clone()));
     tokio::spawn(awake::keep_awake(core.clone()));
-    sessions::adopt(&core).await?;
-    tokio::spawn(usage::keep_forgetting(core.clone()));
-    tasks::reconcile(&core).await?;
-    landing::reconcile(&core).await?;
-    turns::reconcile(&core).await?;
-    worktrees::start_watching(&core).await?;
-    Ok(core)
+    tokio::spawn(incidents::keep_saving(core.clone()));
+    tokio::spawn(incidents::keep_reporting_storage(core.clone()));
+    tokio::spawn(governor::keep_governing(core.clone()));
+}
+
+async fn report_crash(core: &Core) {
+    let marker = core.home.core_marker();
+    if marker.exists() {
+        let text = "Berth's core ended unexpectedly, and has been started again. What it had begun is finished or taken back.";
+        incidents::report(core, Report::new(IncidentKind::CoreRestarted, text.to_owned())).await;
+    } else {
+        logging::failure("marking the start", Home::write_private_file(&marker, b""));
+    }
 }
 
 /// Of what a core that was killed has left there.
@@ -78,7 +124,7 @@ async fn empty_scratch(home: &Home) {
             .read_dir()
             .map_err(failed)?
             .flatten()
-            .try_for_each(|it| std::fs::remove_dir_all(it.path()))
+            .try_for_each(|it| files::delete(&it.path()))
             .map_err(failed)
     };
     logging::failure("clearing up", berth_process::blocking(empty).await);
@@ -96,7 +142,8 @@ async fn idle(core: &Core, clients: &watch::Sender<()>) {
             () = sleep(Duration::from_secs(wait.get().into())) => true,
         };
         drop(arrivals);
-        if is_quiet && clients.is_closed() && core.hosts.ids().is_empty() && core.work.is_empty() {
+        let has_work = !core.work.is_empty() || core.launches.is_waiting();
+        if is_quiet && clients.is_closed() && core.hosts.ids().is_empty() && !has_work {
             return;
         }
     }
@@ -116,6 +163,7 @@ pub async fn status(core: &Core) -> Result<Status> {
         pids: [core_pid].into_iter().chain(supervisor_pid).chain(host_pids).collect(),
         watches: core.watches.count(),
         debounced: core.watches.debounced(),
+        writes: core.store.condition.writes.load(Ordering::Relaxed),
         home: core.home.state().to_owned(),
         settings_file: core.home.settings().to_owned(),
         settings_error: settings::load(&core.home).await.err(),
@@ -125,6 +173,7 @@ pub async fn status(core: &Core) -> Result<Status> {
 pub async fn shutdown(core: &Arc<Core>) -> Result<StopReport> {
     core.closing.cancel();
     core.work.close();
+    logging::failure("halting what is queued", launches::halt_for_shutdown(core).await);
     let mut report = sessions::end_all(core).await?;
     if timeout(WORK_GRACE, core.work.wait()).await.is_err() {
         tracing::warn!("exiting with work unfinished");

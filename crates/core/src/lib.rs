@@ -12,15 +12,20 @@ mod budgets;
 mod cancellations;
 mod documents;
 mod files;
+mod governor;
+mod health;
 mod ids;
+mod incidents;
 mod instance;
 mod landing;
+mod launches;
 mod logging;
 mod notifications;
 mod paths;
 mod projects;
 mod prompts;
 mod queues;
+mod restoration;
 mod review;
 mod scripts;
 mod search;
@@ -30,6 +35,7 @@ mod store;
 mod supervisor;
 mod tasks;
 mod turns;
+mod upkeep;
 mod usage;
 mod window;
 mod worktrees;
@@ -53,6 +59,7 @@ struct Core {
     /// For work that outlasts the call that starts it.
     itself: Weak<Core>,
     home: Home,
+    started_at: u64,
     store: store::Store,
     events: broadcast::Sender<Event>,
     settings: settings::LastReadable,
@@ -68,6 +75,9 @@ struct Core {
     watched: activity::Watched,
     budgets: budgets::Budgets,
     notifier: notifications::Notifier,
+    incidents: incidents::Incidents,
+    launches: launches::Launches,
+    upkeep: upkeep::Upkeep,
     /// By the id of a project, task or session, for changes that must not overlap.
     queues: queues::Queues,
     /// Changes under way, which a shutdown lets finish.
@@ -83,6 +93,7 @@ impl Core {
         Arc::new_cyclic(|itself| Self {
             itself: itself.clone(),
             home,
+            started_at: berth_protocol::clock::now(),
             store,
             events: broadcast::Sender::new(EVENT_BACKLOG),
             settings: Default::default(),
@@ -97,6 +108,9 @@ impl Core {
             watched: Default::default(),
             budgets: Default::default(),
             notifier: Default::default(),
+            incidents: Default::default(),
+            launches: Default::default(),
+            upkeep: Default::default(),
             queues: Default::default(),
             work: TaskTracker::new(),
             closing: CancellationToken::new(),

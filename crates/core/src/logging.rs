@@ -7,13 +7,12 @@ use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 
-const FILE_BYTES: usize = 1_000_000;
 const OLD_FILES: usize = 3;
 
-pub fn start(home: &Home) {
+pub fn start(home: &Home, bytes: usize) {
     let mut options = local::private_file();
     options.read(true).create(true).append(true);
-    let (path, limit) = (home.logs().join("core.log"), ContentLimit::BytesSurpassed(FILE_BYTES));
+    let (path, limit) = (home.logs().join("core.log"), ContentLimit::BytesSurpassed(bytes));
     let file =
         FileRotate::new(path, AppendCount::new(OLD_FILES), limit, Compression::None, Some(options));
     tracing_subscriber::fmt().with_writer(Mutex::new(file)).with_target(false).init();

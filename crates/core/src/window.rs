@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::store::window_state;
 use crate::{Core, logging, sessions};
 
-const LAYOUT: &str = "layout";
+pub const LAYOUT: &str = "layout";
 const PALETTE: &str = "palette";
 /// A layout of 250 sessions takes about 20 kB.
 const MAX_LAYOUT: usize = 1 << 20;

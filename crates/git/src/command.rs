@@ -51,7 +51,9 @@ impl From<GitError> for Error {
             GitError::Cancelled { .. } => "Try again when you want it.",
             GitError::Unreadable { .. } => "Check that it exists and that you may read it.",
         };
-        Self::new(ErrorKind::Git, error.to_string(), remedy)
+        let is_late = matches!(error, GitError::TimedOut { .. });
+        let kind = if is_late { ErrorKind::TimedOut } else { ErrorKind::Git };
+        Self::new(kind, error.to_string(), remedy)
     }
 }
 
@@ -97,6 +99,12 @@ impl Git {
     /// The same, with every command ended once `cancel` fires.
     pub fn until(&self, cancel: CancellationToken) -> Self {
         Self { cancel, ..self.clone() }
+    }
+
+    /// Such as `2.47.3`.
+    pub async fn version(&self) -> Result<String> {
+        let said = self.text(&self.scratch, &["version"]).await?;
+        Ok(said.split(' ').nth(2).unwrap_or(&said).to_owned())
     }
 
     pub(crate) fn with(&self, name: &str, value: impl AsRef<OsStr>) -> Self {

@@ -1,7 +1,7 @@
 //! Commits and refs of Berth's own, and how commits are related.
 
 use crate::Place;
-use crate::command::{Result, trimmed};
+use crate::command::{Result, refused, trimmed};
 
 /// On one command line, which Windows limits to 32,000 characters.
 const MAX_PARENTS: usize = 200;
@@ -56,6 +56,35 @@ impl Place {
             id,
         ])
         .await
+    }
+
+    /// The names, as [`Self::pin`] takes them, of those under this one.
+    pub async fn pins(&self, under: &str) -> Result<Vec<String>> {
+        let pattern = format!("refs/berth/{under}/");
+        let listed = self.text(&["for-each-ref", "--format=%(refname:lstrip=2)", &pattern]).await?;
+        Ok(listed.lines().map(str::to_owned).collect())
+    }
+
+    /// Deletes the doomed ones, and succeeds only once git lists none of them.
+    pub async fn unpin(&self, under: &str, is_doomed: impl Fn(&str) -> bool) -> Result<()> {
+        let doomed = async || {
+            let names = self.pins(under).await?.into_iter().filter(|name| is_doomed(name));
+            Result::Ok(names.map(|name| format!("delete refs/berth/{name}\n")).collect::<String>())
+        };
+        let orders = doomed().await?;
+        if orders.is_empty() {
+            return Ok(());
+        }
+        // Never through a symbolic ref, which could lead to a branch.
+        let args = ["-c", "core.hooksPath=/dev/null", "update-ref", "--no-deref", "--stdin"];
+        self.bytes(&args, orders.as_bytes()).await?;
+        match doomed().await?.is_empty() {
+            true => Ok(()),
+            false => refused(
+                format!("refs under refs/berth/{under} are still there after their deletion"),
+                "Run `git fsck` in the repository.",
+            ),
+        }
     }
 
     pub async fn empty_tree(&self) -> Result<String> {

@@ -53,14 +53,18 @@ impl Place {
     /// Gives its tip.
     pub async fn fetch_pull_request(&self, number: u32) -> Result<String> {
         let remote = self.remote_among(&["upstream", "origin"]).await?;
-        let local = format!("refs/berth/pull-requests/{number}");
+        let own = self.git.scratch_folder()?;
+        let name = own.path().file_name().unwrap_or_default().to_string_lossy().replace('.', "");
+        let local = format!("refs/berth/fetching/{name}");
         for kind in PULL_REQUEST_REFS {
             match self.fetch(&remote, &format!("+refs/{kind}/{number}/head:{local}")).await {
                 Err(GitError::Failed { message, .. })
                     if message.contains(&format!("refs/{kind}/")) => {}
                 fetched => {
                     fetched?;
-                    return self.text(&["rev-parse", &local]).await;
+                    // Git keeps it for two weeks even so, and by then it has its task's branch.
+                    let tip = self.text(&["rev-parse", &local]).await?;
+                    return self.unpin("fetching", |pin| pin.ends_with(&name)).await.map(|()| tip);
                 }
             }
         }

@@ -16,6 +16,8 @@ pub struct Status {
     pub files: u32,
     /// Differs when `HEAD`, the index or a file that is not ignored has changed.
     pub fingerprint: u64,
+    /// Of each of those files, its size and when it was last written.
+    pub written: Vec<(u64, Option<std::time::SystemTime>)>,
 }
 
 /// A path that differs between `HEAD`, the index and the folder.
@@ -95,17 +97,19 @@ fn read_entry(record: &[u8]) -> Option<Entry> {
 fn summarise(Walk { mut summary, entries, output }: Walk, top: &Path) -> Status {
     let mut hasher = DefaultHasher::new();
     output.hash(&mut hasher);
+    let mut written = Vec::new();
     for entry in &entries {
         summary.staged += u32::from(entry.is_staged);
         summary.unstaged += u32::from(entry.is_unstaged);
         summary.conflicted.extend(entry.is_conflicted.then(|| paths::to_text(&entry.path)));
         // A second edit of a file leaves its line of the status as it was.
         let found = top.join(paths::native(&entry.path)).symlink_metadata().ok();
-        found.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+        written.extend(found.map(|file| (file.len(), file.modified().ok())));
     }
+    written.hash(&mut hasher);
     if let Some(folder) = record::git_folder(top) {
         summary.operation = record::operation(&folder).map(str::to_owned);
         summary.locked_since = record::locked_since(&folder);
     }
-    Status { summary, files: entries.len() as u32, fingerprint: hasher.finish() }
+    Status { summary, files: entries.len() as u32, fingerprint: hasher.finish(), written }
 }

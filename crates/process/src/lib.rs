@@ -1,7 +1,13 @@
 //! Running a child: what it may see, how it ended, and ending everything that it started.
 
+pub mod ceiling;
 pub mod detach;
 pub mod environment;
+pub mod files;
+#[cfg(windows)]
+mod job;
+pub mod load;
+pub mod memory;
 mod program;
 mod run;
 mod shell;

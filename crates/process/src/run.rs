@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::tree::{Spare, Tree};
-use crate::{LaunchError, check_folder, find_program};
+use crate::{LaunchError, blocking, check_folder, find_program};
 
 /// For each stream. The paths of a million files fit.
 const MAX_OUTPUT: u64 = 256 << 20;
@@ -42,8 +42,12 @@ pub struct Finished {
 
 impl Run<'_> {
     pub async fn finish(self) -> Result<Finished, LaunchError> {
-        check_folder(self.cwd)?;
-        let program = find_program(self.program, self.env, self.cwd)?;
+        // A mount that hangs must not stop the caller's other work. The start itself stays on this
+        // thread, since the child is told when the thread that started it ends.
+        let (name, env, cwd) = (self.program.to_owned(), self.env.clone(), self.cwd.to_owned());
+        let program =
+            blocking(move || check_folder(&cwd).and_then(|()| find_program(&name, &env, &cwd)))
+                .await?;
         let mut command = Command::new(&program);
         command
             .args(&self.args)

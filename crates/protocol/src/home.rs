@@ -116,6 +116,16 @@ impl Home {
         self.state.join("scratch")
     }
 
+    /// Copies of the database, and the changes to it since the latest.
+    pub fn backups(&self) -> PathBuf {
+        self.state.join("backups")
+    }
+
+    /// What the window and its webview print, if `berth` has opened it.
+    pub fn window_log(&self) -> PathBuf {
+        self.logs().join("window.log")
+    }
+
     pub fn logs(&self) -> PathBuf {
         self.state.join("logs")
     }
@@ -145,6 +155,16 @@ impl Home {
 
     pub fn core_lock(&self) -> PathBuf {
         self.run().join("core.lock")
+    }
+
+    /// There while a core runs, and after one that did not exit in order.
+    pub fn core_marker(&self) -> PathBuf {
+        self.run().join("core.running")
+    }
+
+    /// The window's pid, which counts only while its lock is held.
+    pub fn window_record(&self) -> PathBuf {
+        self.run().join("window.pid")
     }
 
     pub fn supervisor_lock(&self) -> PathBuf {

@@ -310,8 +310,3 @@ pub enum View {
     #[ts(skip)]
     Unknown,
 }
-
-/// Milliseconds since 1970, the form of every time that Berth stores or sends.
-pub fn now() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
-}

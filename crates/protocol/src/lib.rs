@@ -5,6 +5,8 @@
 //! by an older peer.
 
 pub mod api;
+mod backoff;
+pub mod clock;
 mod error;
 pub mod frame;
 mod home;
@@ -16,6 +18,7 @@ mod outcome;
 mod terminal;
 pub mod window;
 
+pub use backoff::Backoff;
 pub use error::{Error, ErrorKind, Result};
 pub use home::{Home, SessionFolder};
 pub use lock::Lock;

@@ -7,7 +7,7 @@ mod os;
 use berth_protocol::{Error, ErrorKind, Result, Size};
 use portable_pty::{PtyPair, PtySize};
 
-pub use self::os::{Borrowed, Program, Pty, asked_to_quit, has_job_ended};
+pub use self::os::{Borrowed, MendRequests, Program, Pty, asked_to_quit, has_job_ended};
 
 fn open_pair(size: Size) -> Result<PtyPair> {
     portable_pty::native_pty_system().openpty(pty_size(size)).map_err(failure)

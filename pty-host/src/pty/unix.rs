@@ -205,3 +205,16 @@ pub async fn asked_to_quit() -> io::Result<()> {
     signal(SignalKind::terminate())?.recv().await;
     Ok(())
 }
+
+/// The core's requests for files that have been deleted.
+pub struct MendRequests(tokio::signal::unix::Signal);
+
+impl MendRequests {
+    pub fn new() -> io::Result<Self> {
+        signal(SignalKind::user_defined1()).map(Self)
+    }
+
+    pub async fn next(&mut self) {
+        self.0.recv().await;
+    }
+}

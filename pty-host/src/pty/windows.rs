@@ -155,3 +155,16 @@ impl Borrowed {
 pub fn has_job_ended(_: u32) -> bool {
     false
 }
+
+/// None ever comes.
+pub struct MendRequests;
+
+impl MendRequests {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub async fn next(&mut self) {
+        std::future::pending().await
+    }
+}

@@ -1868,6 +1868,10 @@ retry_removals: boolean,
  */
 backup_days: number,
 /**
+ * For the ids by which a call is counted once. An import skips calls from before those.
+ */
+call_days: number,
+/**
  * The core's own log follows it from its next start.
  */
 log_mb: number,
@@ -2064,6 +2068,7 @@ export const DEFAULT_SETTINGS: Settings = {
     "pasted_days": 1,
     "retry_removals": true,
     "backup_days": 30,
+    "call_days": 400,
     "log_mb": 1,
     "timeout_seconds": 300
   },

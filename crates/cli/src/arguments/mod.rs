@@ -86,6 +86,26 @@ pub enum Command {
     Env(EnvArguments),
     /// Show Berth's own processes and folders
     Status,
+    /// Run every job of upkeep now, and say what each has removed
+    ///
+    /// They also run by themselves. `berth doctor` shows each one's rule and last result.
+    Gc {
+        /// Only say what would be removed
+        #[arg(long)]
+        dry_run: bool,
+        /// Run this job alone
+        #[arg(long, value_name = "NAME", value_parser = ["worktrees", "removed", "turns", "scrollback", "files", "logs", "database", "trends"])]
+        job: Option<String>,
+    },
+    /// Check the set-up, and show what Berth and each task use
+    Doctor {
+        /// Leave out disk by task and reclaimable space, which take a walk of every worktree
+        #[arg(long)]
+        quick: bool,
+        /// Write a file for a bug report, with no secrets, names or terminal text
+        #[arg(long, conflicts_with = "quick")]
+        bundle: bool,
+    },
     /// Stop every session, then the core
     Shutdown,
     /// Print a completion script for a shell
@@ -136,7 +156,15 @@ pub enum SessionCommand {
     /// Stop a session and run its program again, without the first prompt
     Restart { id: String },
     /// Reopen an agent's conversation in a new session, as after a reboot
-    Resume { id: String },
+    ///
+    /// With too little memory or disk, or too many tasks at work, it waits its turn.
+    Resume {
+        #[arg(required_unless_present = "all")]
+        id: Option<String>,
+        /// Queue every agent that a reboot, a crash or a shutdown has ended; a few start at a time
+        #[arg(long, conflicts_with = "id")]
+        all: bool,
+    },
     /// Rename a session
     Rename { id: String, name: String },
 }

@@ -20,11 +20,11 @@ pub enum TaskCommand {
     },
     /// Rename a task; its branch and folder keep their names
     Rename { id: String, name: String },
-    /// Start the agent that waits for a task's setup, without waiting any longer
+    /// Start a queued task, or the agent that waits for a task's setup, without waiting any longer
     Start { id: String },
     #[command(flatten)]
     Work(WorkCommand),
-    /// Stop a task's sessions, and remove its worktree so that it can be restored for 14 days
+    /// Stop a task's sessions, and remove its worktree so that it can be restored for a time
     Close {
         #[command(flatten)]
         removal: RemovalArguments,
@@ -32,7 +32,7 @@ pub enum TaskCommand {
         #[arg(long, conflicts_with_all = ["delete_branch", "no_teardown"])]
         keep: bool,
     },
-    /// Remove a worktree that was kept, so that it can be restored for 14 days
+    /// Remove a worktree that was kept, so that it can be restored for a time
     Release(RemovalArguments),
     /// Bring a closed task back, with its worktree as it was
     Restore { id: String },
@@ -87,6 +87,9 @@ pub struct NewTaskArguments {
     /// The agent's first prompt; a shell or a plain command finds it in BERTH_PROMPT
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub prompt: Option<String>,
+    /// Return at once, also if the task is queued or being set up
+    #[arg(long)]
+    pub no_wait: bool,
     /// A command to run instead of an agent; with --agent, further arguments for it
     #[arg(last = true)]
     pub argv: Vec<String>,

@@ -4,7 +4,7 @@ use berth_protocol::api::{
     Activity, AnswerRequest, Dismiss, ExplainActivity, Explanation, InterruptSession, ListSessions,
     ListTasks, Session, SessionScope, Snooze, Task,
 };
-use berth_protocol::{Result, host};
+use berth_protocol::{Result, clock};
 use serde_json::json;
 
 use super::Berth;
@@ -89,7 +89,7 @@ fn explain(Explanation { activity, changes, background }: &Explanation) -> Vec<S
 }
 
 fn age(time: u64) -> String {
-    match host::now().saturating_sub(time) / 1000 {
+    match clock::now().saturating_sub(time) / 1000 {
         seconds @ ..60 => format!("{seconds} s"),
         seconds @ ..7200 => format!("{} min", seconds / 60),
         seconds => format!("{} h", seconds / 3600),

@@ -1,9 +1,12 @@
 //! What each command asks of the core.
 
 mod activity;
+mod doctor;
 mod environment;
+mod gc;
 mod hook;
 mod instance;
+mod launches;
 mod projects;
 mod prompts;
 mod run;
@@ -60,6 +63,9 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Agents => environment::agents(&berth).await,
         Command::Env(arguments) => environment::run(&berth, arguments).await,
         Command::Status => instance::status(&berth).await,
+        Command::Gc { dry_run, job } => gc::run(&berth, dry_run, job).await,
+        Command::Doctor { bundle: true, .. } => doctor::bundle(&berth).await,
+        Command::Doctor { quick, .. } => doctor::run(&berth, quick).await,
         Command::Shutdown => instance::shutdown(&berth, &local).await,
         Command::Core { .. } => berth_core::run(home).await,
         Command::Completions { shell } => print::text(&arguments::completions(shell)),

@@ -2,8 +2,8 @@
 
 use berth_protocol::api::{
     AgentState, CaptureSession, GetSession, ListSessions, RenameSession, ResizeSession,
-    RestartSession, ResumeSession, Session, SessionScope, StopSession, StoppedSession,
-    WaitForSession, WaitUntilIdle,
+    RestartSession, Session, SessionScope, StopSession, StoppedSession, WaitForSession,
+    WaitUntilIdle,
 };
 use berth_protocol::{Error, ErrorKind, Outcome, Result, Size, StopReport};
 use serde::Serialize;
@@ -88,10 +88,8 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
             .show(&client.call(RestartSession { session: id, size: None }).await?, |new| {
                 vec![new.id.clone()]
             }),
-        SessionCommand::Resume { id } => printer
-            .show(&client.call(ResumeSession { session: id, size: None }).await?, |new| {
-                vec![new.id.clone()]
-            }),
+        SessionCommand::Resume { id: Some(id), .. } => super::launches::resume(berth, id).await,
+        SessionCommand::Resume { id: None, .. } => super::launches::resume_all(berth).await,
         SessionCommand::Rename { id, name } => {
             printer.show(&client.call(RenameSession { session: id, name }).await?, |_| Vec::new())
         }

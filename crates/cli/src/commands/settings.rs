@@ -67,7 +67,12 @@ fn look_up(settings: &Settings, key: &str) -> Result<Value> {
 
 /// For a setting that holds text, `2024` or `true` is text too.
 fn typed(key: &str, value: String) -> Result<Value> {
-    let holds_text = look_up(&Settings::default(), key).is_ok_and(|v| v.is_string() || v.is_null());
+    let as_text = split(key)
+        .into_iter()
+        .rfold(Value::from("text"), |inner, name| serde_json::json!({ name: inner }));
+    let is_known =
+        look_up(&Settings::default(), key).is_ok_and(|it| it.is_string() || it.is_null());
+    let holds_text = is_known && serde_json::from_value::<Settings>(as_text).is_ok();
     match value.parse::<toml::Value>() {
         Ok(parsed) if !holds_text || parsed.is_str() || parsed.is_array() => {
             serde_json::to_value(parsed).map_err(Error::protocol)

@@ -5,10 +5,10 @@ use berth_protocol::api::{
     RenameTask, RepairTask, RestoreTask, SetupState, StartWaitingAgent, Task, TaskState,
     WaitForAgent,
 };
-use berth_protocol::{Result, StopReport};
+use berth_protocol::{Result, StopReport, clock};
 use serde::Serialize;
 
-use super::{Berth, absolute, sessions, work};
+use super::{Berth, absolute, launches, sessions, work};
 use crate::arguments::{NewTaskArguments, RemovalArguments, TaskCommand};
 use crate::print;
 
@@ -16,7 +16,8 @@ use crate::print;
 struct Created {
     #[serde(flatten)]
     task: Task,
-    session: String,
+    /// Null while it is queued.
+    session: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +92,7 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
         each,
         fork,
         prompt,
+        no_wait,
         argv,
     } = arguments;
     let (folder, in_place, argv, fetch) =
@@ -111,8 +113,10 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
     };
     let Berth { client, printer } = berth;
     if each.is_empty() {
-        return printer
-            .show(&once_set_up(berth, client.call(request).await?).await?, describe_created);
+        return printer.show(
+            &once_set_up(berth, client.call(request).await?, no_wait).await?,
+            describe_created,
+        );
     }
     let (mut begun, mut created, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
     for agent in each {
@@ -120,7 +124,7 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
         begun.push(client.call(CreateTask { name, agent: Some(agent), ..request.clone() }).await);
     }
     for task in begun {
-        match async { once_set_up(berth, task?).await }.await {
+        match async { once_set_up(berth, task?, no_wait).await }.await {
             Ok(task) => created.push(task),
             Err(error) => std::mem::replace(&mut outcome, Err(error))
                 .unwrap_or_else(|earlier| print::error(&earlier)),
@@ -133,22 +137,39 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
 }
 
 async fn once_set_up(
-    Berth { client, printer }: &Berth,
+    berth: &Berth,
     CreatedTask { task, session }: CreatedTask,
+    no_wait: bool,
 ) -> Result<Created> {
-    if !task.setup.as_ref().is_some_and(|setup| setup.agent_waits) {
-        return Ok(Created { task, session: session.id });
+    let Berth { client, printer } = berth;
+    let session = session.map(|session| session.id);
+    if no_wait || session.is_some() && !task.setup.as_ref().is_some_and(|setup| setup.agent_waits) {
+        return Ok(Created { task, session });
     }
-    if !printer.json {
-        print::note(&format!("Setting up {}. Watch it: berth attach {}", task.name, session.id));
+    match session {
+        Some(_) if printer.json => {}
+        Some(setup) => {
+            print::note(&format!("Setting up {}. Watch it: berth attach {setup}", task.name))
+        }
+        None => {
+            let because = launches::reason(berth, &task.id).await?.unwrap_or_default();
+            print::note(&format!(
+                "{} is queued, because {because}.\nIt starts by itself, also after Ctrl+C. To start it now: berth task start {}",
+                task.name, task.id
+            ));
+        }
     }
-    let session = client.call(WaitForAgent { task: task.id.clone() }).await?.id;
+    let session = Some(client.call(WaitForAgent { task: task.id.clone() }).await?.id);
     Ok(Created { task: client.call(GetTask { task: task.id }).await?, session })
 }
 
 fn describe_created(Created { task, session }: &Created) -> Vec<String> {
     let mut lines = describe_open(task);
-    lines.insert(3, format!("Watch it  berth attach {session}"));
+    let next = session.as_ref().map(|session| format!("Watch it  berth attach {session}"));
+    lines.insert(
+        3,
+        next.unwrap_or_else(|| format!("Queued    to start it now: berth task start {}", task.id)),
+    );
     if task.setup.as_ref().is_some_and(|setup| setup.state == SetupState::Unapproved) {
         lines.push(format!("Its setup script has not been approved, so it did not run. Read it with: berth script ls --task {}", task.id));
     }
@@ -178,7 +199,9 @@ fn state_of(task: &Task) -> String {
 }
 
 fn row(task: &Task) -> [String; 5] {
-    let is_removed = task.state == TaskState::Closed && task.kept.is_none() && !task.in_place;
+    let is_removed = matches!(task.state, TaskState::Closed | TaskState::Queued)
+        && task.kept.is_none()
+        && !task.in_place;
     let worktree = if is_removed { "-".to_owned() } else { task.worktree.display().to_string() };
     [
         task.id.clone(),
@@ -193,7 +216,7 @@ fn describe_closed(Closed { task, report, dropped }: &Closed, deletes_branch: bo
     let mut lines = vec![format!("Closed {}.", task.name)];
     match (&task.kept, &task.branch) {
         _ if task.closed_at.is_none() => {
-            return vec![format!("Cancelled {}, which was still being created.", task.name)];
+            return vec![format!("Cancelled {}, which had not started.", task.name)];
         }
         (Some(kept), _) => {
             lines.extend(
@@ -201,17 +224,18 @@ fn describe_closed(Closed { task, report, dropped }: &Closed, deletes_branch: bo
                     .lines()
                     .map(str::to_owned),
             );
-            lines.push(format!(
-                "It is at {} until: berth task release {}",
-                task.worktree.display(),
-                task.id
-            ));
+            let (folder, id) = (task.worktree.display(), &task.id);
+            lines.push(format!("It is at {folder} until: berth task release {id}"));
+            let retry =
+                "Berth will try again, unless it has uncommitted files or commits of its own.";
+            lines.extend((!kept.by_user).then(|| retry.to_owned()));
         }
         (None, Some(branch)) => {
-            lines.push(format!(
-                "Its worktree was removed. To undo this within 14 days: berth task restore {}",
-                task.id
-            ));
+            let days = |until: u64| until.saturating_sub(clock::now()).div_ceil(clock::DAY);
+            let undo = task.restorable_until.map(|until| {
+                format!(" To undo this within {} days: berth task restore {}", days(until), task.id)
+            });
+            lines.push(format!("Its worktree was removed.{}", undo.unwrap_or_default()));
             lines.extend((!deletes_branch).then(|| format!("The branch {branch} stays.")));
         }
         (None, None) => {}

@@ -26,10 +26,13 @@ pub async fn open(home: &Home, dir: Option<PathBuf>, printer: Printer) -> Result
     home.create()?;
 
     let was_open = local::connect(&home.window_socket()).await.is_ok();
-    let log = home.logs().join("window.log");
+    let log = home.window_log();
     let mut command = Command::new(&program);
     command.args(&project).stdin(Stdio::null()).stdout(Stdio::null());
-    let errors = local::private_file().create(true).write(true).truncate(!was_open).open(&log);
+    // Appended to, so that upkeep can empty it under the window.
+    let open = |options: &mut std::fs::OpenOptions| options.create(true).open(&log);
+    let errors = open(local::private_file().write(true).truncate(!was_open))
+        .and_then(|_| open(local::private_file().append(true)));
     command.stderr(errors.map_err(|cause| Error::file("create", &log, cause))?);
     let mut window =
         detach::spawn(&mut command).map_err(|cause| LaunchError::Spawn { program, cause })?;

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use berth_process::blocking;
-use berth_protocol::host::{self, Control};
+use berth_protocol::clock;
+use berth_protocol::host::Control;
 use berth_protocol::{Error, Home, Result};
 use tokio::sync::Notify;
 use tokio::time::sleep;
@@ -71,7 +72,7 @@ pub async fn attend(core: &Core, id: &str, dismissed: &CancellationToken) {
     while !dismissed.is_cancelled() {
         let pause = match attendant.round().await {
             Ok(deadline) => {
-                deadline.map(|at| Duration::from_millis(at.saturating_sub(host::now())))
+                deadline.map(|at| Duration::from_millis(at.saturating_sub(clock::now())))
             }
             Err(error) => {
                 tracing::warn!(id, "attending to a session: {}", error.message);
@@ -120,7 +121,7 @@ impl Attendant<'_> {
 
     /// Returns when they are next to be read, unless a hook comes first.
     async fn read_transcripts(&mut self) -> Result<Option<u64>> {
-        let (id, now) = (self.id.to_owned(), host::now());
+        let (id, now) = (self.id.to_owned(), clock::now());
         let Saved { machine, applied, .. } =
             self.core.store.call(move |db| store::activity::get(db, &id)).await?;
         if applied != self.metered.0 {

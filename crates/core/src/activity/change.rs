@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use berth_protocol::Result;
 use berth_protocol::api::{AgentState, Event, PromptState, Session, Settings};
-use berth_protocol::host::{self, Control};
+use berth_protocol::clock;
+use berth_protocol::host::Control;
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -88,7 +89,7 @@ impl<'a> Step<'a> {
         is_watched: bool,
     ) -> Stored<Self> {
         let world = World {
-            now: host::now(),
+            now: clock::now(),
             stall_ms: u64::from(settings.supervision.stall_seconds.get()) * 1000,
             continues_after_limit: settings.supervision.continue_after_rate_limit,
             is_watched,

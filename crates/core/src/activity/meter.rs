@@ -22,6 +22,19 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Counts what is new, for a session whose machine has no more to learn from it.
+    pub async fn recount(core: &Core, id: &str) -> Result<()> {
+        let session = id.to_owned();
+        let machine =
+            core.store.call(move |db| crate::store::activity::get(db, &session)).await?.machine;
+        let Some(dialect) = machine.dialect else { return Ok(()) };
+        let known = machine.transcripts.clone();
+        for file in blocking(move || stamped(dialect, &known)).await.keys() {
+            usage::catch_up(core, dialect, file, Some(id)).await?;
+        }
+        Ok(())
+    }
+
     /// Counts what is new, and tells the session's machine.
     pub async fn read(&mut self, core: &Core, id: &str, machine: &Machine) -> Result<()> {
         let Some(dialect) = machine.dialect else { return Ok(()) };

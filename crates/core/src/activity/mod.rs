@@ -68,6 +68,16 @@ async fn take(core: &Core, id: &str, signal: Signal, entry: &Entry) -> Result<()
     .await
 }
 
+/// For an entry that cannot be taken, so that no later reading of the journal meets it.
+pub async fn skip(core: &Core, id: &str, number: u64) -> Result<bool> {
+    change(core, id, move |step| {
+        let is_new = number > step.saved.applied;
+        step.saved.applied = step.saved.applied.max(number);
+        Ok(is_new)
+    })
+    .await
+}
+
 /// For a session whose host has gone. It changes nothing if the program's exit is known.
 pub async fn note_host_gone(core: &Core, id: &str) -> Result<()> {
     change(core, id, |step| {
@@ -114,7 +124,10 @@ pub async fn wait_for<T: Send + 'static>(
             }
             while !matches!(
                 events.recv().await,
-                Ok(Event::SessionsChanged | Event::PromptsChanged | Event::TasksChanged)
+                Ok(Event::SessionsChanged
+                    | Event::PromptsChanged
+                    | Event::TasksChanged
+                    | Event::LaunchesChanged)
                     | Err(RecvError::Lagged(_))
             ) {}
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use berth_protocol::api::{Call, Event, Hello, Incoming, Purpose, VERSION, Welcome};
+use berth_protocol::api::{Call, Event, Hello, IncidentKind, Incoming, Purpose, VERSION, Welcome};
 use berth_protocol::frame::{Connection, FrameWriter, MAX_PAYLOAD};
 use berth_protocol::{Error, ErrorKind, RELEASE, Result, Variables};
 use serde_json::Value;
@@ -11,6 +11,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::task::{self, JoinError, JoinSet};
 
 use super::routes;
+use crate::incidents::{self, Report};
 use crate::{Caller, Core, sessions};
 
 /// Unanswered calls on one connection. A busy window has a few dozen.
@@ -18,6 +19,11 @@ const MAX_CALLS: usize = 1024;
 
 pub async fn serve(core: &Arc<Core>, connection: Connection) {
     match greet_and_serve(core, connection).await {
+        Err(error) if matches!(error.kind, ErrorKind::Protocol | ErrorKind::Limit) => {
+            let text =
+                format!("A client sent what cannot be used, and was cut off: {}.", error.message);
+            incidents::report(core, Report::new(IncidentKind::MessageSetAside, text)).await;
+        }
         Err(error) if error.kind != ErrorKind::Disconnected => {
             tracing::info!("a client: {}", error.message)
         }

@@ -7,8 +7,9 @@ use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 
 use crate::{
-    Caller, Core, activity, agents, budgets, documents, files, instance, landing, projects,
-    prompts, review, scripts, search, sessions, settings, tasks, turns, usage, window, worktrees,
+    Caller, Core, activity, agents, budgets, documents, files, health, incidents, instance,
+    landing, launches, projects, prompts, review, scripts, search, sessions, settings, tasks,
+    turns, upkeep, usage, window, worktrees,
 };
 
 pub async fn route(
@@ -17,6 +18,10 @@ pub async fn route(
     method: &str,
     params: Value,
 ) -> Result<Value> {
+    // The first call after a long sleep is the first sign of it. Who asks for upkeep must see it run.
+    if method != RunUpkeep::NAME {
+        core.upkeep.glance();
+    }
     macro_rules! routes {
         ($($method:ident $request:pat => $answer:expr,)*) => {
             match method {
@@ -107,7 +112,8 @@ pub async fn route(
         GetSession request => sessions::find(core, &request.session),
         StartSession request => sessions::start(core, caller, request),
         RestartSession request => sessions::restart(core, caller, request),
-        ResumeSession request => sessions::resume(core, caller, request),
+        ResumeSession request => launches::resume(core, caller, request),
+        ResumeAll _ => launches::resume_all(core, caller),
         RenameSession request => sessions::rename(core, request.session, &request.name),
         ResizeSession request => sessions::resize(core, &request.session, request.size),
         CaptureSession request => sessions::capture(core, &request.session, request.scrollback),
@@ -136,6 +142,19 @@ pub async fn route(
         ImportUsage request => usage::import(core, caller, request),
         ListBudgets _ => budgets::list(core),
         SetBudget request => budgets::set(core, request),
+
+        ListLaunches _ => launches::list(core),
+        StartLaunch request => launches::start_now(core, caller, &request.subject),
+        CancelLaunch request => launches::cancel(core, request.subject),
+
+        ListJobs _ => upkeep::list(core),
+        RunUpkeep request => upkeep::run_now(core, caller, request),
+        GetHealth _ => health::get(core, caller),
+        MeasureDisk _ => health::measure_disk(core, caller),
+        EndStray request => health::end_stray(core, request.pid),
+        SaveDiagnostics _ => health::save_diagnostics(core, caller),
+        ListIncidents _ => async { Ok::<_, Error>(incidents::list(core)) },
+        SeeIncidents _ => incidents::see(core),
 
         LocateFiles request => files::locate(core, &request.session, request.names),
         OpenFile request => files::open(core, caller, request),

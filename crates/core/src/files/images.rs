@@ -1,10 +1,12 @@
 //! Pasted images, which agents take as paths.
 
+use std::io::Write;
 use std::path::PathBuf;
+use std::time::{Duration, UNIX_EPOCH};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use berth_process::blocking;
-use berth_protocol::{Error, ErrorKind, Home, Result};
+use berth_protocol::{Error, ErrorKind, Home, Result, clock};
 
 use crate::{Core, ids};
 
@@ -24,7 +26,13 @@ pub async fn save_image(core: &Core, png: String) -> Result<PathBuf> {
         let not_png = || Error::new(ErrorKind::Invalid, "that is not a PNG in base64", remedy);
         let path = folder.join(ids::new('i')).with_extension("png");
         Home::create_private_folder(&folder)?;
-        Home::write_private_file(&path, &bytes.ok_or_else(not_png)?).map(|()| path)
+        let bytes = bytes.ok_or_else(not_png)?;
+        // It expires by this time.
+        let now = UNIX_EPOCH + Duration::from_millis(clock::now());
+        Home::replace_file(&path, |file| {
+            file.write_all(&bytes).and_then(|()| file.set_modified(now))
+        })
+        .map(|_| path)
     })
     .await
 }

@@ -7,7 +7,7 @@ use berth_protocol::Result;
 use berth_protocol::api::{LandTasks, Landing, LandingMethod, LandingState};
 use tokio_util::sync::CancellationToken;
 
-use super::{Reverts, check, conflict, reassess_project, save};
+use super::{Reverts, check, conflict, reassess_project, save, save_end};
 use crate::store::landings::{self as rows, Move};
 use crate::tasks::{self, Base, Site};
 use crate::{Caller, Core, logging, store, turns, worktrees};
@@ -37,7 +37,7 @@ impl Attempt<'_> {
             (_, state) => state,
         };
         self.landing.error = outcome.err().filter(|_| !self.cancel.is_cancelled());
-        logging::failure("recording a landing", save(self.core, &self.landing).await);
+        logging::failure("recording a landing", save_end(self.core, &self.landing).await);
         self.core.lookers.wake_all();
         self.landing.state == LandingState::Landed
     }
@@ -152,8 +152,7 @@ impl Attempt<'_> {
             place.commit_index(self.message(site), true).await?;
             self.landing.has_committed = true;
         }
-        worktrees::survey(self.core, site, &turns::snapshot(self.core, site).await?.snapshot)
-            .await?;
+        worktrees::survey_now(self.core, site).await?;
         place
             .head()
             .await?

@@ -8,7 +8,9 @@ mod reverts;
 
 use std::sync::Arc;
 
-use berth_protocol::api::{Clash, ClosedTasks, Event, LandTasks, Landing, LandingState, Task};
+use berth_protocol::api::{
+    Clash, ClosedTasks, Event, LandTasks, Landing, LandingState, Task, TaskState,
+};
 use berth_protocol::{Error, ErrorKind, Result};
 
 use self::attempt::Attempt;
@@ -18,7 +20,7 @@ pub use self::reverts::Reverts;
 use crate::cancellations::Cancellable;
 use crate::store::{self, landings as rows};
 use crate::tasks::{self, Site};
-use crate::{Caller, Core, activity, ids, instance, logging, settings, turns, worktrees};
+use crate::{Caller, Core, activity, ids, instance, logging, settings, worktrees};
 
 fn conflict(message: impl Into<String>, remedy: &str) -> Error {
     Error::new(ErrorKind::Conflict, message, remedy)
@@ -72,7 +74,7 @@ fn queued(task: String, method: berth_protocol::api::LandingMethod) -> Landing {
         check: None,
         conflicts: Vec::new(),
         error: None,
-        created_at: berth_protocol::host::now(),
+        created_at: berth_protocol::clock::now(),
     }
 }
 
@@ -82,6 +84,13 @@ async fn save(core: &Core, landing: &Landing) -> Result<()> {
         .call(move |db| rows::update(db, &landing))
         .await
         .inspect(|()| core.announce(Event::TasksChanged))
+}
+
+/// Until this is written, the task can be neither closed nor landed.
+async fn save_end(core: &Core, landing: &Landing) -> Result<()> {
+    let landing = landing.clone();
+    let saved = core.store.insist(&core.closing, move |db| rows::update(db, &landing)).await;
+    saved.inspect(|()| core.announce(Event::TasksChanged))
 }
 
 pub async fn list(core: &Core, wanted: &str) -> Result<Vec<Landing>> {
@@ -127,16 +136,8 @@ pub fn refuse_while_under_way(task: &Task) -> Result<()> {
 
 pub async fn find_clashes(core: &Core, caller: &Caller, wanted: &str) -> Result<Vec<Clash>> {
     let Task { id, project, .. } = tasks::find(core, wanted).await?;
-    for task in tasks::list(core, ClosedTasks::None)
-        .await?
-        .into_iter()
-        .filter(|task| task.project == project)
-    {
-        let site = Site::of(core, caller, &task.id).await?;
-        let surveyed = async {
-            worktrees::survey(core, &site, &turns::snapshot(core, &site).await?.snapshot).await
-        }
-        .await;
+    for task in open_tasks_of(core, &project).await? {
+        let surveyed = worktrees::survey_now(core, &Site::of(core, caller, &task.id).await?).await;
         if task.id == id {
             surveyed?
         } else {
@@ -146,13 +147,15 @@ pub async fn find_clashes(core: &Core, caller: &Caller, wanted: &str) -> Result<
     Ok(tasks::find(core, &id).await?.clashes)
 }
 
+async fn open_tasks_of(core: &Core, project: &str) -> Result<Vec<Task>> {
+    let mut tasks = tasks::list(core, ClosedTasks::None).await?;
+    tasks.retain(|task| task.project == project && task.state != TaskState::Queued);
+    Ok(tasks)
+}
+
 /// After a base has moved.
 async fn reassess_project(core: &Core, caller: &Caller, project: &str) -> Result<()> {
-    for task in tasks::list(core, ClosedTasks::None)
-        .await?
-        .into_iter()
-        .filter(|task| task.project == project)
-    {
+    for task in open_tasks_of(core, project).await? {
         logging::failure(
             "counting a task's changes",
             worktrees::reassess(core, &Site::of(core, caller, &task.id).await?).await,
@@ -189,7 +192,7 @@ pub async fn reconcile(core: &Arc<Core>) -> Result<()> {
                     )
                 }
             }
-            save(&core, &landing).await
+            save_end(&core, &landing).await
         });
     }
     Ok(())

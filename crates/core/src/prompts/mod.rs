@@ -128,7 +128,7 @@ pub async fn cancel_all(core: &Core, id: &str) -> Result<()> {
 }
 
 fn mark_cancelled(db: &rusqlite::Connection, id: &str) -> Stored<()> {
-    let (by, ended_at) = (Some(Party::User), berth_protocol::host::now());
+    let (by, ended_at) = (Some(Party::User), berth_protocol::clock::now());
     let end =
         TurnEnd { outcome: TurnOutcome::Cancelled, by, message: None, process: None, ended_at };
     rows::mark_ended(db, id, PromptState::Cancelled, &end)

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use berth_protocol::api::{Event, ScriptKind, Session, Setup, SetupState};
+use berth_protocol::api::{Event, ScriptKind, Session, Setup, SetupState, Task, TaskState};
 use berth_protocol::{Error, ErrorKind, Result};
 
 use super::{Book, Stage, success};
 use crate::agents::Context;
-use crate::sessions::{Conversation, Plan};
+use crate::sessions::Plan;
 use crate::store::scripts::{self as rows, WaitingAgent};
 use crate::tasks::{self, Site};
-use crate::{Caller, Core, activity, store};
+use crate::{Caller, Core, activity, launches, store};
 
 /// Starts the setup, if there is one that may run, and leaves the agent to wait for it.
 pub async fn set_up(
@@ -77,7 +77,10 @@ pub fn follow_setup(core: &Core, caller: &Caller, task: &str, session: &str) {
                 current,
             )
         };
-        core.store.call(record).await.inspect(|()| core.announce(Event::TasksChanged))
+        core.store
+            .insist(&core.closing, record)
+            .await
+            .inspect(|()| core.announce(Event::TasksChanged))
     });
 }
 
@@ -90,10 +93,7 @@ async fn launch_waiting(core: &Arc<Core>, caller: &Caller, task: &str) -> Result
     };
     let Some(agent) = swap(None).await? else { return Ok(None) };
     let launched = async {
-        let conversation =
-            agent.fork.clone().map_or(Conversation::New, |id| Conversation::Fork { id });
-        let plan = Plan::new(&Context::new(core, caller).await?, agent.start.clone(), conversation)
-            .await?;
+        let plan = Plan::for_waiting(&Context::new(core, caller).await?, &agent).await?;
         plan.launch(core, &held.task.worktree).await
     };
     let launched = launched.await;
@@ -105,6 +105,9 @@ async fn launch_waiting(core: &Arc<Core>, caller: &Caller, task: &str) -> Result
 }
 
 pub async fn start_agent(core: &Arc<Core>, caller: &Caller, task: &str) -> Result<Session> {
+    if let Task { id, state: TaskState::Queued, .. } = tasks::find(core, task).await? {
+        return launches::start_now(core, caller, &id).await;
+    }
     let none = || {
         Error::new(
             ErrorKind::Conflict,
@@ -118,8 +121,15 @@ pub async fn start_agent(core: &Arc<Core>, caller: &Caller, task: &str) -> Resul
 pub async fn wait_for_agent(core: &Core, caller: &Caller, wanted: String) -> Result<Session> {
     activity::wait_for(core, caller, move |db| {
         let task = store::tasks::find(db, &wanted)?;
+        if let Some(why) = store::launches::get(db, &task.id)?.and_then(|launch| launch.halted) {
+            let remedy = format!("`berth task start {0}` tries again, and `berth task close {0}` drops it.", task.id);
+            return Err(Error::new(ErrorKind::Launch, format!("the task stays queued, because {why}"), remedy).into());
+        } else if matches!(task.state, TaskState::Queued | TaskState::Creating) {
+            return Ok(None);
+        }
         let Some(Setup { state, session: Some(setup), agent_waits }) = task.setup else {
-            return Err(Error::new(ErrorKind::Ended, "the task has no setup under way", "`berth task ls` shows it.").into());
+            let none = || Error::new(ErrorKind::Ended, "the task has no agent on its way", "`berth task ls` shows it.");
+            return store::sessions::get(db, &rows::first_session(db, &task.id)?.ok_or_else(none)?).map(Some);
         };
         let started = rows::session_after(db, &task.id, &setup)?.filter(|_| !agent_waits);
         let (message, remedy) = match (started, state) {

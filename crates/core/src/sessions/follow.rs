@@ -2,22 +2,25 @@
 //!
 //! One path serves a new host, an adopted one, and one that came and went while no core ran.
 
-use std::io;
+use std::io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_process::{blocking, tree};
-use berth_protocol::api::Event as Change;
+use berth_process::{blocking, files, tree};
+use berth_protocol::api::{Event as Change, IncidentKind};
 use berth_protocol::host::{Acknowledge, Channel, Entry, Event, Started};
-use berth_protocol::{Error, Lock, Result, SessionFolder};
-use tokio::time::sleep;
+use berth_protocol::{Backoff, Error, ErrorKind, Lock, Result, SessionFolder};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 
 use super::hosts::{Followed, connect};
+use super::loss;
+use crate::Core;
 use crate::activity::{self, Listener, Machine, Meter};
+use crate::incidents::{self, Report};
 use crate::store::{self, sessions as rows};
-use crate::{Core, logging};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
@@ -26,32 +29,10 @@ const LONGEST_RETRY: Duration = Duration::from_secs(30);
 /// From a host's letting go of its lock to the end of its process.
 const EXIT_LIMIT: Duration = Duration::from_secs(2);
 
-/// Takes up every session that had a host when the last core ended. What the files say is in the
-/// database by the time this returns, so no client is told that a dead session runs.
-pub async fn adopt(core: &Arc<Core>) -> Result<()> {
-    for (id, was_closing) in core.store.call(rows::with_host).await? {
-        let mut follower = Follower::new(core, &id)?;
-        let is_alive = follower.may_be_alive();
-        let caught_up =
-            if is_alive { follower.read_files().await } else { follower.record_end().await };
-        if !is_alive && caught_up.is_ok() {
-            continue;
-        }
-        logging::failure("reading a session's files", caught_up);
-        let was_stopping = follower.machine().await?.is_closing;
-        tokio::spawn(follower.follow());
-        let core = core.clone();
-        tokio::spawn(async move {
-            match (was_closing, was_stopping) {
-                (true, _) => logging::failure("finishing a close", super::close(&core, &id).await),
-                (_, true) => {
-                    logging::failure("finishing a stop", super::stop::end(&core, &id).await)
-                }
-                _ => {}
-            }
-        });
-    }
-    Ok(())
+/// Enough of an entry to pass over it, whatever else is in it.
+#[derive(Deserialize)]
+struct Numbered {
+    number: u64,
 }
 
 pub(super) struct Follower {
@@ -59,22 +40,21 @@ pub(super) struct Follower {
     id: String,
     folder: SessionFolder,
     followed: Followed,
-    host_pid: Option<u32>,
     listener: Option<Listener>,
     /// The number of the last journal entry that has been acted on.
     applied: u64,
 }
 
 impl Follower {
-    pub fn new(core: &Arc<Core>, id: &str) -> Result<Self> {
+    pub fn new(core: &Arc<Core>, id: &str, host_pid: Option<u32>) -> Result<Self> {
         let folder = core.home.session(id)?;
         let followed = core.hosts.add(id);
+        host_pid.inspect(|&pid| _ = followed.host_pid.get_or_init(|| pid));
         Ok(Self {
             core: core.clone(),
             id: id.to_owned(),
             folder,
             followed,
-            host_pid: None,
             listener: None,
             applied: 0,
         })
@@ -91,62 +71,89 @@ impl Follower {
         self.keep_recording_end().await;
     }
 
+    fn host_pid(&self) -> Option<u32> {
+        self.followed.host_pid.get().copied()
+    }
+
     async fn listen_while_alive(&mut self) {
-        let mut pause = FIRST_PAUSE;
+        let mut backoff = Backoff::new(FIRST_PAUSE, LONGEST_PAUSE);
         loop {
+            let before = self.applied;
             // A host that is stopping takes no connection, and only its lock says that it lives.
             if let Err(error) = self.listen().await {
                 tracing::debug!(self.id, "no events: {}", error.message);
             }
             if !self.may_be_alive() {
                 break;
+            } else if self.applied > before {
+                backoff.reset();
             }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
+            backoff.pause().await;
         }
     }
 
     async fn keep_recording_end(&mut self) {
-        if let Some(pid) = self.host_pid {
+        if let Some(pid) = self.host_pid() {
             tree::wait_until_gone(pid, EXIT_LIMIT).await;
         }
-        let mut pause = LONGEST_PAUSE;
+        let mut backoff = Backoff::new(LONGEST_PAUSE, LONGEST_RETRY);
         // At a shutdown the row keeps `has_host`, and the next core tries again.
-        while let Err(error) = self.record_end().await {
+        while let Err(error) = self.record_end_and_loss().await {
             tracing::warn!(self.id, "recording a session's end: {}", error.message);
             self.followed.gone.cancel();
-            if self.core.closing.run_until_cancelled(sleep(pause)).await.is_none() {
+            if self.core.closing.run_until_cancelled(backoff.pause()).await.is_none() {
                 return;
             }
-            pause = LONGEST_RETRY.min(pause * 2);
         }
     }
 
-    /// Not being able to tell, as when out of descriptors, is never taken for death.
-    fn may_be_alive(&self) -> bool {
-        Lock::is_held(&self.folder.lock()) != Ok(false)
+    async fn record_end_and_loss(&mut self) -> Result<()> {
+        let is_lost = self.record_end().await?;
+        if is_lost {
+            loss::tell(&self.core, std::slice::from_ref(&self.id)).await;
+            self.core.beside("ending what a lost host has left", |core| async move {
+                loss::end_leftovers(&core).await
+            });
+        }
+        Ok(())
     }
 
-    async fn record_end(&mut self) -> Result<()> {
+    /// Not being able to tell, as when out of descriptors, is never taken for death, and nor is a
+    /// lock that has been deleted.
+    pub fn may_be_alive(&self) -> bool {
+        Lock::is_held(&self.folder.lock()) != Ok(false)
+            || self.host_pid().is_some_and(|pid| tree::is_host_of(pid, &self.id))
+    }
+
+    /// Returns whether the host was lost while some process of its session ran.
+    pub async fn record_end(&mut self) -> Result<bool> {
         self.read_files().await?;
         // Before the host is recorded as gone, so that a core that is killed here reads them again.
         let machine = self.machine().await?;
         Meter::default().read(&self.core, &self.id, &machine).await?;
         activity::note_host_gone(&self.core, &self.id).await?;
-        self.finish().await
+        let id = self.id.clone();
+        let is_lost = self.core.store.call(move |db| rows::was_running_unreported(db, &id)).await?;
+        self.finish().await.map(|()| is_lost)
     }
 
-    async fn machine(&self) -> Result<Machine> {
+    pub async fn machine(&self) -> Result<Machine> {
         let id = self.id.clone();
         Ok(self.core.store.call(move |db| store::activity::get(db, &id)).await?.machine)
     }
 
     async fn listen(&mut self) -> Result<()> {
+        let is_whole = [self.folder.socket(), self.folder.lock(), self.folder.record()]
+            .iter()
+            .all(|it| it.symlink_metadata().is_ok());
+        if let Some(pid) = self.host_pid().filter(|_| !is_whole) {
+            tree::ask_host_to_mend(pid, &self.id);
+        }
         let (mut connection, welcome) =
             connect(&self.folder, Channel::Events { after: self.applied }).await?;
         self.record_start(welcome.started).await?;
-        while let Some(entry) = connection.reader.message().await? {
-            self.apply(entry).await?;
+        while let Some(entry) = connection.reader.message::<Box<RawValue>>().await? {
+            self.take(entry.get().as_bytes()).await?;
             // The host may already have gone, with more entries still to be read here.
             if connection.writer.message(&Acknowledge { through: self.applied }).await.is_err() {
                 tracing::trace!(self.id, "the host took no acknowledgement");
@@ -155,12 +162,14 @@ impl Follower {
         Ok(())
     }
 
-    /// A line that does not parse was cut short by a crash or a full disk.
-    async fn read_files(&mut self) -> Result<()> {
+    /// Files that are damaged or missing are as good as none: a live host has the truth.
+    pub async fn read_files(&mut self) -> Result<()> {
         let (record, journal) = (self.folder.record(), self.folder.journal());
         let read = |path: PathBuf| match std::fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            read => read.map_err(|cause| Error::file("read", &path, cause)),
+            Err(cause) if !matches!(cause.kind(), NotFound | IsADirectory | NotADirectory) => {
+                Err(Error::file("read", &path, cause))
+            }
+            read => Ok(read.unwrap_or_default()),
         };
         let (record, journal) =
             blocking(move || Ok::<_, Error>((read(record)?, read(journal)?))).await?;
@@ -168,16 +177,47 @@ impl Follower {
             self.record_start(started).await?;
         }
         for line in journal.split(|&byte| byte == b'\n') {
-            match serde_json::from_slice::<Entry>(line) {
-                Ok(entry) if entry.number > self.applied => self.apply(entry).await?,
-                _ => {}
-            }
+            self.take(line).await?;
+        }
+        Ok(())
+    }
+
+    /// What has no number was cut short by a crash or a full disk. An entry that fails for any reason
+    /// but the database's would fail again, and hold up all that follow it.
+    async fn take(&mut self, json: &[u8]) -> Result<()> {
+        let Some(Numbered { number }) =
+            serde_json::from_slice(json).ok().filter(|it: &Numbered| it.number > self.applied)
+        else {
+            return Ok(());
+        };
+        let taken =
+            async { self.apply(serde_json::from_slice(json).map_err(Error::protocol)?).await };
+        match taken.await {
+            Err(error) if error.kind == ErrorKind::Storage => return Err(error),
+            Err(error) => self.set_aside(number, error).await?,
+            Ok(()) => {}
+        }
+        self.applied = number;
+        Ok(())
+    }
+
+    async fn set_aside(&self, number: u64, error: Error) -> Result<()> {
+        if activity::skip(&self.core, &self.id, number).await? {
+            let text = format!(
+                "An event of session {} could not be used, and was set aside: {}.",
+                self.id, error.message
+            );
+            incidents::report(
+                &self.core,
+                Report::new(IncidentKind::MessageSetAside, text).of_session(&self.id),
+            )
+            .await;
         }
         Ok(())
     }
 
     pub async fn record_start(&mut self, started: Started) -> Result<()> {
-        self.host_pid = Some(started.host_pid);
+        self.followed.host_pid.get_or_init(|| started.host_pid);
         let id = self.id.clone();
         if self.core.store.call(move |db| rows::mark_running(db, &id, started)).await? {
             self.core.announce(Change::SessionsChanged);
@@ -192,7 +232,7 @@ impl Follower {
             None => Listener::new(&self.machine().await?),
         };
         self.listener.insert(listener).hear(&self.core, &self.id, &entry).await?;
-        let Entry { number, at, event } = entry;
+        let Entry { at, event, .. } = entry;
         let (store, id) = (&self.core.store, self.id.clone());
         match event {
             Event::Exited(exit) => {
@@ -205,7 +245,6 @@ impl Follower {
             }
             _ => {}
         }
-        self.applied = number;
         Ok(())
     }
 
@@ -223,13 +262,8 @@ impl Follower {
 /// For a session that never started.
 pub(super) async fn remove_folder(SessionFolder(folder): &SessionFolder) -> Result<()> {
     let folder = folder.clone();
-    blocking(move || match std::fs::remove_dir_all(&folder) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(Error::file("remove", &folder, cause))
-        }
-        _ => Ok(()),
-    })
-    .await
+    blocking(move || files::delete(&folder).map_err(|cause| Error::file("remove", &folder, cause)))
+        .await
 }
 
 impl Drop for Follower {

@@ -1,11 +1,13 @@
 //! The hosts that this core is following, and talking to one.
 
 use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use berth_process::tree;
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, Channel, Control, Welcome};
-use berth_protocol::{Error, ErrorKind, Result, SessionFolder, local};
+use berth_protocol::{Backoff, Error, ErrorKind, Result, SessionFolder, local};
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -16,11 +18,15 @@ use crate::Core;
 /// A host answers in microseconds, unless it has been paused.
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 
+const MEND_PAUSE: Duration = Duration::from_millis(5);
+const MEND_LOOKS: u32 = 16;
+
 /// Each fires once the database says the same; `gone` also if it cannot be written.
 #[derive(Clone, Default)]
 pub struct Followed {
     pub program_ended: CancellationToken,
     pub gone: CancellationToken,
+    pub host_pid: Arc<OnceLock<u32>>,
 }
 
 /// By session id. An entry goes with its host.
@@ -71,6 +77,7 @@ pub async fn tell_host<T: DeserializeOwned>(core: &Core, id: &str, request: &Con
     let folder = core.home.session(id)?;
     within_limit(id, async {
         let _turn = core.queues.turn(id).await;
+        mend_if_deleted(core, id, &folder).await;
         ask(&folder, request).await
     })
     .await
@@ -91,11 +98,26 @@ pub fn tell_host_unheeded(core: &Core, id: &str, request: Control) {
     });
 }
 
+/// A host that is stopping has no socket either, and makes none.
+async fn mend_if_deleted(core: &Core, id: &str, folder: &SessionFolder) {
+    let is_deleted = || folder.socket().symlink_metadata().is_err();
+    let Some(host) = core.hosts.get(id).filter(|_| is_deleted()) else { return };
+    if host.host_pid.get().is_some_and(|&pid| tree::ask_host_to_mend(pid, id)) {
+        let mut pauses = Backoff::new(MEND_PAUSE, MEND_PAUSE * 8);
+        while is_deleted() && pauses.failures() < MEND_LOOKS && !host.gone.is_cancelled() {
+            host.gone.run_until_cancelled(pauses.pause()).await;
+        }
+    }
+}
+
 async fn ask<T: DeserializeOwned>(folder: &SessionFolder, request: &Control) -> Result<T> {
     connect(folder, Channel::Control).await?.0.ask(request).await
 }
 
-async fn within_limit<T>(id: &str, asking: impl Future<Output = Result<T>>) -> Result<T> {
+pub(super) async fn within_limit<T>(
+    id: &str,
+    asking: impl Future<Output = Result<T>>,
+) -> Result<T> {
     match timeout(ANSWER_LIMIT, asking).await.map_err(|_| silent(id))? {
         Err(error) if error.kind == ErrorKind::Disconnected => Err(Error::ended()),
         answer => answer,

@@ -19,6 +19,7 @@ use tokio::time::timeout;
 use super::follow::{self, Follower};
 use super::opening::{Conversation, Opening};
 use crate::agents::{self, Context, PORT_VARIABLES, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
+use crate::store::scripts::WaitingAgent;
 use crate::store::sessions::{self as rows, NewSession};
 use crate::{Core, ids, instance, logging, paths, settings, window};
 
@@ -72,6 +73,7 @@ impl Plan {
             given: given.keys().cloned().collect(),
             withheld,
             position: None,
+            build: own_build(),
         };
         env.extend(prompt.map(|prompt| (PROMPT_VARIABLE.to_owned(), prompt)));
         env.extend(given);
@@ -88,6 +90,14 @@ impl Plan {
             spare,
             install: profile.and_then(|p| p.install.clone()),
         })
+    }
+
+    pub async fn for_waiting(
+        context: &Context,
+        WaitingAgent { start, fork }: &WaitingAgent,
+    ) -> Result<Self> {
+        let conversation = fork.clone().map_or(Conversation::New, |id| Conversation::Fork { id });
+        Self::new(context, start.clone(), conversation).await
     }
 
     pub fn named(mut self, name: &str) -> Self {
@@ -187,7 +197,7 @@ impl Plan {
             Ok(session) => session,
             Err(error) => return follow::remove_folder(&launch.folder).await.and(Err(error)),
         };
-        let mut follower = Follower::new(core, &id)?;
+        let mut follower = Follower::new(core, &id, None)?;
         match start_host(&id, &launch).await {
             Ok(started) => {
                 // The program runs, so this is no failure to take back. The follower tries again.
@@ -233,7 +243,12 @@ fn checked_variables(given: Option<Variables>) -> Result<Variables> {
     given.into_iter().flatten().map(check).collect()
 }
 
-fn program_name(command: &[String]) -> String {
+/// The name of the folder that this program runs from, and starts hosts from.
+pub fn own_build() -> Option<String> {
+    Some(std::env::current_exe().ok()?.parent()?.file_name()?.to_str()?.to_owned())
+}
+
+pub(super) fn program_name(command: &[String]) -> String {
     let name = command.first().and_then(|program| Path::new(program).file_name());
     name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
 }
@@ -259,6 +274,7 @@ fn spawn_host(program: &Path, id: &str, launch: &Launch) -> io::Result<Child> {
     let mut command = Command::new(program);
     // The id tells hosts apart in a process list, and is how one on macOS knows its own orphans.
     command.env_clear().env(SESSION_VARIABLE, id);
+    command.envs(berth_protocol::clock::inherited());
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     detach::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log))
 }

@@ -1,31 +1,34 @@
 //! Sessions: starting them, and everything that is asked of one afterwards.
 
+mod adopt;
 mod follow;
 mod hosts;
 mod launch;
+mod loss;
 mod opening;
 mod output;
 mod resume;
 mod stop;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use berth_protocol::api::{
     Event, RestartSession, Session, SessionScope, SessionStatus, StartSession,
 };
 use berth_protocol::host::Control;
-use berth_protocol::{Error, ErrorKind, Result, Size};
+use berth_protocol::{Backoff, Error, ErrorKind, Result, Size};
 
-pub use self::follow::adopt;
+pub use self::adopt::{adopt, adopt_unrecorded};
 pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
-pub use self::launch::Plan;
+pub use self::launch::{Plan, own_build};
 pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
 pub use self::resume::{conversation_of, find_to_reopen, resume};
 pub use self::stop::{close, close_each, end, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;
-use crate::{Caller, Core, ids, paths, tasks};
+use crate::{Caller, Core, ids, instance, paths, tasks};
 
 pub async fn list(core: &Core, scope: SessionScope) -> Result<Vec<Session>> {
     core.store.call(move |db| rows::list(db, scope)).await
@@ -95,9 +98,27 @@ async fn replace(
     plan.find_program(core, &old.cwd).await?;
     stop::end(core, &old.id).await?;
     let new = plan.launch(core, &old.cwd).await?;
-    crate::activity::change(core, &new.id, |step| step.take_over_queue()).await?;
-    close(core, &old.id).await?;
+    // The new one runs, so this is no failure to take back.
+    if finish_replacing(core, &old.id, &new.id).await.is_err() {
+        let (old, new) = (old.id, new.id.clone());
+        core.beside("replacing a session", |core| async move {
+            let mut backoff = Backoff::new(Duration::from_millis(100), Duration::from_secs(2));
+            while finish_replacing(&core, &old, &new)
+                .await
+                .is_err_and(|it| it.kind == ErrorKind::Storage)
+            {
+                instance::refuse_if_closing(&core)?;
+                backoff.pause().await;
+            }
+            Ok(())
+        });
+    }
     Ok(new)
+}
+
+async fn finish_replacing(core: &Core, old: &str, new: &str) -> Result<()> {
+    crate::activity::change(core, new, |step| step.take_over_queue()).await?;
+    close(core, old).await.map(drop)
 }
 
 async fn plan_again(

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use berth_protocol::api::Settings;
-use berth_protocol::host::{self, ScreenWatch};
+use berth_protocol::clock;
+use berth_protocol::host::ScreenWatch;
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
 use rusqlite::Connection;
 
@@ -123,7 +124,7 @@ impl Opening {
 
     /// In the transaction that makes the session's row.
     pub fn record(self, db: &Connection, id: &str, settings: Arc<Settings>) -> Stored<()> {
-        let mut machine = Machine::new(self.dialect, self.unhooked, host::now());
+        let mut machine = Machine::new(self.dialect, self.unhooked, clock::now());
         machine.is_launch_only = self.is_launch_only;
         if let Conversation::Resume { id, session } = self.conversation {
             machine.reopen(id);
@@ -136,7 +137,7 @@ impl Opening {
             let prompt = prompts::insert(db, id, &text)?;
             if !self.is_prompt_queued {
                 prompts::mark_sent(db, &prompt)?;
-                machine.sending = Some(Sending::on_command_line(prompt, &text, host::now()));
+                machine.sending = Some(Sending::on_command_line(prompt, &text, clock::now()));
             }
         }
         activity::begin(db, id, machine, settings)

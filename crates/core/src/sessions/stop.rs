@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_process::tree::{self, Spare};
 use berth_protocol::api::{Event, Session, SessionScope, StoppedSession};
 use berth_protocol::host::{self, Control};
 use berth_protocol::{Error, ErrorKind, ProcessName, Result, StopReport};
@@ -45,6 +44,7 @@ async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
     let recorded = core.store.call(move |db| rows::mark_closed(db, &closed)).await;
     let report = end(core, &id).await?;
     let recorded = recorded.and(prompts::cancel_all(core, &id).await);
+    crate::launches::note_closed(core, &id).await;
     core.announce(Event::SessionsChanged);
     recorded.map_err(|error| Error {
         message: format!("the session was stopped, but {}", error.message),
@@ -84,7 +84,7 @@ pub async fn end(core: &Core, id: &str) -> Result<StopReport> {
     let spare = settings::load(&core.home).await.ok().map(|settings| settings::spare(&settings));
     if let Some(host) = core.hosts.get(id) {
         logging::failure("recording a stop", activity::note_stop(core, id).await);
-        let request = Control::Stop { spare: spare.clone() };
+        let request = Control::Stop { spare };
         let stopped = async {
             loop {
                 match tell_host::<()>(core, id, &request).await {
@@ -102,10 +102,6 @@ pub async fn end(core: &Core, id: &str) -> Result<StopReport> {
     match core.store.call(move |db| rows::report(db, &asked)).await? {
         Some(report) => Ok(report),
         // The host was killed, and what it had started may still run.
-        None => Ok(tree::stop_orphans_of(
-            id,
-            &Spare::new(&spare.unwrap_or_else(|| settings::spare(&Default::default()))),
-        )
-        .await),
+        None => Ok(super::loss::end_orphans(core, &[id.to_owned()]).await),
     }
 }

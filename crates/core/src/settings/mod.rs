@@ -125,6 +125,7 @@ async fn apply(core: &Core) {
     let remembered = core.store.call(move |db| window_state::set(db, REMEMBERED, &settings));
     logging::failure("remembering the settings", remembered.await);
     logging::failure("pricing calls that had no price", usage::price_unpriced(core).await);
+    core.upkeep.look_again_soon();
     core.budgets.review_soon();
     core.attendants.wake_all();
     core.announce(Event::SettingsChanged);

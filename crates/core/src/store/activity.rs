@@ -16,19 +16,15 @@ pub struct Saved {
 
 pub fn get(db: &Connection, session: &str) -> Stored<Saved> {
     let read = |row: &Row| {
-        let machine = row.get::<_, Option<Json<_>>>("machine")?.map(|Json(machine)| machine);
         let applied = unsigned(row, "applied")?.unwrap_or_default();
-        Ok(Saved { machine: machine.unwrap_or_default(), activity: read(row)?, applied })
+        Ok(Saved { machine: Json::or_default(row, "machine"), activity: read(row), applied })
     };
     let sql = "SELECT machine, activity, applied FROM sessions WHERE id = ?1";
     Ok(db.prepare_cached(sql)?.query_one([session], read)?)
 }
 
-pub fn read(row: &Row) -> rusqlite::Result<Activity> {
-    Ok(row
-        .get::<_, Option<Json<_>>>("activity")?
-        .map(|Json(activity)| activity)
-        .unwrap_or_default())
+pub fn read(row: &Row) -> Activity {
+    Json::or_default(row, "activity")
 }
 
 pub fn set(

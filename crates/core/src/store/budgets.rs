@@ -20,17 +20,23 @@ pub fn standings(
     db: &Connection,
     session: Option<(Option<&str>, Option<&str>)>,
 ) -> Stored<Vec<Standing>> {
-    let sql = "SELECT scope, subject, name, own_limit, announced FROM (
-                   SELECT 'day' AS scope, 'day' AS subject, 'Today' AS name
-                   UNION ALL SELECT 'project', id, name FROM projects WHERE iif(?1, id = ?2, removed_at IS NULL)
-                   UNION ALL SELECT 'task', id, name FROM tasks WHERE iif(?1, id = ?3, state != 'closed')
-               ) LEFT JOIN budgets USING (subject)";
+    let (projects, tasks) = match session {
+        Some(_) => ("id = ?1", "id = ?2"),
+        None => ("removed_at IS NULL AND ?1 IS NULL", "state != 'closed' AND ?2 IS NULL"),
+    };
+    let sql = format!(
+        "SELECT scope, subject, name, own_limit, announced FROM (
+             SELECT 'day' AS scope, 'day' AS subject, 'Today' AS name
+             UNION ALL SELECT 'project', id, name FROM projects WHERE {projects}
+             UNION ALL SELECT 'task', id, name FROM tasks WHERE {tasks}
+         ) LEFT JOIN budgets USING (subject)"
+    );
     let read = |row: &Row| {
         let (scope, subject, name) = (row.get::<_, Word<_>>(0)?.0, row.get(1)?, row.get(2)?);
         Ok(Standing { scope, subject, name, own_limit: row.get(3)?, announced: row.get(4)? })
     };
     let (project, task) = session.unwrap_or_default();
-    all(db, sql, params![session.is_some(), project, task], read)
+    all(db, &sql, params![project, task], read)
 }
 
 /// The cost and the number of unpriced calls, from a day on.

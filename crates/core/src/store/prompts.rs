@@ -15,12 +15,17 @@ pub fn insert(db: &Connection, session: &str, text: &str) -> Stored<String> {
     let sql = "INSERT INTO prompts (id, session, text, state, position, created_at) VALUES (?1, ?2, ?3, 'queued',
                (SELECT coalesce(max(position), 0) + 1 FROM prompts WHERE session = ?2), ?4)";
     db.execute(sql, params![id, session, text, now()])?;
-    let ended = "SELECT rowid FROM prompts WHERE ending IS NOT NULL ORDER BY rowid DESC";
-    db.execute(
-        &format!("DELETE FROM prompts WHERE rowid IN ({ended} LIMIT -1 OFFSET {KEPT})"),
-        [],
-    )?;
-    Ok(id)
+    forget_oldest(db).map(|()| id)
+}
+
+/// One in doubt is still the user's to decide on.
+fn forget_oldest(db: &Connection) -> Stored<()> {
+    let sql = format!(
+        "SELECT id FROM prompts WHERE ending IS NOT NULL AND state != 'in_doubt' ORDER BY rowid DESC LIMIT -1 OFFSET {KEPT}"
+    );
+    column::<String>(db, &sql, [])?.iter().try_for_each(|id| {
+        Ok(db.prepare_cached("DELETE FROM prompts WHERE id = ?1")?.execute([id]).map(drop)?)
+    })
 }
 
 pub fn get(db: &Connection, id: &str) -> Stored<Prompt> {

@@ -95,3 +95,9 @@ pub fn session_after(db: &Connection, task: &str, setup: &str) -> Stored<Option<
                AND rowid > (SELECT rowid FROM sessions WHERE id = ?2) ORDER BY rowid DESC LIMIT 1";
     Ok(column(db, sql, [task, setup])?.pop())
 }
+
+pub fn first_session(db: &Connection, task: &str) -> Stored<Option<String>> {
+    let sql =
+        "SELECT id FROM sessions WHERE task = ?1 AND status != 'starting' ORDER BY rowid LIMIT 1";
+    Ok(column(db, sql, [task])?.pop())
+}

@@ -10,6 +10,7 @@ use crate::ids;
 /// Scripts start thousands, and close none.
 const RECENT: usize = 10;
 
+#[derive(Default)]
 pub struct NewSession {
     pub id: String,
     pub task: Option<String>,
@@ -22,25 +23,85 @@ pub struct NewSession {
     pub withheld: Vec<String>,
     /// By default, after all others.
     pub position: Option<u64>,
+    pub build: Option<String>,
+}
+
+/// A session whose host runs.
+pub struct Hosted {
+    pub session: String,
+    pub task: Option<String>,
+    pub host_pid: u32,
 }
 
 pub fn list(db: &Connection, scope: SessionScope) -> Stored<Vec<Session>> {
+    let filter = filter_for(scope);
+    all(
+        db,
+        &format!(
+            "SELECT * FROM sessions WHERE status != 'starting' AND {filter} ORDER BY +position, rowid"
+        ),
+        [],
+        read,
+    )
+}
+
+/// Written so that no plan reads the sessions or the tasks that are closed.
+fn filter_for(scope: SessionScope) -> String {
     let live = "SELECT id FROM sessions WHERE has_host AND (status = 'running' OR lingering)";
-    let in_tabs = "SELECT sessions.id FROM tasks JOIN sessions ON task = tasks.id
+    let in_tabs = "SELECT sessions.id FROM tasks CROSS JOIN sessions ON task = tasks.id
                    WHERE state != 'closed' AND sessions.closed_at IS NULL";
     let recent = format!(
         "SELECT id FROM (SELECT * FROM sessions WHERE task IS NULL ORDER BY rowid DESC LIMIT {RECENT})
          WHERE closed_at IS NULL"
     );
-    let filter = match scope {
+    // After a reboot there may be many more than the few recent ones.
+    let queued = "SELECT session FROM launches";
+    match scope {
         SessionScope::Live => format!("id IN ({live})"),
-        SessionScope::Open => format!("id IN ({live} UNION {in_tabs} UNION {recent})"),
+        SessionScope::Open => {
+            format!("id IN ({live} UNION ALL {in_tabs} UNION ALL {recent} UNION ALL {queued})")
+        }
         SessionScope::All => "true".to_owned(),
-    };
+    }
+}
+
+pub fn open_ids(db: &Connection) -> Stored<Vec<String>> {
+    column(db, &format!("SELECT id FROM sessions WHERE {}", filter_for(SessionScope::Open)), [])
+}
+
+pub fn exists(db: &Connection, id: &str) -> Stored<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM sessions WHERE id = ?1")?.exists([id])?)
+}
+
+/// Each that is still open though another has taken its place, with that other.
+pub fn half_replaced(db: &Connection) -> Stored<Vec<(String, String)>> {
     let sql = format!(
-        "SELECT * FROM sessions WHERE status != 'starting' AND {filter} ORDER BY position, rowid"
+        "SELECT old.id, new.id FROM (SELECT rowid, * FROM sessions WHERE {}) AS new
+         CROSS JOIN sessions AS old USING (position)
+         WHERE old.rowid < new.rowid AND old.closed_at IS NULL AND new.status != 'starting'",
+        filter_for(SessionScope::Open)
     );
-    all(db, &sql, [], read)
+    all(db, &sql, [], |row| row.try_into())
+}
+
+/// Those whose close was cut short before their prompts were cancelled.
+pub fn closed_with_prompts(db: &Connection) -> Stored<Vec<String>> {
+    let sql = "SELECT DISTINCT session FROM prompts CROSS JOIN sessions ON sessions.id = session
+               WHERE state = 'queued' AND closed_at IS NOT NULL AND NOT has_host";
+    column(db, sql, [])
+}
+
+pub fn all_ids(db: &Connection) -> Stored<Vec<String>> {
+    column(db, "SELECT id FROM sessions", [])
+}
+
+/// Those that a lost host or a shutdown has ended, whose conversation no other session has open or
+/// has had since.
+pub fn cut_off(db: &Connection) -> Stored<Vec<String>> {
+    let sql = "SELECT id FROM (SELECT *, max(rowid) FROM sessions WHERE activity ->> 'conversation' IS NOT NULL
+                               GROUP BY activity ->> 'conversation')
+               WHERE closed_at IS NULL AND (status = 'interrupted' OR stopped) ORDER BY position";
+    column(db, sql, [])
 }
 
 pub fn get(db: &Connection, id: &str) -> Stored<Session> {
@@ -63,10 +124,36 @@ pub fn find(db: &Connection, wanted: &str) -> Stored<Session> {
     get(db, &ids::only_match("session", wanted, column(db, sql, [wanted])?, "berth ls --all")?)
 }
 
-/// Every session that may still have a host, and whether it was being closed.
-pub fn with_host(db: &Connection) -> Stored<Vec<(String, bool)>> {
-    let sql = "SELECT id, closed_at IS NOT NULL FROM sessions WHERE has_host";
-    all(db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+/// Every session that may still have a host, with its pid, and whether it was being closed.
+pub fn with_host(db: &Connection) -> Stored<Vec<(String, Option<u32>, bool)>> {
+    let sql = "SELECT id, host_pid, closed_at IS NOT NULL FROM sessions WHERE has_host";
+    all(db, sql, [], |row| row.try_into())
+}
+
+pub fn hosted(db: &Connection) -> Stored<Vec<Hosted>> {
+    let sql = "SELECT id, task, host_pid FROM sessions WHERE has_host AND host_pid IS NOT NULL";
+    all(db, sql, [], |row| {
+        Ok(Hosted { session: row.get(0)?, task: row.get(1)?, host_pid: row.get(2)? })
+    })
+}
+
+/// Those whose host went without saying what became of its processes.
+pub fn lost_without_report(db: &Connection) -> Stored<Vec<String>> {
+    column(
+        db,
+        "SELECT id FROM sessions WHERE NOT has_host AND report IS NULL AND closed_at IS NULL",
+        [],
+    )
+}
+
+pub fn was_running_unreported(db: &Connection, id: &str) -> Stored<bool> {
+    let sql = "SELECT 1 FROM sessions WHERE id = ?1 AND report IS NULL AND (status = 'running' OR lingering)";
+    Ok(db.prepare_cached(sql)?.exists([id])?)
+}
+
+pub fn reports_in(db: &Connection, task: &str) -> Stored<Vec<StopReport>> {
+    let sql = "SELECT report FROM sessions WHERE task = ?1 AND report IS NOT NULL";
+    Ok(column(db, sql, [task])?.into_iter().map(|Json(report)| report).collect())
 }
 
 pub fn host_pids(db: &Connection) -> Stored<Vec<u32>> {
@@ -112,9 +199,9 @@ pub fn report(db: &Connection, id: &str) -> Stored<Option<StopReport>> {
 
 pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
     let sql = "INSERT INTO sessions
-                   (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at)
+                   (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at, build)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
-                   coalesce(?10, (SELECT max(position) + 1 FROM sessions), 1), 'starting', ?11)";
+                   coalesce(?10, (SELECT max(position) + 1 FROM sessions), 1), 'starting', ?11, ?12)";
     let (timeout, position) =
         (new.timeout_ms.map(u64::cast_signed), new.position.map(u64::cast_signed));
     let (argv, given, withheld) = (Json(&new.argv), Json(&new.given), Json(&new.withheld));
@@ -131,9 +218,23 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
             given,
             withheld,
             position,
-            now()
+            now(),
+            new.build
         ],
     )?;
+    Ok(())
+}
+
+/// For a live host that has no row, or one that says otherwise.
+pub fn revive(db: &Connection, new: &NewSession, started: Started) -> Stored<()> {
+    if !exists(db, &new.id)? {
+        insert(db, new)?;
+    }
+    let sql = "UPDATE sessions SET has_host = 1, pid = ?2, host_pid = ?3, report = NULL, closed_at = NULL,
+               status = iif(status = 'exited' AND lingering, status, 'running'), ended_at = NULL,
+               machine = iif(status = 'interrupted' AND json_valid(machine), json_remove(machine, '$.ending'), machine)
+               WHERE id = ?1";
+    db.execute(sql, params![new.id, started.pid, started.host_pid])?;
     Ok(())
 }
 
@@ -187,6 +288,7 @@ pub fn mark_closed(db: &Connection, id: &str) -> Stored<()> {
         "UPDATE sessions SET closed_at = coalesce(closed_at, ?2) WHERE id = ?1",
         params![id, now()],
     )?;
+    db.execute("DELETE FROM launches WHERE session = ?1 AND NOT is_starting", [id])?;
     Ok(())
 }
 
@@ -210,7 +312,7 @@ fn read_as(row: &Row, status: SessionStatus) -> rusqlite::Result<Session> {
         argv: row.get::<_, Json<_>>("argv")?.0,
         cwd: row.get::<_, String>("cwd")?.into(),
         status,
-        activity: super::activity::read(row)?,
+        activity: super::activity::read(row),
         pid: row.get("pid")?,
         host_pid: row.get("host_pid")?,
         outcome: (status == SessionStatus::Exited).then_some(outcome),

@@ -1,35 +1,38 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use berth_protocol::api::{ClosedTasks, Damage, Kept, Setup, Task, TaskState};
+use berth_protocol::api::{ClosedTasks, Damage, Kept, Setup, Task, TaskState, UpkeepSettings};
+use berth_protocol::clock::DAY;
 use berth_protocol::{Error, ErrorKind};
 use rusqlite::{Connection, Row, params};
 
 use super::{Json, Stored, Word, all, column, now, unsigned};
 use crate::ids;
 
-const RESTORABLE_MS: u64 = 14 * 24 * 3600 * 1000;
 /// Above the ports that servers take by habit, and below those that systems hand out.
 const PORTS: Range<u16> = 20_000..32_000;
 const PORTS_EACH: u16 = 10;
 
 const SELECT: &str = "
     SELECT tasks.*, branch, base, kept_by_user, kept_reason, coalesce(worktrees.path, projects.path) AS path,
-        iif(set_aside IS NULL, NULL, worktrees.removed_at) AS set_aside_at,
+        iif(set_aside IS NULL OR is_purging, NULL, worktrees.removed_at) AS set_aside_at,
+           (SELECT value ->> '$.upkeep.removed_days' FROM window_state WHERE name = 'settings') AS removed_days,
         (SELECT landing FROM landings WHERE task = tasks.id ORDER BY rowid DESC LIMIT 1) AS landing,
         (SELECT json_group_array(json_object('task', other, 'files', json(files))) FROM clashes WHERE task = tasks.id) AS clashes
     FROM tasks JOIN projects ON projects.id = tasks.project LEFT JOIN worktrees ON worktrees.task = tasks.id";
 
 pub fn list(db: &Connection, closed: ClosedTasks) -> Stored<Vec<Task>> {
+    // Closed tasks stay for good, so each part has an index of its own.
+    let open = "SELECT id FROM tasks INDEXED BY tasks_open_by_name WHERE state != 'closed'";
+    let kept = "UNION ALL SELECT task FROM worktrees WHERE kept_reason IS NOT NULL";
+    let removed = "UNION ALL SELECT task FROM worktrees WHERE set_aside IS NOT NULL";
     let filter = match closed {
-        ClosedTasks::None => "state != 'closed'",
-        ClosedTasks::Kept => "state != 'closed' OR kept_reason IS NOT NULL",
-        ClosedTasks::Restorable => {
-            "state != 'closed' OR kept_reason IS NOT NULL OR set_aside IS NOT NULL"
-        }
-        ClosedTasks::All => "true",
+        ClosedTasks::None => format!("tasks.id IN ({open})"),
+        ClosedTasks::Kept => format!("tasks.id IN ({open} {kept})"),
+        ClosedTasks::Restorable => format!("tasks.id IN ({open} {kept} {removed})"),
+        ClosedTasks::All => "true".to_owned(),
     };
-    all(db, &format!("{SELECT} WHERE {filter} ORDER BY tasks.rowid"), [], read)
+    all(db, &format!("{SELECT} WHERE {filter} ORDER BY +tasks.rowid"), [], read)
 }
 
 pub fn get(db: &Connection, id: &str) -> Stored<Option<Task>> {
@@ -68,6 +71,13 @@ pub fn insert(
     refuse_taken_name(db, project, name)?;
     let sql = "INSERT INTO tasks (id, project, name, state, prompt, created_at) VALUES (?1, ?2, ?3, 'creating', ?4, ?5)";
     db.execute(sql, params![id, project, name, prompt, now()])?;
+    Ok(())
+}
+
+/// For a worktree that has been found with no task.
+pub fn insert_closed(db: &Connection, id: &str, project: &str, name: &str) -> Stored<()> {
+    let sql = "INSERT INTO tasks (id, project, name, state, created_at, closed_at) VALUES (?1, ?2, ?3, 'closed', ?4, ?4)";
+    db.execute(sql, params![id, project, name, now()])?;
     Ok(())
 }
 
@@ -111,7 +121,7 @@ pub fn mark_open(db: &Connection, id: &str) -> Stored<()> {
         "UPDATE worktrees SET kept_by_user = 0 WHERE task = ?1 AND kept_reason IS NULL",
         [id],
     )?;
-    Ok(())
+    super::launches::delete(db, id)
 }
 
 pub fn mark_closing(db: &Connection, id: &str) -> Stored<()> {
@@ -125,6 +135,7 @@ pub fn mark_closed(db: &Connection, id: &str, kept_reason: Option<&str>) -> Stor
         "UPDATE tasks SET state = 'closed', closed_at = coalesce(closed_at, ?2), damage = NULL,
                first_port = NULL, setup = NULL, waiting_agent = NULL WHERE id = ?1";
     db.execute(sql, params![id, now()])?;
+    super::launches::delete(db, id)?;
     super::surveys::forget(db, id)?;
     if kept_reason.is_none() {
         super::review::forget(db, id)?;
@@ -142,7 +153,7 @@ pub fn reopen(db: &Connection, task: &Task) -> Stored<()> {
         name = format!("{} {number}", task.name);
     }
     db.execute(
-        "UPDATE tasks SET state = 'open', closed_at = NULL, name = ?2 WHERE id = ?1",
+        "UPDATE tasks SET state = 'open', closed_at = NULL, has_refs = 1, name = ?2 WHERE id = ?1",
         [&task.id, &name],
     )?;
     db.execute("UPDATE projects SET removed_at = NULL WHERE id = ?1", [&task.project])?;
@@ -150,6 +161,7 @@ pub fn reopen(db: &Connection, task: &Task) -> Stored<()> {
 }
 
 pub fn delete(db: &Connection, id: &str) -> Stored<()> {
+    db.execute("DELETE FROM budgets WHERE subject = ?1", [id])?;
     db.execute("DELETE FROM tasks WHERE id = ?1", [id])?;
     Ok(())
 }
@@ -175,6 +187,8 @@ fn read(row: &Row) -> rusqlite::Result<Task> {
         TaskState::Open if damage == Some(Damage::FolderMissing) => TaskState::Missing,
         state => state,
     };
+    let restorable_days =
+        unsigned(row, "removed_days")?.unwrap_or(UpkeepSettings::default().removed_days.into());
     let agent_waits = row.get_ref("waiting_agent")?.as_str().is_ok();
     Ok(Task {
         id: row.get("id")?,
@@ -187,7 +201,7 @@ fn read(row: &Row) -> rusqlite::Result<Task> {
         base: row.get("base")?,
         worktree: row.get::<_, String>("path")?.into(),
         kept: row.get::<_, Option<String>>("kept_reason")?.map(|reason| Kept { by_user, reason }),
-        restorable_until: unsigned(row, "set_aside_at")?.map(|at| at + RESTORABLE_MS),
+        restorable_until: unsigned(row, "set_aside_at")?.map(|at| at + restorable_days * DAY),
         damage,
         notes: row.get::<_, Json<_>>("notes")?.0,
         setup: Json::optional(row, "setup")?.map(|setup| Setup { agent_waits, ..setup }),

@@ -45,6 +45,8 @@ fn insert(
 ) -> Stored<u32> {
     let sql = "INSERT INTO turns (task, number, kind, prompt, started_at)
                SELECT ?1, max(number) + 1, ?2, ?3, ?4 FROM turns WHERE task = ?1 RETURNING number";
+    db.prepare_cached("UPDATE tasks SET has_refs = 1 WHERE id = ?1 AND NOT has_refs")?
+        .execute([task])?;
     Ok(db.query_one(sql, params![task, Word(kind), prompt, at], |row| row.get(0))?)
 }
 
@@ -86,7 +88,8 @@ pub fn end(
     let beyond = |what: &str| {
         let sum =
             |table| format!("(SELECT coalesce(sum({what}), 0) FROM {table} WHERE session = ?3)");
-        format!("{what} = max(0, {} - {})", sum("usage"), sum("turns"))
+        let expired = format!("(SELECT expired_{what} FROM sessions WHERE id = ?3)");
+        format!("{what} = max(0, {} - {} - {expired})", sum("usage"), sum("turns"))
     };
     let sql = format!(
         "UPDATE turns SET due = 'end', ending = ?4, ended_at = ?5, {},
@@ -131,7 +134,7 @@ pub fn tasks_with_due(db: &Connection) -> Stored<Vec<String>> {
 
 /// As the last turn to end left it.
 pub fn last_tree(db: &Connection, task: &str) -> Stored<Option<String>> {
-    let sql = "SELECT end_tree FROM turns WHERE task = ?1 AND end_tree IS NOT NULL ORDER BY ended_at DESC, number DESC LIMIT 1";
+    let sql = "SELECT end_tree FROM turns WHERE task = ?1 AND end_tree IS NOT NULL ORDER BY settled DESC, ended_at DESC, number DESC LIMIT 1";
     Ok(column(db, sql, [task])?.pop())
 }
 
@@ -150,7 +153,8 @@ pub fn settle(db: &Connection, task: &str, turn: &Turn, outcome: Outcome) -> Sto
     let settled = if turn.ended_at.is_some() { "end" } else { "start" };
     let sql =
         "UPDATE turns SET due = nullif(due, ?3), start_tree = ?4, end_tree = ?5, changes = ?6,
-               left_out = ?7, caveat = coalesce(?8, caveat) WHERE task = ?1 AND number = ?2";
+               left_out = ?7, caveat = coalesce(?8, caveat), settled = (SELECT max(settled) + 1 FROM turns WHERE task = ?1)
+               WHERE task = ?1 AND number = ?2";
     db.execute(
         sql,
         params![
@@ -194,7 +198,7 @@ pub fn get(db: &Connection, task: &str, number: u32) -> Stored<Recorded> {
         Error::new(
             ErrorKind::NotFound,
             format!("the task has no turn {number}"),
-            "`berth turn ls` lists them.",
+            "`berth turn ls` lists them. Old ones expire, by `upkeep.turn_days`.",
         )
     };
     Ok(found.ok_or_else(missing)?)

@@ -14,3 +14,8 @@ pub fn set(db: &Connection, name: &str, value: &impl Serialize) -> Stored<bool> 
     let sql = "INSERT INTO window_state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
     Ok(db.execute(sql, params![name, Json(value)])? > 0)
 }
+
+pub fn delete(db: &Connection, name: &str) -> Stored<()> {
+    db.execute("DELETE FROM window_state WHERE name = ?1", [name])?;
+    Ok(())
+}

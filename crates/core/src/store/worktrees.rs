@@ -23,6 +23,8 @@ pub struct Standing {
     /// The folder that holds it while it is removed, or is about to.
     pub set_aside: Option<PathBuf>,
     pub deletes_branch: bool,
+    /// What was set aside is being deleted.
+    pub is_purging: bool,
 }
 
 pub fn get(db: &Connection, task: &str) -> Stored<Option<Checkout>> {
@@ -35,6 +37,13 @@ pub fn is_place_taken(db: &Connection, project: &str, path: &Path, branch: &str)
     let sql = "SELECT 1 FROM worktrees WHERE (removed_at IS NULL OR set_aside IS NOT NULL)
                AND (path = ?2 OR project = ?1 AND branch = ?3)";
     Ok(db.prepare_cached(sql)?.exists([project, &paths::text(path)?, branch])?)
+}
+
+/// Whether a worktree that should be on disk has this folder or this branch.
+pub fn is_in_use(db: &Connection, project: &str, path: &str, branch: &str) -> Stored<bool> {
+    let sql = "SELECT 1 FROM worktrees WHERE (removed_at IS NULL OR is_restoring)
+               AND (path = ?2 OR project = ?1 AND branch = ?3)";
+    Ok(db.prepare_cached(sql)?.exists([project, path, branch])?)
 }
 
 pub fn insert(db: &Connection, task: &str, project: &str, checkout: &Checkout) -> Stored<()> {
@@ -109,6 +118,7 @@ fn read(row: &Row) -> rusqlite::Result<Checkout> {
             is_removed: row.get::<_, Option<i64>>("removed_at")?.is_some(),
             set_aside: row.get::<_, Option<String>>("set_aside")?.map(PathBuf::from),
             deletes_branch: row.get("deletes_branch")?,
+            is_purging: row.get("is_purging")?,
         },
     })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use berth_git::{Removal, Worktree};
+use berth_git::{Place, Removal, Worktree};
 use berth_process::blocking;
 use berth_protocol::api::{
     CloseTask, ClosedTask, Event, RemovalPlan, Session, SessionScope, Task, TaskState,
@@ -13,9 +13,12 @@ use berth_protocol::{Error, Home, Result, StopReport};
 use super::{Site, find, remove_project_folder_if_empty};
 use crate::store::worktrees::{self, Checkout};
 use crate::store::{self, tasks as rows};
-use crate::{Caller, Core, landing, logging, scripts, sessions, turns};
+use crate::{Caller, Core, landing, launches, logging, scripts, sessions, turns};
 
-#[derive(Default)]
+/// Begins the note on a removal that upkeep is to finish.
+pub const STILL_LISTED: &str = "Its files are saved, but git still lists the worktree";
+
+#[derive(Clone, Default)]
 struct Outcome {
     /// Why the worktree stays, if it does.
     kept: Option<String>,
@@ -29,13 +32,28 @@ pub async fn close(core: &Arc<Core>, caller: &Caller, request: CloseTask) -> Res
     landing::refuse_while_under_way(&asked)?;
     let (_work, _turn) = (core.work.token(), core.queues.turn(&asked.id).await);
     let id = asked.id.clone();
-    if core.store.call(move |db| rows::get(db, &id)).await?.is_none() {
+    let drop_if_unmade = move |db: &_| match rows::get(db, &id)? {
+        Some(task) if task.state == TaskState::Queued => rows::delete(db, &id).map(|()| true),
         // It was still being created, and has been taken back.
+        task => Ok(task.is_none()),
+    };
+    if core.store.call(drop_if_unmade).await? {
+        launches::note_dropped(core, &asked.id);
+        core.announce(Event::LaunchesChanged);
+        core.announce(Event::TasksChanged);
         let task = Task { state: TaskState::Closed, ..asked };
         return Ok(ClosedTask { task, report: StopReport::default(), dropped: Vec::new() });
     }
-    let (site, id, keep) =
-        (Site::of(core, caller, &asked.id).await?, asked.id.clone(), request.keep);
+    close_held(core, Site::of(core, caller, &asked.id).await?, request).await
+}
+
+/// With the task's turn.
+pub(super) async fn close_held(
+    core: &Arc<Core>,
+    site: Site,
+    request: CloseTask,
+) -> Result<ClosedTask> {
+    let (id, keep) = (site.task.id.clone(), request.keep);
     let intent = move |db: &_| {
         rows::mark_closing(db, &id)?;
         Ok((worktrees::choose_to_keep(db, &id, keep)?, store::sessions::unclosed_in_task(db, &id)?))
@@ -47,8 +65,8 @@ pub async fn close(core: &Arc<Core>, caller: &Caller, request: CloseTask) -> Res
         let keeps = is_kept && (request.keep || request.release != Some(true));
         Ok((remove_or_keep(core, &site, &request, keeps, &report).await?, report))
     };
-    let (closed, id) = (closed.await, asked.id);
-    let confirm = move |db: &_| match closed {
+    let (closed, id) = (closed.await, site.task.id.clone());
+    let confirm = move |db: &_| match closed.clone() {
         Ok((Outcome { kept, dropped, notes }, report)) => {
             rows::mark_closed(db, &id, kept.as_deref())?;
             rows::set_notes(db, &id, &notes)?;
@@ -56,7 +74,10 @@ pub async fn close(core: &Arc<Core>, caller: &Caller, request: CloseTask) -> Res
         }
         Err(error) => rows::mark_open(db, &id).map(|()| Err(error)),
     };
-    core.store.call(confirm).await.inspect(|_| core.announce(Event::TasksChanged))?
+    core.store
+        .insist(&core.closing, confirm)
+        .await
+        .inspect(|_| core.announce(Event::TasksChanged))?
 }
 
 async fn remove_or_keep(
@@ -114,10 +135,7 @@ async fn remove(
     let dropped = match removal.set_aside().await.map_err(Error::from) {
         Ok(dropped) => dropped,
         Err(error) if removal.has_begun() => {
-            notes.push(format!(
-                "Its files are saved, but git still lists the worktree: {}",
-                error.message
-            ));
+            notes.push(format!("{STILL_LISTED}, so Berth will try again: {}", error.message));
             return Ok(Vec::new());
         }
         Err(error) => {
@@ -136,7 +154,7 @@ async fn remove(
     Ok(dropped)
 }
 
-async fn reason_to_keep(
+pub(super) async fn reason_to_keep(
     core: &Core,
     worktree: Worktree<'_>,
     report: &StopReport,
@@ -188,6 +206,18 @@ pub async fn plan_removal(core: &Core, caller: &Caller, wanted: &str) -> Result<
     let (Some(worktree), Ok(place)) = (site.worktree(), site.place().await) else {
         return Ok(RemovalPlan::default());
     };
+    Ok(RemovalPlan {
+        dropped: worktree.rebuildable().await?,
+        ..what_it_holds(core, &site, worktree, &place).await?
+    })
+}
+
+pub(super) async fn what_it_holds(
+    core: &Core,
+    site: &Site,
+    worktree: Worktree<'_>,
+    place: &Place,
+) -> Result<RemovalPlan> {
     let status = {
         let _walk = core.walks.turn(place.path()).await;
         place.status().await?
@@ -199,5 +229,5 @@ pub async fn plan_removal(core: &Core, caller: &Caller, wanted: &str) -> Result<
     for tip in status.summary.head.into_iter().chain(worktree.branch_tip().await?) {
         unlanded = place.count_beyond(&tip, &settled).await?.max(unlanded);
     }
-    Ok(RemovalPlan { dropped: worktree.rebuildable().await?, uncommitted: status.files, unlanded })
+    Ok(RemovalPlan { dropped: Vec::new(), uncommitted: status.files, unlanded })
 }

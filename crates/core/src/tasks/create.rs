@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use berth_git::Start;
 use berth_process::{blocking, tree};
-use berth_protocol::api::{CreateTask, CreatedTask, Session, StartSession};
+use berth_protocol::api::{CreateTask, CreatedTask, Event, Session, StartSession, Task, TaskState};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use tokio_util::sync::CancellationToken;
 
@@ -18,9 +18,10 @@ use super::{Site, furnish, worktree};
 use crate::agents::Context;
 use crate::cancellations::Cancellable;
 use crate::projects::{self, Located};
-use crate::sessions::{self, Conversation, Plan};
+use crate::sessions::{self, Plan};
+use crate::store::launches::Request;
 use crate::store::scripts::WaitingAgent;
-use crate::{Caller, Core, ids, instance, logging, paths, scripts, store, turns};
+use crate::{Caller, Core, ids, instance, launches, logging, paths, scripts, store, turns};
 
 /// The first session, in case it starts at once and in case it has to wait.
 struct Launch {
@@ -67,21 +68,64 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
         (Cancellable::new(core, &id), blocking(tree::ports_in_use).await);
     let wanted =
         Wanted { task: id, root, name, prompt: request.prompt, origin, history, ports_in_use };
-    let reserved = core.store.call(move |db| reserve(db, wanted)).await?;
+    let (settings, is_short) = (core.settings.get(), launches::shortage(core, 0).await.is_some());
+    let queued = Request::Task { branch: branch.clone(), agent: Box::new(launch.waiting.clone()) };
+    let reserve_or_queue = move |db: &_| {
+        let reserved = reserve(db, wanted)?;
+        let must_wait = is_short || launches::is_crowded(db, &settings.limits, &reserved.task)?;
+        must_wait.then(|| store::launches::insert(db, &reserved.task, &queued)).transpose()?;
+        Ok((store::tasks::find(db, &reserved.task)?, reserved))
+    };
+    let (task, reserved) = core.store.call(reserve_or_queue).await?;
     announce_changes(core, &reserved);
-    match build(core, caller, &cancellable.token, &reserved, &branch, launch).await {
+    if task.state == TaskState::Queued {
+        launches::note_queued(core, caller, &task.id);
+        return Ok(CreatedTask { task, session: None });
+    }
+    let built = build(core, caller, &cancellable.token, &reserved, &branch, launch).await;
+    let (task, session) = conclude(core, caller, &reserved, built).await?;
+    Ok(CreatedTask { task, session: Some(session) })
+}
+
+/// With the task's turn. After a failure it is queued again, and halted, so its prompt is not lost.
+pub async fn create_queued(
+    core: &Arc<Core>,
+    caller: &Caller,
+    id: &str,
+    branch: Branch,
+    waiting: WaitingAgent,
+) -> Result<Session> {
+    let cancellable = Cancellable::new(core, id);
+    core.announce(Event::TasksChanged);
+    let Site { project, checkout, .. } = Site::of(core, caller, id).await?;
+    let reserved = Reserved { task: id.to_owned(), project, is_new_project: false, checkout };
+    let built = async {
+        let launch = Launch::of(&Context::new(core, caller).await?, waiting).await?;
+        build(core, caller, &cancellable.token, &reserved, &branch, launch).await
+    };
+    conclude(core, caller, &reserved, built.await).await.map(|(_, session)| session)
+}
+
+async fn conclude(
+    core: &Core,
+    caller: &Caller,
+    reserved: &Reserved,
+    built: Result<Session, Failure>,
+) -> Result<(Task, Session)> {
+    match built {
         Ok(session) => {
-            let task = open(core, &reserved).await?;
+            let task = open(core, reserved).await?;
             if task.setup.as_ref().is_some_and(|setup| setup.agent_waits) {
                 scripts::follow_setup(core, caller, &task.id, &session.id);
             }
-            Ok(CreatedTask { task, session })
+            Ok((task, session))
         }
         Err(Failure { mut error, leftover }) => {
             error.message.extend(
                 leftover.iter().map(|why| format!("\nIts worktree was kept, because {why}")),
             );
-            forget(core, &reserved, leftover).await.and(Err(error))
+            let halted = format!("it could not be started: {}", error.message);
+            forget(core, reserved, leftover, Some(halted)).await.and(Err(error))
         }
     }
 }
@@ -109,9 +153,11 @@ impl Launch {
             size,
             ..Default::default()
         };
-        let conversation = fork.clone().map_or(Conversation::New, |id| Conversation::Fork { id });
-        let plan = Plan::new(context, start.clone(), conversation).await?;
-        Ok(Self { plan, waiting: WaitingAgent { start, fork } })
+        Self::of(context, WaitingAgent { start, fork }).await
+    }
+
+    async fn of(context: &Context, waiting: WaitingAgent) -> Result<Self> {
+        Ok(Self { plan: Plan::for_waiting(context, &waiting).await?, waiting })
     }
 }
 

@@ -8,6 +8,7 @@ mod origin;
 mod repair;
 mod reserve;
 mod restore;
+mod retry;
 mod site;
 mod undo;
 
@@ -20,11 +21,13 @@ use berth_protocol::api::{
 use berth_protocol::{Error, ErrorKind, Result};
 use tokio::sync::OwnedMutexGuard;
 
-pub use self::close::{close, plan_removal};
-pub use self::create::create;
+pub use self::close::{STILL_LISTED, close, name_of, plan_removal};
+pub use self::create::{create, create_queued};
 pub use self::furnish::furnish;
+pub use self::origin::Branch;
 pub use self::repair::{move_project, repair};
 pub use self::restore::restore;
+pub use self::retry::{finish_removal, reason_not_to_retry, retry_removal, unsaved_work};
 pub use self::site::{Base, Site, damage_of};
 use crate::store::tasks as rows;
 use crate::store::worktrees::{self, Checkout};
@@ -75,6 +78,7 @@ pub async fn hold_open(core: &Core, wanted: Option<&str>) -> Result<Option<HeldT
 pub fn refuse_unless_open(task: &Task) -> Result<()> {
     let (state, remedy) = match task.state {
         TaskState::Open | TaskState::Missing => return Ok(()),
+        TaskState::Queued => ("queued", "`berth task start` starts it now."),
         TaskState::Creating => ("still being created", "Try again when it is ready."),
         TaskState::Closing | TaskState::Closed => {
             ("closed", "`berth task restore` opens it again.")

@@ -21,7 +21,8 @@ pub struct Origin {
     pub places: Places,
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Branch {
     /// Named after the task.
     New,

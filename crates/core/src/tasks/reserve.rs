@@ -83,8 +83,9 @@ fn free_checkout(
 
 pub async fn open(core: &Core, reserved: &Reserved) -> Result<Task> {
     let id = reserved.task.clone();
-    let opened =
-        core.store.call(move |db| rows::mark_open(db, &id).and_then(|()| rows::find(db, &id)));
+    let opened = core.store.insist(&core.closing, move |db| {
+        rows::mark_open(db, &id).and_then(|()| rows::find(db, &id))
+    });
     opened.await.inspect(|_| announce_changes(core, reserved))
 }
 

@@ -19,7 +19,7 @@ pub async fn restore(core: &Core, caller: &Caller, wanted: &str) -> Result<Task>
     }
     let _project_turn = core.queues.turn(&site.project.id).await;
     let (name, standing) = (name_of(&id), site.checkout.as_ref().map(|it| &it.standing));
-    let folder = standing.and_then(|it| it.set_aside.as_deref());
+    let folder = standing.filter(|it| !it.is_purging).and_then(|it| it.set_aside.as_deref());
     let removal = site.worktree().zip(folder).map(|(worktree, folder)| Removal {
         worktree,
         folder,
@@ -46,9 +46,10 @@ pub async fn restore(core: &Core, caller: &Caller, wanted: &str) -> Result<Task>
         rows::reopen(db, &task)?;
         rows::give_ports(db, &task.id, &in_use)
     };
-    core.store.call(confirm).await?;
+    core.store.insist(&core.closing, confirm).await?;
     if let Some(removal) = removal {
-        logging::failure("clearing up after a restore", removal.purge().await.map_err(Error::from));
+        let cleared = async { removal.purge().await.and(removal.unpin().await) };
+        logging::failure("clearing up after a restore", cleared.await.map_err(Error::from));
     }
     core.announce(Event::ProjectsChanged);
     look_again(core, caller, &id).await

@@ -46,18 +46,29 @@ pub async fn is_taken(git: &Git, project: &Project, checkout: &Checkout) -> Resu
         || (checkout.branch_start.is_some() && worktree.branch_tip().await?.is_some()))
 }
 
-/// A task that has left something on disk stays on record, as closed.
-pub async fn forget(core: &Core, reserved: &Reserved, leftover: Option<String>) -> Result<()> {
+/// A task that has left something on disk stays on record, as closed. One that came from the queue
+/// goes back there, with the reason if it is to be halted.
+pub async fn forget(
+    core: &Core,
+    reserved: &Reserved,
+    leftover: Option<String>,
+    halted: Option<String>,
+) -> Result<()> {
     let (task, project) =
         (reserved.task.clone(), reserved.is_new_project.then(|| reserved.project.id.clone()));
     let forget = move |db: &Connection| {
         if leftover.is_some() {
             return rows::mark_closed(db, &task, leftover.as_deref());
+        } else if store::launches::put_back(db, &task, halted.as_deref())? {
+            return Ok(());
         }
         rows::delete(db, &task)?;
         project.map_or(Ok(()), |project| store::projects::remove_if_unused(db, &project).map(drop))
     };
-    core.store.call(forget).await.inspect(|()| announce_changes(core, reserved))
+    core.store.insist(&core.closing, forget).await?;
+    announce_changes(core, reserved);
+    crate::launches::changed(core);
+    Ok(())
 }
 
 /// For a task that the last core was creating. Once it has a session an agent may be at work in
@@ -76,7 +87,7 @@ pub async fn settle(core: &Arc<Core>, task: &Task) -> Result<()> {
     }
     let _project_turn = core.queues.turn(&reserved.project.id).await;
     let leftover = abandon_after_crash(&core.home, &git, &reserved).await;
-    forget(core, &reserved, leftover).await
+    forget(core, &reserved, leftover, None).await
 }
 
 /// The last core's git may still be writing, or clearing up after itself.

@@ -2,7 +2,7 @@
 
 use berth_git::Snapshot;
 use berth_protocol::api::Event;
-use berth_protocol::{Result, host};
+use berth_protocol::{Result, clock};
 
 use crate::Core;
 use crate::review::count;
@@ -48,7 +48,7 @@ async fn due(core: &Core, site: &Site) -> Result<Vec<Recorded>> {
 pub(super) async fn take(core: &Core, site: &Site, _: &Walk<'_>) -> Result<Snapshot> {
     let due = due(core, site).await?;
     let mut taken = async { Ok(site.place().await?.snapshot().await?) }.await;
-    let taken_at = host::now();
+    let taken_at = clock::now();
     for recorded in &due {
         let id = site.task.id.clone();
         let last = core.store.call(move |db| rows::last_tree(db, &id)).await?;

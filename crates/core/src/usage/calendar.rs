@@ -1,10 +1,10 @@
 //! Days, as the user's clock has them.
 
 use berth_protocol::api::{Period, UsageFilter};
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::{Error, ErrorKind, Result, clock};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use jiff::{Timestamp, ToSpan};
 
 pub fn day_of(milliseconds: u64, zone: &TimeZone) -> Date {
     let time = Timestamp::from_millisecond(milliseconds.cast_signed());
@@ -12,12 +12,12 @@ pub fn day_of(milliseconds: u64, zone: &TimeZone) -> Date {
 }
 
 pub fn today() -> Date {
-    ZonedDateTime::now().date()
+    day_of(clock::now(), &TimeZone::system())
 }
 
 /// In milliseconds since 1970.
 pub fn next_midnight() -> Option<u64> {
-    let midnight = ZonedDateTime::now().tomorrow().ok()?.start_of_day().ok()?;
+    let midnight = today().tomorrow().ok()?.to_zoned_datetime(TimeZone::system()).ok()?;
     midnight.timestamp().as_millisecond().try_into().ok()
 }
 

@@ -30,7 +30,6 @@ pub async fn import(core: &Arc<Core>, caller: &Caller, request: ImportUsage) -> 
         None => formats::usual_folder(dialect, &context.filtered(Some(profile)).passed),
     };
     let _turn = core.queues.turn("import").await;
-    core.store.call(crate::store::usage::forget_old_ids).await?;
     let (transcripts, mut imported) = blocking(move || find(dialect, &path)).await?;
     let (mut transcripts, mut readers) = (transcripts.into_iter(), JoinSet::new());
     loop {
@@ -41,7 +40,11 @@ pub async fn import(core: &Arc<Core>, caller: &Caller, request: ImportUsage) -> 
                 (catch_up(&core, dialect, &transcript, None).await, transcript)
             });
         }
-        let Some(read) = readers.join_next().await else { return Ok(imported) };
+        let Some(read) = readers.join_next().await else {
+            // A restore reads again only the transcripts of Berth's own sessions.
+            core.store.condition.wants_backup.notify_one();
+            return Ok(imported);
+        };
         let (reading, transcript) = read.map_err(Error::disconnected)?;
         add(&mut imported, reading?, &transcript.path);
     }

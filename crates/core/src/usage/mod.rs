@@ -13,8 +13,6 @@ mod prices;
 mod report;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::Duration;
 
 use berth_process::blocking;
 use berth_protocol::Result;
@@ -27,9 +25,9 @@ pub use self::formats::{Transcript, usual_folder};
 pub use self::import::import;
 pub use self::prices::Prices;
 pub use self::report::{export, report};
+use crate::Core;
 use crate::agents::Dialect;
 use crate::store::usage::{self as rows, Counted, Counter};
-use crate::{Core, logging};
 
 /// What was new in a transcript.
 #[derive(Default)]
@@ -108,14 +106,6 @@ pub async fn price_unpriced(core: &Core) -> Result<()> {
         changed(core);
     }
     Ok(())
-}
-
-/// Applies the retention of ids once a day, for as long as the core runs.
-pub async fn keep_forgetting(core: Arc<Core>) {
-    loop {
-        logging::failure("forgetting old calls", core.store.call(rows::forget_old_ids).await);
-        tokio::time::sleep(Duration::from_secs(24 * 3600)).await;
-    }
 }
 
 fn own_prices(core: &Core) -> Prices {

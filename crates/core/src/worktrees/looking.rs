@@ -9,8 +9,9 @@ use berth_protocol::{Error, ErrorKind, Result};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 
+use super::allowance::Allowance;
 use crate::tasks::Site;
-use crate::{Caller, Core, locked, logging, turns};
+use crate::{Caller, Core, locked, logging};
 
 /// A grid shows a few dozen.
 const MAX_TASKS: usize = 200;
@@ -75,11 +76,11 @@ pub async fn look_at(core: &Arc<Core>, caller: &Caller, tasks: Vec<String>) -> R
 }
 
 async fn keep_looking(core: Arc<Core>, caller: Caller, task: String, looker: Arc<Looker>) {
-    let mut poll = FIRST_POLL;
+    let (mut poll, mut allowance) = (FIRST_POLL, Allowance::default());
     sleep(GLANCE).await;
     while core.lookers.is_listed(&task) {
         let began = Instant::now();
-        let has_changed = look(&core, &caller, &task, &looker).await;
+        let has_changed = look(&core, &caller, &task, &looker, &mut allowance).await;
         sleep(SHORTEST_REST.max(began.elapsed() * REST_FACTOR)).await;
         let is_woken = timeout(poll, looker.wake.notified()).await.is_ok();
         poll = if has_changed || is_woken { FIRST_POLL } else { LAST_POLL.min(poll * 2) };
@@ -88,15 +89,21 @@ async fn keep_looking(core: Arc<Core>, caller: Caller, task: String, looker: Arc
 }
 
 /// Returns whether anything has changed.
-async fn look(core: &Core, caller: &Caller, task: &str, looker: &Looker) -> bool {
+async fn look(
+    core: &Core,
+    caller: &Caller,
+    task: &str,
+    looker: &Looker,
+    allowance: &mut Allowance,
+) -> bool {
     let last = looker.status.borrow().clone();
     let site = Site::of(core, caller, task).await;
     let status = match &site {
         Ok(site) => super::status::read(core, site, last.as_ref()).await,
         Err(error) => Err(error.clone()),
     };
-    let status =
-        status.unwrap_or_else(|error| WorktreeStatus { error: Some(error), ..Default::default() });
+    let failed = |error| (WorktreeStatus { error: Some(error), ..Default::default() }, Vec::new());
+    let (status, written) = status.unwrap_or_else(failed);
     if last.as_ref() == Some(&status) {
         return false;
     }
@@ -104,11 +111,9 @@ async fn look(core: &Core, caller: &Caller, task: &str, looker: &Looker) -> bool
         status.git.is_some() && last.is_none_or(|last| last.revision != status.revision);
     looker.status.send_replace(Some(status));
     core.announce(Event::WorktreeChanged);
-    if let Some(site) = site.ok().filter(|_| has_new_files && core.lookers.is_listed(task)) {
-        let counted = async {
-            super::survey(core, &site, &turns::snapshot(core, &site).await?.snapshot).await
-        };
-        logging::failure("counting a task's changes", counted.await);
+    let is_wanted = has_new_files && core.lookers.is_listed(task) && allowance.spend(written);
+    if let Some(site) = site.ok().filter(|_| is_wanted) {
+        logging::failure("counting a task's changes", super::survey_now(core, &site).await);
     }
     true
 }
@@ -122,5 +127,7 @@ pub async fn status(core: &Core, caller: &Caller, wanted: &str) -> Result<Worktr
     {
         return Ok(status);
     }
-    super::status::read(core, &Site::of(core, caller, wanted).await?, None).await
+    super::status::read(core, &Site::of(core, caller, wanted).await?, None)
+        .await
+        .map(|(status, _)| status)
 }

@@ -1,6 +1,7 @@
 //! What git says of each task's worktree, and when it is asked.
 
 mod actions;
+mod allowance;
 mod looking;
 mod status;
 mod survey;
@@ -12,12 +13,14 @@ use tokio::sync::{OwnedMutexGuard, Semaphore, SemaphorePermit};
 
 pub use self::actions::{commit, pull, push, refuse_left_out};
 pub use self::looking::{Lookers, look_at, status};
-pub use self::survey::{origin_tree, reassess, survey};
+pub use self::survey::{origin_tree, reassess, survey, survey_now};
 pub use self::watch::{Watches, start_watching};
 use crate::queues::Queues;
 
 /// More would only share the same disk.
 const MAX_WALKS: usize = 4;
+/// Walks that hang must not stop those of every other task.
+const PERMIT_WAIT: std::time::Duration = std::time::Duration::from_millis(500);
 
 /// Whoever has git walk a folder holds a turn.
 pub struct Walks {
@@ -39,6 +42,7 @@ impl Default for Walks {
 impl Walks {
     pub async fn turn(&self, folder: &Path) -> Walk<'_> {
         let _folder = self.folders.turn(&folder.to_string_lossy()).await;
-        Walk { _folder, _permit: self.all.acquire().await.ok() }
+        let permit = tokio::time::timeout(PERMIT_WAIT, self.all.acquire()).await;
+        Walk { _folder, _permit: permit.ok().and_then(Result::ok) }
     }
 }

@@ -6,6 +6,7 @@ use berth_process::{blocking, tree};
 use berth_protocol::Result;
 use berth_protocol::api::{Distance, GitStatus, WorktreeStatus};
 
+use super::allowance::Written;
 use crate::tasks::{Base, Site};
 use crate::{Core, store};
 
@@ -14,7 +15,7 @@ pub async fn read(
     core: &Core,
     site: &Site,
     last: Option<&WorktreeStatus>,
-) -> Result<WorktreeStatus> {
+) -> Result<(WorktreeStatus, Written)> {
     let id = site.task.id.clone();
     let hosts = core.store.call(move |db| store::sessions::host_pids_in(db, &id)).await?;
     let status = WorktreeStatus {
@@ -22,11 +23,13 @@ pub async fn read(
         ..Default::default()
     };
     if !site.has_history {
-        return Ok(status);
+        return Ok((status, Written::new()));
     }
     Ok(match read_git(core, site, last).await {
-        Ok((revision, git)) => WorktreeStatus { revision, git: Some(git), ..status },
-        Err(error) => WorktreeStatus { error: Some(error), ..status },
+        Ok((revision, git, written)) => {
+            (WorktreeStatus { revision, git: Some(git), ..status }, written)
+        }
+        Err(error) => (WorktreeStatus { error: Some(error), ..status }, Written::new()),
     })
 }
 
@@ -34,7 +37,7 @@ async fn read_git(
     core: &Core,
     site: &Site,
     last: Option<&WorktreeStatus>,
-) -> Result<(String, GitStatus)> {
+) -> Result<(String, GitStatus, Written)> {
     let place = site.place().await?;
     let status = {
         let _walk = core.walks.turn(place.path()).await;
@@ -49,7 +52,7 @@ async fn read_git(
             Some(same) => same.base.clone(),
             None => distance(site, status.summary.head.as_deref().zip(base)).await?,
         };
-    Ok((revision, GitStatus { base, ..status.summary }))
+    Ok((revision, GitStatus { base, ..status.summary }, status.written))
 }
 
 async fn distance(site: &Site, ends: Option<(&str, Base)>) -> Result<Option<Distance>> {

@@ -40,6 +40,12 @@ pub async fn survey(core: &Core, site: &Site, snapshot: &Snapshot) -> Result<()>
     assess(core, site, Some((snapshot.tree.clone(), snapshot.head.clone()))).await
 }
 
+/// The folder's turn is given up first, since the next prompt's snapshot may be waiting for it.
+pub async fn survey_now(core: &Core, site: &Site) -> Result<()> {
+    let snapshot = crate::turns::snapshot(core, site).await?.snapshot;
+    survey(core, site, &snapshot).await
+}
+
 /// As its files last were, for when its base has moved.
 pub async fn reassess(core: &Core, site: &Site) -> Result<()> {
     assess(core, site, None).await

@@ -12,7 +12,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use berth_process::blocking;
+use berth_process::{blocking, files};
 use berth_protocol::Home;
 
 use self::slimming::Slimming;
@@ -119,9 +119,21 @@ impl Removal<'_> {
     pub async fn purge(&self) -> Result<()> {
         let record = if self.has_repository() { Some(self.record_folder().await?) } else { None };
         for folder in [self.folder.to_owned()].into_iter().chain(record) {
-            blocking(move || delete(&folder).map_err(unwritable("remove", &folder))).await?;
+            blocking(move || files::delete(&folder).map_err(unwritable("remove", &folder))).await?;
         }
         Ok(())
+    }
+
+    /// Lets git collect the commits and staged files that only this removal kept.
+    pub async fn unpin(&self) -> Result<()> {
+        self.worktree.main().unpin(&format!("{}/removed", self.name), |_| true).await
+    }
+
+    /// Whether the files have left, and git still lists a worktree at their path.
+    pub async fn is_half_done(&self) -> Result<bool> {
+        Ok(self.has_begun()
+            && !self.worktree.exists().await?
+            && self.worktree.is_on_record().await?)
     }
 
     /// Deletes the branch, whose tip [`Self::set_aside`] has saved.
@@ -218,13 +230,5 @@ fn return_record(saved: &Path, worktrees: &Path, worktree: &Path) -> Result<()> 
         record::link(worktree, &place)
     } else {
         Ok(())
-    }
-}
-
-/// A link, at the top or within, is unlinked and not followed.
-fn delete(path: &Path) -> io::Result<()> {
-    match fs::remove_dir_all(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
-        deleted => deleted,
     }
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use berth_process::blocking;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{delete, unchanged};
+use super::unchanged;
 use crate::command::{Result, fields};
 use crate::snapshot::split_at_tab;
 use crate::{Place, paths};
+use berth_process::files::delete;
 
 /// Not `build`, `dist`, `out` or `vendor`, where people also keep things by hand.
 #[rustfmt::skip]

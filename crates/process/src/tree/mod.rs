@@ -22,9 +22,10 @@ use berth_protocol::{ProcessName, StopReport};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
+pub use self::os::{ask_host_to_mend, is_host_of};
 pub use self::ports::in_use as ports_in_use;
 pub use self::spare::{DEFAULT_SPARE, Spare};
-pub use self::table::working_folder;
+pub use self::table::{arguments, working_folder};
 
 /// Time for a program to act on a request to end, before each harsher step.
 const HANG_UP_AFTER: Duration = Duration::from_millis(1500);
@@ -124,17 +125,27 @@ impl Tree {
     }
 }
 
-/// Ends what is left of a session whose host was killed: the processes that carry its id in their
+/// Ends what is left of sessions whose hosts were killed: the processes that carry one's id in their
 /// environment, and their descendants.
 #[cfg(unix)]
-pub async fn stop_orphans_of(session: &str, spare: &Spare) -> StopReport {
-    Tree { members: os::Members::tagged(session), program: None }.stop(spare).await
+pub async fn stop_orphans_of(sessions: &[String], spare: &Spare) -> StopReport {
+    let mut tree = Tree { members: os::Members::tagged(sessions), program: None };
+    // Mostly there are none, and reading every environment takes a while.
+    match crate::blocking(move || (!tree.is_empty()).then_some(tree)).await {
+        Some(mut tree) => tree.stop(spare).await,
+        None => StopReport::default(),
+    }
 }
 
 /// Nothing is left: the job ended its members when the host's handle closed.
 #[cfg(windows)]
-pub async fn stop_orphans_of(_session: &str, _spare: &Spare) -> StopReport {
+pub async fn stop_orphans_of(_sessions: &[String], _spare: &Spare) -> StopReport {
     StopReport::default()
+}
+
+/// Ends a process that is not ours, and its descendants.
+pub async fn stop_from(pid: u32) -> io::Result<StopReport> {
+    Ok(Tree { members: os::Members::from_root(pid)?, program: None }.stop(&Spare::default()).await)
 }
 
 fn names(processes: Vec<Process>) -> Vec<ProcessName> {

@@ -72,6 +72,10 @@ impl Spare {
         })
     }
 
+    pub fn covers(&self, pid: u32, name: &str) -> bool {
+        self.matches(name, &table::arguments(pid))
+    }
+
     fn matches(&self, name: &str, arguments: &[String]) -> bool {
         let (name, line) = (without_exe(name), command_line(arguments));
         let any =

@@ -28,7 +28,7 @@ pub fn start_mark(time: u64) -> u64 {
     const MILLISECONDS_A_TICK: u64 = 10;
     let uptime = fs::read_to_string("/proc/uptime").unwrap_or_default();
     let seconds: f64 = uptime.split(' ').next().and_then(|text| text.parse().ok()).unwrap_or(0.0);
-    let age = berth_protocol::host::now().saturating_sub(time);
+    let age = berth_protocol::clock::now().saturating_sub(time);
     ((seconds * 1000.0) as u64).saturating_sub(age) / MILLISECONDS_A_TICK
 }
 
@@ -42,9 +42,11 @@ pub fn working_folder(pid: u32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{pid}/cwd")).ok()
 }
 
-pub fn has_in_environment(pid: u32, entry: &str) -> bool {
+pub fn has_in_environment(pid: u32, entries: &[String]) -> bool {
     let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-    environment.split(|&byte| byte == 0).any(|found| found == entry.as_bytes())
+    environment
+        .split(|&byte| byte == 0)
+        .any(|found| entries.iter().any(|entry| found == entry.as_bytes()))
 }
 
 pub fn ignores_terminate(process: &Process) -> bool {

@@ -41,10 +41,12 @@ pub fn ignores_terminate(process: &Process) -> bool {
 
 /// macOS hides the environment of Apple's own programs.
 #[cfg(unix)]
-pub fn has_in_environment(pid: u32, entry: &str) -> bool {
+pub fn has_in_environment(pid: u32, entries: &[String]) -> bool {
     let wanted = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
-    inspect(pid, wanted, |process| process.environ().iter().any(|found| found == entry))
-        .unwrap_or(false)
+    inspect(pid, wanted, |process| {
+        process.environ().iter().any(|found| entries.iter().any(|entry| *found == **entry))
+    })
+    .unwrap_or(false)
 }
 
 fn inspect<T>(

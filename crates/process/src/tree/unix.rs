@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use berth_protocol::host::SESSION_VARIABLE;
+use berth_protocol::host::{self, SESSION_VARIABLE};
 use rustix::process::{Pid, Signal};
 use tokio::process::{Child, Command};
 
@@ -16,8 +16,8 @@ pub struct Members {
     /// The program, which leads a session of its own. Forgotten when that session has emptied,
     /// since its id may then be reused.
     leader: Option<u32>,
-    /// An entry that members have in their environment.
-    tag: Option<String>,
+    /// Members have one of these entries in their environment.
+    tags: Vec<String>,
     /// Members at the last look, which remain so when their parents die.
     known: HashSet<(u32, u64)>,
 }
@@ -27,14 +27,18 @@ impl Members {
     pub fn below_this_process() -> io::Result<Self> {
         adopt_orphans()?;
         let session = std::env::var(SESSION_VARIABLE).ok().filter(|_| !cfg!(target_os = "linux"));
-        Ok(Self {
-            all_children: true,
-            ..session.map_or_else(Self::default, |id| Self::tagged(&id))
-        })
+        Ok(Self { all_children: true, ..Self::tagged(session.as_slice()) })
     }
 
-    pub fn tagged(session: &str) -> Self {
-        Self { tag: Some(format!("{SESSION_VARIABLE}={session}")), ..Self::default() }
+    pub fn tagged(sessions: &[String]) -> Self {
+        Self { tags: sessions.iter().map(|id| tag_of(id)).collect(), ..Self::default() }
+    }
+
+    pub fn from_root(pid: u32) -> io::Result<Self> {
+        Ok(Self {
+            known: table::one(pid).iter().map(Process::identity).collect(),
+            ..Self::default()
+        })
     }
 
     pub fn set_program(&mut self, pid: u32) {
@@ -80,7 +84,7 @@ impl Members {
 
     fn has_tag(&self, process: &Process) -> bool {
         let is_other = process.pid != std::process::id();
-        self.tag.as_ref().is_some_and(|tag| is_other && table::has_in_environment(process.pid, tag))
+        is_other && !self.tags.is_empty() && table::has_in_environment(process.pid, &self.tags)
     }
 
     /// A failure is not reported here: the process is then found again, and named as a survivor.
@@ -103,6 +107,22 @@ impl Members {
 
     /// Nothing ties the remaining processes to ours.
     pub fn release(&self) {}
+}
+
+/// Goes by the process itself, for when its lock has been deleted.
+pub fn is_host_of(pid: u32, session: &str) -> bool {
+    table::one(pid).is_some_and(|process| process.name == host::PROGRAM && !process.zombie)
+        && table::has_in_environment(pid, &[tag_of(session)])
+}
+
+fn tag_of(session: &str) -> String {
+    format!("{SESSION_VARIABLE}={session}")
+}
+
+/// Asks for its socket and its other files. Returns whether that host is there to be asked.
+pub fn ask_host_to_mend(pid: u32, session: &str) -> bool {
+    let host = Pid::from_raw(pid as i32).filter(|_| is_host_of(pid, session));
+    host.is_some_and(|host| rustix::process::kill_process(host, Signal::USR1).is_ok())
 }
 
 /// Makes the orphans among this process's descendants its own children, instead of init's.

@@ -304,6 +304,8 @@ pub struct UpkeepSettings {
     pub retry_removals: bool,
     /// For the database as it was before a migration, or when it was found damaged.
     pub backup_days: u32,
+    /// For the ids by which a call is counted once. An import skips calls from before those.
+    pub call_days: NonZeroU32,
     /// The core's own log follows it from its next start.
     pub log_mb: NonZeroU32,
     /// For each thing that a job removes.
@@ -322,6 +324,8 @@ impl Default for UpkeepSettings {
             pasted_days: 1,
             retry_removals: true,
             backup_days: 30,
+            // Longer than agents keep transcripts, and than a yearly import takes to come round.
+            call_days: nonzero::<400>(),
             log_mb: nonzero::<1>(),
             timeout_seconds: nonzero::<300>(),
         }

@@ -92,6 +92,9 @@ pub struct Machine {
     pub first_tool_at: Option<u64>,
     lacks_usage: bool,
     transcript_faults: Vec<String>,
+    /// Of the last error in a transcript that has failed a turn. After the clock is set back, it
+    /// would seem to be every later turn's too.
+    last_error_at: u64,
     resets_at: Option<u64>,
     /// Turns in a row that met a rate limit.
     limited_turns: u32,

@@ -274,7 +274,10 @@ impl Machine {
         if has_counted {
             (turn.has_usage, turn.progress_at, turn.retrying) = (true, at, None);
         }
-        if let Some((_, error)) = last_error.filter(|(error_at, _)| *error_at >= turn.began_at) {
+        let is_its_own =
+            |(at, _): &(u64, String)| *at >= turn.began_at && *at != self.last_error_at;
+        if let Some((error_at, error)) = last_error.filter(is_its_own) {
+            self.last_error_at = error_at;
             turn.fail(Failure::of(Some(error), Party::Provider));
         }
     }

@@ -12,8 +12,8 @@ use super::{Json, Stored, column, now};
 use crate::agents::Dialect;
 use crate::usage::Position;
 
-/// Longer than agents keep transcripts by default, and than a yearly import takes to come round.
-const REMEMBERED_MS: i64 = 400 * 24 * 3600 * 1000;
+/// Of calls, in one transaction.
+const FORGOTTEN_AT_ONCE: u32 = 5000;
 
 pub fn position(db: &Connection, source: &str) -> Stored<Position> {
     let mut found = column(db, "SELECT position FROM transcripts WHERE source = ?1", [source])?;
@@ -34,18 +34,26 @@ pub fn claim(db: &Connection, dialect: Dialect, conversation: &str, session: &st
     Ok(())
 }
 
-/// The totals stay. A horizon takes the place of the ids, so that nothing is counted twice.
-pub fn forget_old_ids(db: &Connection) -> Stored<()> {
-    let before = now() - REMEMBERED_MS;
+/// The totals stay. A horizon takes the place of the ids, so that nothing is counted twice. Returns
+/// whether there were any.
+pub fn forget_some_ids(db: &Connection, before: i64) -> Stored<bool> {
+    let some = format!(
+        "SELECT * FROM counted WHERE counted_at < ?1 ORDER BY counted_at LIMIT {FORGOTTEN_AT_ONCE}"
+    );
+    let horizon = format!(
+        "INSERT INTO counted_horizons SELECT format, max(min(made_at, counted_at)) FROM ({some}) GROUP BY format
+         ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"
+    );
+    db.execute(&horizon, [before])?;
+    let calls =
+        format!("DELETE FROM counted WHERE (format, call) IN (SELECT format, call FROM ({some}))");
+    let mut forgotten = 0;
     for sql in [
-        "INSERT INTO counted_horizons
-         SELECT format, max(min(made_at, counted_at)) FROM counted WHERE counted_at < ?1 GROUP BY format
-         ON CONFLICT DO UPDATE SET until = max(until, excluded.until)",
-        "DELETE FROM counted WHERE counted_at < ?1",
+        &calls,
         "DELETE FROM transcripts WHERE read_at < ?1",
         "DELETE FROM conversations WHERE read_at < ?1",
     ] {
-        db.execute(sql, [before])?;
+        forgotten += db.execute(sql, [before])?;
     }
-    Ok(())
+    Ok(forgotten > 0)
 }

@@ -22,9 +22,16 @@ impl Selection {
     pub fn new(db: &Connection, days: [String; 2], filter: UsageFilter) -> Stored<Self> {
         let project = filter.project.map(|name| projects::find(db, &name)).transpose()?;
         let task = filter.task.map(|name| tasks::find(db, &name)).transpose()?;
-        let session = filter.session.map(|name| sessions::find(db, &name)).transpose()?;
-        let subjects =
-            [project.map(|p| p.id), task.map(|t| t.id), session.map(|s| s.id), filter.agent];
+        // Usage outlasts a session's own row.
+        let find = |name: String| match db
+            .prepare_cached("SELECT 1 FROM usage WHERE session = ?1")?
+            .exists([&name])?
+        {
+            true => Ok(name),
+            false => sessions::find(db, &name).map(|session| session.id),
+        };
+        let session = filter.session.map(find).transpose()?;
+        let subjects = [project.map(|p| p.id), task.map(|t| t.id), session, filter.agent];
         Ok(Self { days, subjects })
     }
 

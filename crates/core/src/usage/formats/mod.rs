@@ -106,7 +106,7 @@ pub fn usual_folder(dialect: Dialect, env: &Variables) -> PathBuf {
 fn time_of(timestamp: Option<&str>) -> u64 {
     let time = timestamp.and_then(|text| text.parse::<jiff::Timestamp>().ok());
     time.and_then(|time| time.as_millisecond().try_into().ok())
-        .unwrap_or_else(berth_protocol::host::now)
+        .unwrap_or_else(berth_protocol::clock::now)
 }
 
 /// A count that may be absent or null.

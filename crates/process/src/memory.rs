@@ -1,7 +1,8 @@
-//! Keeping a host small. glibc holds on to freed memory unless told otherwise; the allocators of
+//! Keeping a long-lived process small. glibc holds on to freed memory unless told otherwise; the allocators of
 //! other systems give it back by themselves.
 
-/// A save's thread gets no heap of its own, and a snapshot's memory goes back when it is freed.
+/// No thread gets a heap of its own, and large blocks go back when they are freed. It must be called
+/// before any other thread runs.
 pub fn keep_small() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: these only set numbers, and no other thread runs yet.

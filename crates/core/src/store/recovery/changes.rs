@@ -1,0 +1,183 @@
+//! Each row that has changed since the latest backup, whole, one a line.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+
+use berth_protocol::{Error, local};
+use rusqlite::types::{Value as Sql, ValueRef};
+use rusqlite::{Connection, Row, params_from_iter};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Backups;
+use crate::store::{Stored, all, column};
+
+/// Each with when an update is worth a line. A session's row changes at every hook, and a task's
+/// count of changes at every edit.
+const TABLES: [(&str, &str); 13] = [
+    ("projects", "true"),
+    ("tasks", "old.changes IS new.changes"),
+    ("worktrees", "true"),
+    (
+        "sessions",
+        "old.machine IS new.machine AND old.activity IS new.activity AND old.applied IS new.applied
+         OR NOT json_valid(old.machine) OR NOT json_valid(old.activity)
+         OR NOT json_valid(new.machine) OR NOT json_valid(new.activity)
+         OR old.activity -> 'state' IS NOT new.activity -> 'state'
+         OR old.activity -> 'conversation' IS NOT new.activity -> 'conversation'
+         OR old.machine -> 'sending' IS NOT new.machine -> 'sending'
+         OR old.machine -> 'transcripts' IS NOT new.machine -> 'transcripts'",
+    ),
+    ("prompts", "true"),
+    ("turns", "true"),
+    ("reviews", "true"),
+    ("comments", "true"),
+    ("approvals", "true"),
+    ("landings", "true"),
+    ("launches", "true"),
+    ("budgets", "true"),
+    ("window_state", "true"),
+];
+
+#[derive(Serialize, Deserialize)]
+struct Change {
+    table: String,
+    rowid: i64,
+    /// `None` once it is deleted.
+    row: Option<Map<String, Value>>,
+}
+
+pub struct ChangeLog {
+    backups: Backups,
+    file: File,
+    /// What the disk has refused. It is bounded by the database's refusing as well.
+    unwritten: Vec<u8>,
+}
+
+impl ChangeLog {
+    /// Triggers note the changes in a temporary table, so a rollback takes them back too.
+    pub fn open(db: &Connection, backups: Backups) -> Stored<Self> {
+        let mut sql = "CREATE TEMP TABLE changed (name TEXT, id INTEGER);".to_owned();
+        for (table, matters) in TABLES {
+            for (change, row, when) in
+                [("INSERT", "new", "true"), ("UPDATE", "new", matters), ("DELETE", "old", "true")]
+            {
+                sql += &format!(
+                    "CREATE TEMP TRIGGER {table}_{change} AFTER {change} ON main.{table} WHEN {when}
+                     BEGIN INSERT INTO changed VALUES ('{table}', {row}.rowid); END;"
+                );
+            }
+        }
+        db.execute_batch(&sql)?;
+        let file = append_to(&backups.changes())
+            .map_err(|it| Error::file("open", &backups.changes(), it))?;
+        Ok(Self { backups, file, unwritten: Vec::new() })
+    }
+
+    /// The lines for a transaction that is about to be committed.
+    pub fn gather(db: &Connection) -> Stored<Vec<u8>> {
+        let sql = "SELECT name, id FROM changed GROUP BY name, id ORDER BY max(rowid)";
+        let mut lines = Vec::new();
+        for (table, rowid) in all::<(String, i64)>(db, sql, [], |row| row.try_into())? {
+            let row =
+                all(db, &format!("SELECT * FROM {table} WHERE rowid = ?1"), [rowid], read)?.pop();
+            // First, so that a line which a kill has cut short spoils no other.
+            lines.push(b'\n');
+            serde_json::to_writer(&mut lines, &Change { table, rowid, row })
+                .map_err(Error::protocol)?;
+        }
+        if !lines.is_empty() {
+            db.prepare_cached("DELETE FROM changed")?.execute([])?;
+        }
+        Ok(lines)
+    }
+
+    pub fn append(&mut self, lines: Vec<u8>) -> io::Result<()> {
+        self.unwritten.extend(lines);
+        self.file.write_all(&self.unwritten).map(|()| self.unwritten = Vec::new())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.file.metadata().map_or(0, |found| found.len())
+    }
+
+    /// Begins a new file. The old one is needed until a backup that begins after this is complete.
+    pub fn turn_over(&mut self) -> Stored<()> {
+        self.backups.create_folder()?;
+        let (current, earlier) = (self.backups.changes(), self.backups.earlier_changes());
+        let mut turn = || {
+            if current.exists() && earlier.exists() {
+                io::copy(&mut File::open(&current)?, &mut append_to(&earlier)?)?;
+                fs::remove_file(&current)?;
+            } else if current.exists() {
+                fs::rename(&current, &earlier)?;
+            }
+            append_to(&current).map(|file| self.file = file)
+        };
+        Ok(turn().map_err(|cause| Error::file("write", &earlier, cause))?)
+    }
+}
+
+fn append_to(path: &Path) -> io::Result<File> {
+    local::private_file().create(true).append(true).open(path)
+}
+
+fn read(row: &Row) -> rusqlite::Result<Map<String, Value>> {
+    let field = |(index, name): (usize, &str)| {
+        let value = match row.get_ref(index)? {
+            ValueRef::Integer(number) => number.into(),
+            ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
+            _ => Value::Null,
+        };
+        Ok((name.to_owned(), value))
+    };
+    row.as_ref().column_names().into_iter().enumerate().map(field).collect()
+}
+
+/// With foreign keys off. Lines from before the backup do no harm, since all later ones follow.
+pub fn replay(db: &Connection, backups: &Backups) -> Stored<()> {
+    for path in [backups.earlier_changes(), backups.changes()].iter().filter(|it| it.exists()) {
+        let unreadable = |cause| Error::file("read", path, cause);
+        for line in BufReader::new(File::open(path).map_err(unreadable)?).split(b'\n') {
+            let Ok(change) = serde_json::from_slice::<Change>(&line.map_err(unreadable)?) else {
+                continue;
+            };
+            match apply(db, change) {
+                Err(failure) if failure.is_of_storage() => return Err(failure),
+                Err(failure) => tracing::warn!("a logged change was left out: {failure}"),
+                Ok(()) => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn apply(db: &Connection, Change { table, rowid, row }: Change) -> Stored<()> {
+    if !TABLES.iter().any(|(known, _)| *known == table) {
+        return Ok(());
+    }
+    let Some(mut row) = row else {
+        // An expired session leads to transcripts that may have to be counted again. It expires anew.
+        if table == "sessions" {
+            return Ok(());
+        }
+        return Ok(db
+            .execute(&format!("DELETE FROM {table} WHERE rowid = ?1"), [rowid])
+            .map(drop)?);
+    };
+    let columns: Vec<String> = column(db, "SELECT name FROM pragma_table_info(?1)", [&table])?;
+    row.retain(|name, _| columns.contains(name));
+    let names: String = row.keys().map(|name| format!(", {name}")).collect();
+    let sql = format!(
+        "INSERT OR REPLACE INTO {table} (rowid{names}) VALUES (?{})",
+        ", ?".repeat(row.len())
+    );
+    let values = row.into_values().map(|value| match value {
+        Value::String(text) => Sql::Text(text),
+        other => other.as_i64().map_or(Sql::Null, Sql::Integer),
+    });
+    db.prepare_cached(&sql)?
+        .execute(params_from_iter([Sql::Integer(rowid)].into_iter().chain(values)))?;
+    Ok(())
+}
