@@ -14,17 +14,25 @@ export interface Lease {
 interface Instance {
   xterm: Terminal;
   lifetime: Lifetime;
+  leases: number;
 }
+
+/**
+ * Two caches grow until an xterm goes: its own, of pairs of colours, and WebKit's, of computed
+ * styles, which is emptied only when a style sheet is removed.
+ */
+const MOST_LEASES = 50;
 
 /** Each lasts only until the current task is over, so a hidden pane holds nothing. */
 const spares = new Set<Instance>();
 
 export function leaseXterm(purpose: Purpose, parent: HTMLElement): Lease {
   const instance = (purpose === "pane" && takeSpare(parent)) || create(purpose, parent);
+  instance.leases += 1;
   return {
     xterm: instance.xterm,
     giveBack: (reusable) => {
-      if (reusable && purpose === "pane") keepSpare(instance);
+      if (reusable && purpose === "pane" && instance.leases < MOST_LEASES) keepSpare(instance);
       else instance.lifetime.end();
     },
   };
@@ -32,7 +40,7 @@ export function leaseXterm(purpose: Purpose, parent: HTMLElement): Lease {
 
 function create(purpose: Purpose, parent: HTMLElement): Instance {
   const lifetime = new Lifetime();
-  return { xterm: createXterm(purpose, parent, lifetime), lifetime };
+  return { xterm: createXterm(purpose, parent, lifetime), lifetime, leases: 0 };
 }
 
 function takeSpare(parent: HTMLElement): Instance | undefined {
