@@ -32,6 +32,16 @@ export const sessionsQuery = queryOptions({
   queryFn: () => call("session.list", { scope: "open" }),
 });
 
+export const launchesQuery = queryOptions({
+  queryKey: ["launches"],
+  queryFn: () => call("launch.list", {}),
+});
+
+export const incidentsQuery = queryOptions({
+  queryKey: ["incidents"],
+  queryFn: () => call("incident.list", {}),
+});
+
 /**
  * Waits for the login shell, so no screen may wait for it. No event reports a newly installed
  * agent, so this is asked again whenever it is shown.
@@ -93,7 +103,7 @@ const SUBJECTS = [
   "worktree",
   "review",
   "files",
-  "jobs",
+  "disk",
   "incidents",
   "launches",
 ] as const;
@@ -113,7 +123,8 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   review_changed: ["review"],
   usage_changed: ["usage"],
   settings_changed: ["agents", "environment", "usage"],
-  upkeep_changed: ["jobs"],
+  // Only the Health view shows jobs, and it asks by itself.
+  upkeep_changed: [],
   incidents_changed: ["incidents"],
   launches_changed: ["launches"],
   lagged: SUBJECTS,

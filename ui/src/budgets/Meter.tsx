@@ -1,13 +1,13 @@
 import "./budgets.css";
 import type { Budget } from "../api/generated";
+import { Meter as Bar } from "../design/Meter";
 
-/** Only a picture: the amounts stand beside it. */
+const TONES: Partial<Record<Budget["state"], "warning" | "danger">> = {
+  warning: "warning",
+  spent: "danger",
+};
+
 export function Meter({ budget: { spent_usd, limit_usd, state } }: { budget: Budget }) {
   if (limit_usd === null) return null;
-  const share = spent_usd >= limit_usd ? 1 : spent_usd / limit_usd;
-  return (
-    <div className="meter" data-state={state} aria-hidden>
-      <div style={{ width: `${share * 100}%` }} />
-    </div>
-  );
+  return <Bar share={spent_usd >= limit_usd ? 1 : spent_usd / limit_usd} tone={TONES[state]} />;
 }

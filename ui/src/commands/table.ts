@@ -2,8 +2,10 @@ import { ACTIVITY_COMMANDS } from "../activity/commands";
 import { APP_COMMANDS } from "../app/commands";
 import { FILE_COMMANDS } from "../files/commands";
 import { GRID_COMMANDS } from "../grid/commands";
+import { HEALTH_COMMANDS } from "../health/commands";
 import { INBOX_COMMANDS } from "../inbox/commands";
 import { LANDING_COMMANDS } from "../landing/commands";
+import { LAUNCH_COMMANDS } from "../launches/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { PROMPT_COMMANDS } from "../prompts/commands";
@@ -27,11 +29,13 @@ export const COMMANDS = {
   ...LANDING_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...USAGE_COMMANDS,
+  ...HEALTH_COMMANDS,
   ...INBOX_COMMANDS,
   ...PROMPT_COMMANDS,
   ...ACTIVITY_COMMANDS,
   ...REVIEW_COMMANDS,
   ...SESSION_COMMANDS,
+  ...LAUNCH_COMMANDS,
   ...PANE_COMMANDS,
   ...GRID_COMMANDS,
   ...WORKSPACE_COMMANDS,

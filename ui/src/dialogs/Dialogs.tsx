@@ -7,6 +7,7 @@ import { ShortcutSheet } from "../commands/ShortcutSheet";
 import { UnsavedDialog } from "../editor/UnsavedDialog";
 import { EnvironmentDialog } from "../environment/EnvironmentDialog";
 import { QuickOpen } from "../files/QuickOpen";
+import { HealthDialog } from "../health/HealthDialog";
 import { RequestDialog } from "../inbox/RequestDialog";
 import { LandDialog } from "../landing/LandDialog";
 import { LandSeveralDialog } from "../landing/LandSeveralDialog";
@@ -108,6 +109,8 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <RewindDialog key={`${dialog.step.how} ${dialog.step.turn}`} step={dialog.step} />;
     case "cost":
       return <CostDialog />;
+    case "health":
+      return <HealthDialog page={dialog.page} />;
     case "budget":
       return <BudgetDialog scope={dialog.scope} id={dialog.id} />;
     case "settings":

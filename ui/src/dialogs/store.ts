@@ -9,6 +9,7 @@ import type {
   Task,
 } from "../api/generated";
 import type { FileId } from "../editor/drafts";
+import type { HealthPage } from "../health/trouble";
 import type { Draft } from "../new-task/draft";
 import type { PromptDraft } from "../prompts/drafts";
 import type { Section } from "../settings/fields";
@@ -34,6 +35,7 @@ export type OpenDialog =
   | { kind: "unsaved"; file: FileId }
   | { kind: "rewind"; step: Step }
   | { kind: "cost" }
+  | { kind: "health"; page?: HealthPage }
   | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null }
   | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }
   | { kind: "palette" | "search" | "shortcuts" }

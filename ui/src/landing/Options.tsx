@@ -7,7 +7,7 @@ import { Approval } from "../scripts/Approval";
 import { scriptOf } from "../scripts/kinds";
 import { scriptsQuery } from "../scripts/queries";
 import { useSettings } from "../settings/current";
-import { RESTORABLE_DAYS } from "../tasks/closing";
+import { useRestorableSpan } from "../tasks/closing";
 import { Segments } from "../usage/Segments";
 import { METHODS } from "./methods";
 
@@ -51,6 +51,7 @@ export function MethodField({ choices, choose }: Options) {
 }
 
 export function Switches({ choices, choose, scripts, unread, check }: Options) {
+  const span = useRestorableSpan();
   return (
     <>
       {unread && <ErrorNotice tone="warning" title="Its scripts cannot be read" error={unread} />}
@@ -67,7 +68,7 @@ export function Switches({ choices, choose, scripts, unread, check }: Options) {
       <Choice
         type="checkbox"
         label="Close after landing"
-        hint={`Stops its sessions and removes its worktree, which can be restored for ${RESTORABLE_DAYS} days.`}
+        hint={`Stops its sessions and removes its worktree, which can be restored ${span}.`}
         checked={choices.close}
         onChange={(event) => choose({ close: event.target.checked })}
       />

@@ -10,7 +10,11 @@ export function Banners({ listError }: { listError: ApiError | null }) {
   const link = useLink();
   if (link.state === "failed") {
     return (
-      <ErrorNotice banner title="Lost the connection to Berth's core" error={link.error}>
+      <ErrorNotice
+        banner
+        title="Lost the connection to Berth's core, and trying again"
+        error={link.error}
+      >
         <Button onClick={reconnect}>Reconnect</Button>
       </ErrorNotice>
     );

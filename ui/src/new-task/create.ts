@@ -66,10 +66,16 @@ export async function createEach(
   const waiting = !movedOn();
   if (waiting && started[0]) showTask(started[0]);
   const [agent, ...others] = failures.map(({ target }) => target.name);
-  if (!agent) return void showToast({ title: `${started.length} tasks have started` });
+  if (!agent) return void showToast({ title: describeStarts(started) });
   const lead = `${started.length} of ${agents.length} tasks started.`;
   const error = asOneError(lead, failures, ({ label }) => label);
   giveBack({ ...draft, agent, others, error }, waiting);
+}
+
+function describeStarts(tasks: Task[]): string {
+  const queued = tasks.filter(({ state }) => state === "queued").length;
+  if (queued === 0) return `${tasks.length} tasks have started`;
+  return `${queued} of ${tasks.length} tasks ${queued === 1 ? "is" : "are"} queued`;
 }
 
 async function send(request: CreateTask): Promise<Result> {
@@ -109,7 +115,7 @@ function finish(draft: Draft, result: Result, waiting: boolean): void {
   if (waiting) return showTask(task);
   if (currentPlace()?.task?.id === task.id) return;
   const action = { label: "Show", run: () => showTask(task) };
-  showToast({ title: `“${task.name}” has started`, action });
+  showToast({ title: `“${task.name}” ${session ? "has started" : "is queued"}`, action });
 }
 
 function giveBack(draft: Draft, waiting: boolean): void {

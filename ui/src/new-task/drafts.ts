@@ -1,4 +1,4 @@
-import type { Project, Session } from "../api/generated";
+import type { Project, Session, Task } from "../api/generated";
 import { agentsQuery, queryClient } from "../api/queries";
 import { openDialog } from "../dialogs/store";
 import { useLayout } from "../layout/store";
@@ -13,6 +13,12 @@ let unsent: Draft[] = [];
 
 export function keepDraft(draft: Draft): void {
   unsent = [...unsent, draft].slice(-MOST_UNSENT);
+}
+
+/** For a task that will never start. Returns whether it had a prompt to keep. */
+export function keepPrompt({ project, prompt }: Task): boolean {
+  if (prompt) keepDraft(freshDraft({ project, prompt }));
+  return Boolean(prompt);
 }
 
 export function reopenDraft(draft: Draft): void {
@@ -38,18 +44,23 @@ export function forkOf(session: Session): (() => void) | undefined {
   return () => reopenDraft(draftFor(start));
 }
 
-function draftFor(start: Pick<Draft, "project"> & Partial<Draft>): Draft {
-  return (
-    unsent.findLast(({ project, fork }) => project === start.project && fork === start.fork) ?? {
-      id: crypto.randomUUID(),
-      prompt: "",
-      agent: useLayout.getState().lastAgent,
-      others: [],
-      source: "base",
-      start: "",
-      name: "",
-      inPlace: false,
-      ...start,
-    }
-  );
+type Start = Pick<Draft, "project"> & Partial<Draft>;
+
+function draftFor(start: Start): Draft {
+  const fits = ({ project, fork }: Draft) => project === start.project && fork === start.fork;
+  return unsent.findLast(fits) ?? freshDraft(start);
+}
+
+function freshDraft(start: Start): Draft {
+  return {
+    id: crypto.randomUUID(),
+    prompt: "",
+    agent: useLayout.getState().lastAgent,
+    others: [],
+    source: "base",
+    start: "",
+    name: "",
+    inPlace: false,
+    ...start,
+  };
 }

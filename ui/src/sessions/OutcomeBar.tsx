@@ -3,6 +3,9 @@ import type { Session } from "../api/generated";
 import { Shortcut } from "../commands/Shortcut";
 import { Button } from "../design/Button";
 import { StatusMark } from "../design/Status";
+import { useLaunches } from "../launches/queue";
+import { launchOf } from "../launches/status";
+import { WaitingBar } from "../launches/WaitingBar";
 import { canResume, closeSession, restartSession, resumeSession } from "./actions";
 import { describeEnding } from "./status";
 import { useSessionStatus } from "./transitions";
@@ -14,6 +17,8 @@ export function OutcomeBar({ session }: { session: Session }) {
   const { tone, word } = useSessionStatus(session);
   const busy = tone === "changing";
   const resumable = canResume(session);
+  const launch = launchOf(useLaunches(), session);
+  if (launch && !busy) return <WaitingBar session={session} launch={launch} />;
   return (
     <div className="outcome-bar">
       <StatusMark tone={tone} />

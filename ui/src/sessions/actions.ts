@@ -3,6 +3,9 @@ import { call } from "../api/call";
 import type { Session, Size, Task } from "../api/generated";
 import { forget, remember } from "../api/queries";
 import { openDialog } from "../dialogs/store";
+import { currentLaunches } from "../launches/queue";
+import { launchOf } from "../launches/status";
+import { onlyEndedTheWait } from "../launches/resumes";
 import { changeLayout, useLayout } from "../layout/store";
 import { placeQuietly } from "../panes/actions";
 import type { Destination } from "../panes/arrangement";
@@ -55,15 +58,18 @@ const REPLACEMENTS = { restart: "Restarting", resume: "Resuming" } as const;
 
 type Replacement = keyof typeof REPLACEMENTS;
 
-/** Puts a new session in the old one's tab. Resolves with none if that was already under way. */
-export function replaceSession(old: Session, how: Replacement): Promise<Session | undefined> {
-  return during({ session: old, word: REPLACEMENTS[how] }, async () => {
-    const session = await call(`session.${how}`, { session: old.id, size: sizeInPane(old) });
+/** Puts a new session in the old one's tab. A resume answers only once there has been room. */
+function replaceSession(old: Session, how: Replacement): Promise<void> {
+  // Asking for one that already waits means "now".
+  const now = how === "resume" && launchOf(currentLaunches(), old);
+  return during({ session: old, word: now ? "Starting" : REPLACEMENTS[how] }, async () => {
+    const session = await (now
+      ? call("launch.start", { subject: old.id })
+      : call(`session.${how}`, { session: old.id, size: sizeInPane(old) }));
     const selected = useLayout.getState().selection?.id === old.id;
     forget("sessions", old.id);
     remember("sessions", session);
     if (selected) changeLayout({ selection: { kind: "session", id: session.id } });
-    return session;
   });
 }
 
@@ -72,6 +78,7 @@ async function replaceOrExplain(old: Session, how: Replacement): Promise<void> {
   try {
     await replaceSession(old, how);
   } catch (error) {
+    if (how === "resume" && (await onlyEndedTheWait(old, error))) return;
     const title = `Could not ${how} ${old.name}`;
     const retry = () => replaceOrExplain(old, how);
     reportLaunchFailure({ owner: old.task ?? old.id, title, retry }, error);

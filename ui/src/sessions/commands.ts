@@ -2,9 +2,7 @@ import { appKey, defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
 import { forkOf } from "../new-task/drafts";
 import { askToCloseView } from "../views/actions";
-import { currentFacts } from "../workspace/current";
 import { askToClose, askToRestart, canResume, resumeSession, startShell } from "./actions";
-import { cutOff, resumeAll } from "./resumeAll";
 
 export const SESSION_COMMANDS = defineCommands({
   "session.new_shell": {
@@ -42,11 +40,6 @@ export const SESSION_COMMANDS = defineCommands({
     group: "Sessions",
     keys: { mac: ["Cmd+Shift+R"], other: ["Ctrl+Alt+Shift+R"] },
     action: ({ session }) => session && canResume(session) && (() => resumeSession(session)),
-  },
-  "session.resume_all": {
-    name: "Resume all interrupted agents",
-    group: "Sessions",
-    action: () => cutOff(currentFacts()?.sessions ?? []).length > 0 && resumeAll,
   },
   "session.fork": {
     name: "Fork into a new task",

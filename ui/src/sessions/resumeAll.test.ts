@@ -1,67 +1,43 @@
-import { beforeEach, expect, test, vi } from "vitest";
-import { queryClient } from "../api/queries";
-import { useLink } from "../link/store";
-import { showFailure } from "../toasts/show";
-import { replaceSession } from "./actions";
-import { cutOff, resumeAll } from "./resumeAll";
+import { expect, test, vi } from "vitest";
+import { resumable } from "./resumeAll";
 
-vi.mock("../toasts/show");
-vi.mock("./actions", () => ({
-  canResume: ({ activity }) => activity.conversation !== null,
-  replaceSession: vi.fn(),
-}));
+vi.mock("./actions", () => ({ canResume: ({ activity }) => activity.conversation !== null }));
 
 const session = (id, more = {}) => ({
   id,
-  name: id,
+  task: id,
   status: "interrupted",
-  activity: { state: "exited", conversation: "c" },
+  stopped: false,
+  created_at: 10,
+  activity: { conversation: "c" },
   ...more,
 });
 
-function becomes(id, state) {
-  const changed = session(id, { status: "running", activity: { state } });
-  queryClient.setQueryData(["sessions"], (all) =>
-    all.map((one) => (one.id === id ? changed : one)),
-  );
-  return changed;
-}
+const STOPPED = { status: "exited", stopped: true };
 
-const tried = () => replaceSession.mock.calls.map(([{ id }]) => id);
+const ids = (sessions) => sessions.map(({ id }) => id);
 
-beforeEach(() => {
-  vi.resetAllMocks();
-  useLink.setState({ state: "connected" });
-  for (const list of ["projects", "tasks"]) queryClient.setQueryData([list], []);
-  queryClient.setQueryData(["sessions"], [session("a"), session("b"), session("c")]);
-});
-
-test("an agent that the user quit is not resumed with the rest", () => {
-  const ended = [
+test("an agent that the user quit, or that a limit stopped, is not resumed with the rest", () => {
+  const sessions = [
     session("quit", { status: "exited" }),
-    session("shut", { status: "exited", stopped: true }),
+    session("shut", STOPPED),
+    session("lost"),
+    session("greedy", STOPPED),
+    session("reformed", STOPPED),
   ];
-  expect(cutOff([...ended, session("lost")]).map(({ id }) => id)).toEqual(["shut", "lost"]);
+  const incidents = [
+    { kind: "task_stopped", task: "greedy", at: 20 },
+    { kind: "task_stopped", task: "reformed", at: 5 },
+  ];
+  expect(ids(resumable(sessions, [], incidents).offered)).toEqual(["shut", "lost", "reformed"]);
 });
 
-test("each waits for the one before to start, and a failure stops none", async () => {
-  replaceSession.mockImplementation(async ({ id }) => {
-    if (id === "b") throw new Error("no such conversation");
-    return becomes(id, "starting");
-  });
-  const resuming = resumeAll();
-  await new Promise(setImmediate);
-  expect(tried()).toEqual(["a"]);
-  becomes("a", "idle");
-  await resuming;
-  expect(tried()).toEqual(["a", "b", "c"]);
-  expect(showFailure.mock.calls[0][1].message).toBe(
-    "Resumed 2 of 3 agents.\nb: no such conversation",
-  );
-});
-
-test("it halts when the core goes", async () => {
-  replaceSession.mockImplementation(async () => useLink.setState({ state: "connecting" }));
-  await resumeAll();
-  expect(tried()).toEqual(["a"]);
+test("those in the queue are not offered again, and keep its order", () => {
+  const launches = ["c", "a task", "b", "a"].map((subject) => ({
+    subject,
+    is_halted: subject === "b",
+  }));
+  const sessions = ["a", "b", "c", "d"].map((id) => session(id));
+  const { offered, waiting, halted } = resumable(sessions, launches, []);
+  expect([offered, waiting, halted].map(ids)).toEqual([["d"], ["c", "a"], ["b"]]);
 });

@@ -1,23 +1,32 @@
 import { create } from "zustand";
 import type { Session } from "../api/generated";
 import type { Status } from "../design/Status";
+import { currentLaunches, useLaunches } from "../launches/queue";
+import { launchOf, launchStatus } from "../launches/status";
 import { sessionStatus } from "./status";
 
 export interface Transition {
   session: Session;
-  word: "Closing" | "Restarting" | "Resuming";
+  word: "Closing" | "Restarting" | "Resuming" | "Starting";
 }
 
 /** The sessions that this window is closing, restarting or resuming, each until its call returns. */
 export const useTransitions = create<Transition[]>(() => []);
+
+/** A resume that waits in the queue has not begun, so it neither shows nor stands in the way. */
+function underWay(all: Transition[], { id }: Session, isQueued: boolean): Transition | undefined {
+  return all.findLast(
+    ({ session, word }) => session.id === id && !(isQueued && word === "Resuming"),
+  );
+}
 
 /** Runs `work` unless the session is already on its way out. */
 export async function during<Result>(
   transition: Transition,
   work: () => Promise<Result>,
 ): Promise<Result | undefined> {
-  const { id } = transition.session;
-  if (useTransitions.getState().some(({ session }) => session.id === id)) return undefined;
+  const isQueued = launchOf(currentLaunches(), transition.session) !== undefined;
+  if (underWay(useTransitions.getState(), transition.session, isQueued)) return undefined;
   useTransitions.setState((all) => [...all, transition], true);
   try {
     return await work();
@@ -27,8 +36,9 @@ export async function during<Result>(
 }
 
 export function useSessionStatus(session: Session): Status {
-  const word = useTransitions((all) => all.find((one) => one.session.id === session.id)?.word);
-  return word ? { tone: "changing", word } : sessionStatus(session);
+  const queued = launchStatus(launchOf(useLaunches(), session));
+  const word = useTransitions((all) => underWay(all, session, queued !== undefined)?.word);
+  return word ? { tone: "changing", word } : (queued ?? sessionStatus(session));
 }
 
 /**

@@ -28,7 +28,7 @@ export function SidePanel({ task }: { task: Task | undefined }) {
   const docked = useDockedWidth();
   const floating = useSide((side) => side.floating) && docked === 0;
   useEffect(() => foldSide, [task?.id, docked]);
-  if (!task || task.state === "creating" || task.state === "closed") return null;
+  if (!task || ["queued", "creating", "closed"].includes(task.state)) return null;
   if (docked === 0 && !floating) return null;
   return (
     <>

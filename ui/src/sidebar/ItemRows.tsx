@@ -4,6 +4,7 @@ import type { Project, Session, Task } from "../api/generated";
 import { IconButton } from "../design/Button";
 import { spoken, type Status, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
+import { cancelQueuedTask } from "../launches/actions";
 import type { Selection } from "../layout/layout";
 import { setProjectCollapsed, useLayout } from "../layout/store";
 import { openNewTask } from "../new-task/drafts";
@@ -89,7 +90,8 @@ export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
     if (task.state === "open") openDialog({ kind: "rename-task", task });
   };
   const close = () => {
-    if (canClose(task) || task.kept) askToCloseTask(task);
+    if (task.state === "queued") void cancelQueuedTask(task);
+    else if (canClose(task) || task.kept) askToCloseTask(task);
   };
   return (
     <Row

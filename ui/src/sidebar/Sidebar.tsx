@@ -6,6 +6,7 @@ import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
 import { IconButton } from "../design/Button";
 import { Inbox } from "../inbox/Inbox";
+import { useLaunches } from "../launches/queue";
 import { useLayout } from "../layout/store";
 import { taskStatus } from "../tasks/status";
 import { toggleGrid } from "../workspace/navigation";
@@ -74,6 +75,7 @@ function GridEntry() {
 
 function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
   const collapsed = useLayout((layout) => layout.collapsedProjects.includes(project.id));
+  const launches = useLaunches();
   const tasks = facts.tasks.filter((task) => task.project === project.id);
   const open = tasks.filter(({ state }) => state !== "closed");
   const kept = tasks.filter(({ state }) => state === "closed");
@@ -87,7 +89,7 @@ function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
       />
       {!collapsed &&
         [...open, ...kept].map((task) => (
-          <TaskRow key={task.id} task={task} {...taskStatus(task, facts.sessions)} />
+          <TaskRow key={task.id} task={task} {...taskStatus(task, facts.sessions, launches)} />
         ))}
     </div>
   );

@@ -1,14 +1,11 @@
-import { Play } from "lucide-react";
 import { memo } from "react";
 import type { Session } from "../api/generated";
-import { Button } from "../design/Button";
 import { StatusMark } from "../design/Status";
 import { count } from "../design/wording";
 import { goToNextWaiting } from "../inbox/actions";
 import { needsUser } from "../inbox/waiting";
 import { useLink } from "../link/store";
-import { cutOff, resumeAll, useResumingAll } from "../sessions/resumeAll";
-import { focusPane } from "../workspace/focus";
+import { Resuming } from "./Resuming";
 
 /** Without the core, none of these is known. */
 export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }) {
@@ -26,7 +23,7 @@ export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }
           </>
         )}
       </output>
-      {link === "connected" && <ResumeAll amount={cutOff(sessions).length} />}
+      {link === "connected" && <Resuming sessions={sessions} />}
     </>
   );
 });
@@ -49,20 +46,5 @@ function Busy({ sessions }: { sessions: Session[] }) {
         )}
       </span>
     </>
-  );
-}
-
-function ResumeAll({ amount }: { amount: number }) {
-  const resuming = useResumingAll();
-  if (amount === 0 || resuming) return null;
-  const resume = () => {
-    focusPane();
-    void resumeAll();
-  };
-  return (
-    <Button variant="quiet" data-offer onClick={resume}>
-      <Play />
-      Resume all ({amount})
-    </Button>
   );
 }

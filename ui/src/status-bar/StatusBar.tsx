@@ -5,6 +5,7 @@ import { runCommand } from "../commands/run";
 import { Button, IconButton } from "../design/Button";
 import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
+import { HealthStatus } from "../health/HealthStatus";
 import { Ports } from "../scripts/Ports";
 import { showNotes } from "../tasks/actions";
 import { ThemeMenu } from "../theme/ThemeMenu";
@@ -56,6 +57,7 @@ const AppButtons = memo(function AppButtons() {
         <Bot />
         Agents
       </Button>
+      <HealthStatus />
       <IconButton
         label="Command palette"
         icon={Search}

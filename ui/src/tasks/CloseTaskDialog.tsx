@@ -18,7 +18,7 @@ import {
   describeUnsaved,
   type FailedClosing,
   REMOVING,
-  RESTORABLE_DAYS,
+  useRestorableSpan,
 } from "./closing";
 import { removalQuery } from "./queries";
 
@@ -35,12 +35,14 @@ interface PartProps {
   choose: (change: Partial<Closing>) => void;
 }
 
-const UNDOABLE = `You can undo this for ${RESTORABLE_DAYS} days: commits, uncommitted changes and ignored files such as .env all come back.`;
+const undoable = (span: string) =>
+  `You can undo this ${span}: commits, uncommitted changes and ignored files such as .env all come back.`;
 
 /** Closes an open task, or releases the worktree of a kept one. */
 export function CloseTaskDialog({ task, sessions, failed }: Props) {
   const [choices, setChoices] = useState(failed?.choices ?? REMOVING);
   const choose = (change: Partial<Closing>) => setChoices({ ...choices, ...change });
+  const span = useRestorableSpan();
   const releasing = task.state === "closed";
   const run = () => {
     // Stopping takes a while; the task's row shows that it is closing.
@@ -50,7 +52,7 @@ export function CloseTaskDialog({ task, sessions, failed }: Props) {
   return (
     <Dialog
       title={releasing ? `Remove the worktree of “${task.name}”?` : `Close “${task.name}”?`}
-      description={releasing ? UNDOABLE : describeEffect(task, sessions)}
+      description={releasing ? undoable(span) : describeEffect(task, sessions)}
       error={failed?.error}
       submit={{ label: releasing ? "Remove worktree" : "Close task", run }}
     >
@@ -68,13 +70,14 @@ function describeEffect(task: Task, sessions: Session[]): string {
 }
 
 function KeepOrRemove({ choices: { keep }, choose }: PartProps) {
+  const span = useRestorableSpan();
   return (
     <div className="page-section" role="radiogroup" aria-label="Worktree">
       <Choice
         type="radio"
         name="worktree"
         label="Remove the worktree"
-        hint={UNDOABLE}
+        hint={undoable(span)}
         data-default={!keep || undefined}
         checked={!keep}
         onChange={() => choose({ keep: false })}

@@ -9,7 +9,7 @@ import { clockTime } from "../design/time";
 import { Dialog } from "../dialogs/Dialog";
 import { closeDialog, openDialog } from "../dialogs/store";
 import { restoreTask } from "./actions";
-import { RESTORABLE_DAYS } from "./closing";
+import { useRestorableSpan } from "./closing";
 import { restorableQuery } from "./queries";
 
 const MOST_ON_PAGE = 5;
@@ -45,6 +45,7 @@ export function RecentlyClosed({ project }: { project: Project }) {
 export function RestoreDialog({ projects }: { projects: Project[] }) {
   const { data, error } = useQuery(restorableQuery);
   const [query, setQuery] = useState("");
+  const span = useRestorableSpan();
   const nameOf = (task: Task) => projects.find(({ id }) => id === task.project)?.name;
   const wanted = query.trim().toLowerCase();
   const tasks = (data ?? []).filter((task) =>
@@ -55,7 +56,7 @@ export function RestoreDialog({ projects }: { projects: Project[] }) {
     <Dialog
       wide
       title="Restore a closed task"
-      description={`A removed worktree can be brought back as it was for ${RESTORABLE_DAYS} days.`}
+      description={`A removed worktree can be brought back as it was ${span}.`}
       error={error}
     >
       <FilterField label="Filter by name" data-default value={query} onChange={setQuery} />

@@ -6,14 +6,23 @@ import { SetupBanner } from "../scripts/SetupBanner";
 import type { Place } from "../workspace/place";
 import { askToCloseTask, repairTask } from "./actions";
 import { describeDamage, needsLocating } from "./damage";
+import { LimitBanner } from "./LimitBanner";
 
 /** What keeps the task in front from working. Its sessions stay in view below. */
 export function TaskBanners({ place }: { place: Place }) {
-  const { task, session, view } = place;
+  const { task, session, view, tabs } = place;
   useFollowAgent(place);
   if (!task) return null;
   const damage = describeDamage(task);
-  if (!damage) return task.state === "open" && <SetupBanner task={task} />;
+  if (!damage) {
+    if (task.state !== "open") return null;
+    return (
+      <>
+        {task.notes.length > 0 && <LimitBanner task={task} sessions={[...tabs.values()]} />}
+        <SetupBanner task={task} />
+      </>
+    );
+  }
   // With nothing else to show, the page says it.
   if (!session && !view) return null;
   return (

@@ -1,4 +1,13 @@
-import { ArchiveRestore, Copy, FolderX, GitMerge, Pencil, SquareTerminal, X } from "lucide-react";
+import {
+  ArchiveRestore,
+  Copy,
+  FolderX,
+  GitMerge,
+  Pencil,
+  Play,
+  SquareTerminal,
+  X,
+} from "lucide-react";
 import { call } from "../api/call";
 import { toApiError } from "../api/errors";
 import type { Task } from "../api/generated";
@@ -8,6 +17,7 @@ import { copyText } from "../design/clipboard";
 import type { MenuItem } from "../design/Menu";
 import { sentence } from "../design/wording";
 import { openDialog } from "../dialogs/store";
+import { cancelQueuedTask, startTaskNow } from "../launches/actions";
 import { startShell } from "../sessions/actions";
 import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { whileWatching } from "../workspace/attention";
@@ -92,6 +102,12 @@ export async function cancelTask({ id, name }: Task): Promise<void> {
 }
 
 export function taskMenu(task: Task): MenuItem[] {
+  if (task.state === "queued") {
+    return [
+      { label: "Start now", icon: Play, run: () => startTaskNow(task) },
+      { label: "Cancel task", icon: X, run: () => cancelQueuedTask(task) },
+    ];
+  }
   const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
   const run = () => askToCloseTask(task);
   const close: MenuItem = { label: "Close task", icon: X, command: "task.close", run };

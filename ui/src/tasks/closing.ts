@@ -1,9 +1,14 @@
 import type { ApiError, ClosedTask, RemovalPlan } from "../api/generated";
 import { count, sentence } from "../design/wording";
 import { describeStop } from "../sessions/status";
+import { useSettings } from "../settings/current";
 import { keptBecause } from "./status";
 
-export const RESTORABLE_DAYS = 14;
+/** Completes "it can be restored ...". */
+export function useRestorableSpan(): string {
+  const days = useSettings(({ upkeep }) => upkeep.removed_days);
+  return days === 0 ? "only until upkeep next runs" : `for ${count(days, "day")}`;
+}
 
 /** What the user has chosen in the dialog. */
 export interface Closing {

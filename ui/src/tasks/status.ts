@@ -1,7 +1,8 @@
-import type { Kept, Session, Task } from "../api/generated";
+import type { Kept, QueuedLaunch, Session, Task } from "../api/generated";
 import type { Status } from "../design/Status";
 import { needsUser } from "../inbox/waiting";
 import { isUnderWay } from "../landing/standing";
+import { launchOf, launchStatus, QUEUED } from "../launches/status";
 import { sessionStatus } from "../sessions/status";
 import { describeDamage } from "./damage";
 
@@ -17,6 +18,7 @@ const MOST_URGENT_FIRST: (Status["tone"] | "unseen")[] = [
   "unseen",
   "working",
   "changing",
+  "queued",
   "done",
   "idle",
   "unknown",
@@ -24,29 +26,30 @@ const MOST_URGENT_FIRST: (Status["tone"] | "unseen")[] = [
   "finished",
 ];
 
-function rank(session: Session): number {
-  const { tone } = sessionStatus(session);
+function rank(session: Session, { tone }: Status): number {
   return MOST_URGENT_FIRST.indexOf(tone === "done" && needsUser(session) ? "unseen" : tone);
 }
 
-const UNOPENED: Record<Exclude<Task["state"], "open" | "missing">, Status> = {
-  queued: { tone: "changing", word: "Queued" },
+const UNOPENED: Record<Exclude<Task["state"], "queued" | "open" | "missing">, Status> = {
   creating: { tone: "changing", word: "Creating" },
   closing: { tone: "changing", word: "Closing" },
   closed: { tone: "kept", word: "Kept" },
 };
 
-export function taskStatus(task: Task, sessions: Session[]): Status {
+export function taskStatus(task: Task, sessions: Session[], launches: QueuedLaunch[] = []): Status {
+  const queued = (subject: Task | Session) => launchStatus(launchOf(launches, subject));
+  if (task.state === "queued") return queued(task) ?? QUEUED;
   if (task.state !== "open" && task.state !== "missing") return UNOPENED[task.state];
   const own = sessions.filter((session) => session.task === task.id);
   const damage = describeDamage(task);
   if (damage) return { tone: "failed", word: damage.word };
   const stage = stageOf(task);
   if (stage && !own.some(needsUser)) return stage;
-  const [urgent] = own.toSorted((a, b) => rank(a) - rank(b));
+  const statusOf = (session: Session) => queued(session) ?? sessionStatus(session);
+  const [urgent] = own.toSorted((a, b) => rank(a, statusOf(a)) - rank(b, statusOf(b)));
   if (!urgent) return { tone: "quiet", word: "Empty" };
   const degraded = own.some((session) => sessionStatus(session).degraded);
-  return { ...sessionStatus(urgent), degraded };
+  return { ...statusOf(urgent), degraded };
 }
 
 function stageOf({ setup, landing }: Task): Status | undefined {

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { BudgetBanner } from "../budgets/BudgetBanner";
 import { Grid } from "../grid/Grid";
 import { needsUser } from "../inbox/waiting";
+import { QueuedPage } from "../launches/QueuedPage";
 import { measureFloor } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
 import { SessionArea } from "../sessions/SessionArea";
@@ -49,6 +50,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
 function Content({ facts, place }: { facts: Facts; place: Place }) {
   const { project, task, session, grid, view } = place;
   if (grid) return <Grid facts={facts} />;
+  if (task?.state === "queued") return <QueuedPage key={task.id} task={task} />;
   if (task?.state === "creating") return <CreatingPage key={task.id} task={task} />;
   if (task?.state === "closed") return <KeptPage key={task.id} task={task} />;
   if (task && damageOf(task) && !session && !view) return <DamagedPage task={task} />;
