@@ -50,6 +50,14 @@ const REGIONS = {
   diff: ".diff",
   comments: ".comment",
   deskFooter: ".desk-footer",
+  incidents: ".health .incident",
+  checks: ".health .check",
+  loads: ".loads tbody tr",
+  strays: ".health .stray",
+  keptWorktrees: ".health .kept",
+  gauges: ".gauge",
+  jobs: ".health .job",
+  reclaimable: '[aria-label="Reclaimable space"]',
   sheetLines: ".sheet li",
 };
 
@@ -77,6 +85,7 @@ const SHORTCUTS = {
   compose: "l",
   queue: "q",
   showDesk: "3",
+  health: "5",
   showTurns: "8",
   showFiles: "9",
   toggleSide: "\\",
