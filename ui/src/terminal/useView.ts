@@ -1,5 +1,6 @@
-import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import type { ApiError, Session } from "../api/generated";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import type { ApiError, Link, Session } from "../api/generated";
+import { useLink } from "../link/store";
 import { TerminalView } from "./view";
 import type { Purpose } from "./xterm";
 
@@ -26,6 +27,10 @@ export function useView(session: Session, purpose: Purpose, onOpen: (view: Termi
   };
   // A stream that broke because its host died can be read from disk once the core has noticed.
   if (failure && (failure.of.id !== session.id || failure.of.status !== session.status)) reopen();
+
+  // An ended session's output comes from the core, which may have been away.
+  const onLink = useEffectEvent(({ state }: Link) => state === "connected" && failure && reopen());
+  useEffect(() => useLink.subscribe((link) => onLink(link)), []);
 
   const opened = useEffectEvent(onOpen);
   const failed = useEffectEvent((error: ApiError) => setFailure({ error, of: session }));
