@@ -35,6 +35,8 @@ ALTER TABLE worktrees ADD COLUMN is_purging INTEGER NOT NULL DEFAULT 0;
 
 -- The folder under bin/ that its host runs from.
 ALTER TABLE sessions ADD COLUMN build TEXT;
+-- It was stopped because its task had passed a limit, so only the user resumes it.
+ALTER TABLE sessions ADD COLUMN was_over_limit INTEGER NOT NULL DEFAULT 0;
 -- The usage of its turns that have expired, which its next turn must not take for its own.
 ALTER TABLE sessions ADD COLUMN expired_calls INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN expired_unpriced_calls INTEGER NOT NULL DEFAULT 0;
@@ -48,6 +50,8 @@ CREATE TRIGGER cancelled_prompt_goes BEFORE DELETE ON prompts WHEN old.state = '
 BEGIN
     UPDATE comments SET prompt = NULL WHERE prompt = old.id;
 END;
+
+CREATE INDEX sessions_unreported ON sessions (id) WHERE report IS NULL AND closed_at IS NULL;
 
 -- Closed tasks stay for good, and no everyday list may have to read them.
 CREATE INDEX tasks_by_name ON tasks (name);

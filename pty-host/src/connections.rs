@@ -26,7 +26,7 @@ pub async fn accept(
         match listener {
             Ok(listener) => tokio::select! {
                 () = accept_each(&listener, &session, &listening) => {}
-                () = mending.next() => {}
+                () = door.until_deleted(&mut mending) => {}
             },
             Err(error) => {
                 log::line(error);

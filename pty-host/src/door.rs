@@ -7,6 +7,7 @@ use berth_protocol::host::Started;
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder};
 
+use crate::pty::MendRequests;
 use crate::session::Session;
 
 pub struct Door {
@@ -32,6 +33,14 @@ impl Door {
     pub fn write_record(&self, started: Started) -> Result<()> {
         let record = serde_json::to_vec(&started).map_err(Error::protocol)?;
         Home::write_private_file(&self.folder.record(), &record)
+    }
+
+    /// A request may come twice, and the second must not close the new socket.
+    pub async fn until_deleted(&self, requests: &mut MendRequests) {
+        requests.next().await;
+        while self.folder.is_whole() {
+            requests.next().await;
+        }
     }
 
     /// Makes all of the session's files again.

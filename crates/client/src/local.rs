@@ -7,7 +7,7 @@ use std::time::Duration;
 use berth_process::environment::{self, AllowList};
 use berth_process::{LaunchError, blocking, detach, tree};
 use berth_protocol::frame::Connection;
-use berth_protocol::host::{SESSION_VARIABLE, Started};
+use berth_protocol::host::{self, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
@@ -124,7 +124,11 @@ fn refuse_inside_a_session(home: &Home) -> Result<()> {
         named.as_ref() == Some(&folder)
             || started.is_ok_and(|started| ancestors.contains(&started.host_pid))
     };
-    if !live_sessions(home).any(is_ours) {
+    // There may be ten thousand folders to look into, and mostly there is no reason to.
+    let is_host =
+        |&pid: &u32| tree::arguments(pid).first().is_some_and(|it| it.contains(host::PROGRAM));
+    let may_be_inside = named.is_some() || ancestors.iter().any(is_host);
+    if !may_be_inside || !live_sessions(home).any(is_ours) {
         return Ok(());
     }
     Err(Error::new(

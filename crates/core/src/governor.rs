@@ -133,15 +133,15 @@ fn breach(processes: &[&Process], limits: Height, has_killed: bool) -> Option<St
 
 /// Its tabs stay, so its output can be read and its agents resumed.
 async fn stop(core: Arc<Core>, task: String, hosts: Vec<Hosted>, breach: String) {
-    let ending = JoinSet::from_iter(hosts.into_iter().map(|hosted| {
-        let core = core.clone();
-        async move { sessions::end(&core, &hosted.session).await }
+    let ending = JoinSet::from_iter(hosts.iter().map(|hosted| {
+        let (core, id) = (core.clone(), hosted.session.clone());
+        async move { sessions::end(&core, &id).await }
     }));
-    logging::failure("naming a task that was stopped", tell(&core, task, &breach).await);
+    logging::failure("naming a task that was stopped", tell(&core, task, hosts, &breach).await);
     ending.join_all().await.into_iter().for_each(|it| logging::failure("stopping a task", it));
 }
 
-async fn tell(core: &Core, id: String, breach: &str) -> Result<()> {
+async fn tell(core: &Core, id: String, hosts: Vec<Hosted>, breach: &str) -> Result<()> {
     let task = crate::tasks::find(core, &id).await?;
     let text = format!(
         "The task `{}` was stopped, because {breach}. Its files and output are as it left them.",
@@ -150,7 +150,11 @@ async fn tell(core: &Core, id: String, breach: &str) -> Result<()> {
     incidents::report(core, Report::new(IncidentKind::TaskStopped, text).of_task(Some(task.id)))
         .await;
     let notes = [format!("Its sessions were stopped, because {breach}.")];
-    core.store.call(move |db| store::tasks::set_notes(db, &id, &notes)).await?;
+    let record = move |db: &_| {
+        hosts.iter().try_for_each(|it| store::sessions::mark_over_limit(db, &it.session))?;
+        store::tasks::set_notes(db, &id, &notes)
+    };
+    core.store.call(record).await?;
     core.announce(Event::TasksChanged);
     Ok(())
 }

@@ -110,6 +110,8 @@ async fn report_crash(core: &Core) {
     if marker.exists() {
         let text = "Berth's core ended unexpectedly, and has been started again. What it had begun is finished or taken back.";
         incidents::report(core, Report::new(IncidentKind::CoreRestarted, text.to_owned())).await;
+        // Its last change may have reached the database and not the log.
+        core.store.condition.wants_backup.notify_one();
     } else {
         logging::failure("marking the start", Home::write_private_file(&marker, b""));
     }

@@ -216,6 +216,13 @@ impl SessionFolder {
         self.0.join("host.json")
     }
 
+    /// Whether it has all that a live host is found by.
+    pub fn is_whole(&self) -> bool {
+        [self.socket(), self.lock(), self.record()]
+            .iter()
+            .all(|path| path.symlink_metadata().is_ok())
+    }
+
     /// One [`crate::host::Entry`] a line, as JSON.
     pub fn journal(&self) -> PathBuf {
         self.0.join("journal.jsonl")

@@ -60,7 +60,7 @@ fn a_database_from_a_newer_release_is_refused_and_left_untouched() {
     std::fs::remove_file(path).unwrap();
 }
 
-fn answer(socket: &Path, bytes: &[u8]) -> String {
+pub fn answer(socket: &Path, bytes: &[u8]) -> String {
     let mut stream = UnixStream::connect(socket).unwrap();
     stream.set_read_timeout(Some(DEADLINE)).unwrap();
     stream.write_all(bytes).unwrap();
@@ -69,7 +69,7 @@ fn answer(socket: &Path, bytes: &[u8]) -> String {
     String::from_utf8_lossy(&answer).into_owned()
 }
 
-fn frame(json: &str) -> Vec<u8> {
+pub fn frame(json: &str) -> Vec<u8> {
     [&(json.len() as u32).to_be_bytes()[..], &[1], json.as_bytes()].concat()
 }
 

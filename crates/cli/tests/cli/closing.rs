@@ -125,7 +125,7 @@ fn closing_a_task_never_loses_its_branch() {
 
 #[test]
 fn kept_worktrees_survive_every_automatic_cleanup() {
-    let berth = Berth::with_repository();
+    let berth = Berth::with_repository().with_clock();
     berth.in_repo("git init -q --bare ../origin; git remote add origin ~/origin");
     let work = berth.work("t");
     assert_eq!(work.json("task close --keep")["kept"]["by_user"], true);
@@ -134,11 +134,15 @@ fn kept_worktrees_survive_every_automatic_cleanup() {
 
     // As a core leaves it that is killed just as a release begins.
     berth.kill_core_and_supervisor();
-    let db = rusqlite::Connection::open(berth.home.join("berth.db")).unwrap();
+    let db = berth.db();
     db.execute("UPDATE worktrees SET set_aside = ?1", [berth.home.join("removed/x").to_str()])
         .unwrap();
     work.ok("task close");
     berth.ok(&["project", "remove", "repo"]);
+    // With its commit on the base, nothing but the user's choice keeps it.
+    berth.in_repo("git merge -q berth/t");
+    berth.pass_days(400);
+    berth.ok(&["gc"]);
     berth.ok(&["shutdown"]);
     berth.in_repo(COLLECT);
     assert_contains(&berth.ok(&["task", "ls", "--all"]), "closed, kept");

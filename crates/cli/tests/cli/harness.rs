@@ -209,8 +209,7 @@ impl Berth {
     }
 
     pub fn rows(&self, table: &str) -> u32 {
-        let db = rusqlite::Connection::open(self.home.join("berth.db")).unwrap();
-        db.query_one(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+        self.db().query_one(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
     }
 }
 

@@ -187,7 +187,7 @@ fn calls_whose_ids_have_been_forgotten_are_not_counted_again() {
         |id, day| reply(id, 1).replacen('{', &format!(r#"{{"timestamp":"{day}T12:00:00Z","#), 1);
     let file = berth.write("past/a.jsonl", &dated("old", "2020-01-01"));
     import(&berth, "claude", "past");
-    let db = rusqlite::Connection::open(berth.home.join("berth.db")).unwrap();
+    let db = berth.db();
     db.execute_batch("UPDATE counted SET counted_at = made_at; UPDATE transcripts SET read_at = 0")
         .unwrap();
 

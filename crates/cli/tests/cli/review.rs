@@ -149,6 +149,9 @@ fn comments_follow_their_lines_and_go_once_with_a_receipt() {
     assert_contains(&api.refusal("comment.send", json!({ "task": work.id })), "no comment to send");
     berth.ok(&["queue", "cancel", &text(&prompt["id"])]);
     assert_eq!(comments(&api, &work)[1]["receipt"], json!(null));
+    // As when a thousand later prompts have ended.
+    berth.db().execute("DELETE FROM prompts WHERE state = 'cancelled'", []).unwrap();
+    assert_eq!(comments(&api, &work)[1]["receipt"], json!(null));
 }
 
 #[test]
@@ -172,7 +175,7 @@ fn review_state_goes_with_its_task() {
     assert_eq!((&files[0]["viewed"], &files[1]["viewed"]), (&json!(true), &json!(false)));
     assert_contains(&work.ok("task diff --since-review"), "@@ -1 +1,2 @@\n b\n+unseen\n");
 
-    let db = rusqlite::Connection::open(berth.home.join("berth.db")).unwrap();
+    let db = berth.db();
     db.execute_batch(
         "CREATE TRIGGER full BEFORE INSERT ON viewed BEGIN SELECT raise(FAIL, 'disk is full'); END",
     )

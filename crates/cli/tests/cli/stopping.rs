@@ -128,7 +128,7 @@ fn what_a_killed_host_leaves_behind_is_ended_by_a_stop() {
 fn a_session_is_stopped_though_the_database_cannot_be_written() {
     let berth = Berth::new();
     let session = berth.start("exec sleep 600");
-    let blocker = rusqlite::Connection::open(berth.home.join("berth.db")).unwrap();
+    let blocker = berth.db();
     blocker.execute_batch("BEGIN IMMEDIATE").unwrap();
     assert_contains(&berth.refusal(&["stop", &session.id]), "was stopped, but the database");
     assert!(!is_running(session.pid));

@@ -10,7 +10,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::{Asker, changed, halt_resumes, room};
+use super::{changed, halt_resumes, room};
 use crate::incidents::{self, Report};
 use crate::store::launches::{self as rows, Launch, Request};
 use crate::{Caller, Core, activity, locked, logging, sessions, store, tasks};
@@ -115,11 +115,7 @@ impl Claim {
         };
         let asker = locked(&core.launches.askers).remove(&subject);
         changed(core);
-        if let Some(Asker { reply: Some(reply), .. }) = asker {
-            reply
-                .send(started.clone())
-                .unwrap_or_else(|_| tracing::trace!("nobody waits for a launch"));
-        }
+        asker.into_iter().for_each(|mut asker| asker.answer(started.clone()));
         started
     }
 }
@@ -142,7 +138,8 @@ async fn start_and_settle(core: Arc<Core>, claim: Claim) {
 }
 
 async fn tell_of_failure(core: &Core, session: &str, Error { message, remedy, .. }: Error) {
-    let text = format!("Session {session} could not be resumed: {message}. {remedy}");
+    let title = sessions::title(core, session).await;
+    let text = format!("{title} could not be resumed: {message}. {remedy}");
     let report = Report::new(IncidentKind::LaunchesHalted, text);
     incidents::report(core, report.of_session(session)).await;
 }

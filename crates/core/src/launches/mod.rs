@@ -32,6 +32,14 @@ struct Asker {
     reply: Option<oneshot::Sender<Result<Session>>>,
 }
 
+impl Asker {
+    fn answer(&mut self, result: Result<Session>) {
+        if self.reply.take().is_some_and(|reply| reply.send(result).is_err()) {
+            tracing::trace!("nobody waits for a launch");
+        }
+    }
+}
+
 impl Launches {
     /// Whether something will start by itself, for which the core must stay.
     pub fn is_waiting(&self) -> bool {
@@ -143,7 +151,17 @@ pub async fn cancel(core: &Core, subject: String) -> Result<()> {
 pub async fn halt_resumes(core: &Core, why: &'static str) -> Result<()> {
     let count = core.store.call(move |db| rows::halt(db, why, false)).await?;
     if count > 0 {
-        locked(&core.launches.askers).values_mut().for_each(|asker| asker.reply = None);
+        let remedy = "Resume it again when you are ready.";
+        let halted =
+            Error::new(ErrorKind::Conflict, format!("resuming has halted, because {why}"), remedy);
+        for launch in
+            core.store.call(rows::list).await?.into_iter().filter(|it| it.halted.is_some())
+        {
+            locked(&core.launches.askers)
+                .get_mut(&launch.subject)
+                .into_iter()
+                .for_each(|it| it.answer(Err(halted.clone())));
+        }
         changed(core);
         let text = format!(
             "Resuming has halted with {count} to go, because {why}. Resume them again when you are ready."

@@ -143,10 +143,7 @@ impl Follower {
     }
 
     async fn listen(&mut self) -> Result<()> {
-        let is_whole = [self.folder.socket(), self.folder.lock(), self.folder.record()]
-            .iter()
-            .all(|it| it.symlink_metadata().is_ok());
-        if let Some(pid) = self.host_pid().filter(|_| !is_whole) {
+        if let Some(pid) = self.host_pid().filter(|_| !self.folder.is_whole()) {
             tree::ask_host_to_mend(pid, &self.id);
         }
         let (mut connection, welcome) =

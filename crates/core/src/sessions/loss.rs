@@ -1,20 +1,19 @@
 //! A host that has gone without a word, as when it is killed.
 
+use berth_process::blocking;
 use berth_process::tree::{self, Spare};
 use berth_protocol::api::IncidentKind;
-use berth_protocol::{Result, StopReport};
+use berth_protocol::{Lock, Result, StopReport};
 
 use crate::activity::Meter;
 use crate::incidents::{self, Report};
-use crate::store::{self, sessions as rows};
+use crate::store::sessions as rows;
 use crate::{Core, launches, logging, settings};
 
 pub async fn tell(core: &Core, lost: &[String]) {
     let report = match lost {
         [] => return,
-        [id] => describe(core, id.clone())
-            .await
-            .unwrap_or_else(|error| Report::new(IncidentKind::HostLost, error.message)),
+        [id] => describe(core, id).await,
         _ => Report::new(
             IncidentKind::HostLost,
             format!(
@@ -27,25 +26,27 @@ pub async fn tell(core: &Core, lost: &[String]) {
     logging::failure("halting", launches::halt_resumes(core, "a session's host was lost").await);
 }
 
-async fn describe(core: &Core, id: String) -> Result<Report> {
-    let describe = move |db: &_| {
-        let session = rows::get(db, &id)?;
-        let task =
-            session.task.as_deref().map(|task| store::tasks::get(db, task)).transpose()?.flatten();
-        let place = task.map_or(String::new(), |task| format!(" in `{}`", task.name));
-        let again = if session.activity.conversation.is_some() { "resumed" } else { "restarted" };
-        let text = format!(
-            "The host of {}{place} ({id}) was lost, so that session was interrupted. Its output is saved, and it can be {again}.",
-            session.name
-        );
-        Ok(Report::new(IncidentKind::HostLost, text).of_session(&id).of_task(session.task))
-    };
-    core.store.call(describe).await
+async fn describe(core: &Core, id: &str) -> Report {
+    let (title, session) = (super::title(core, id).await, super::find(core, id).await.ok());
+    let has_conversation = session.as_ref().is_some_and(|it| it.activity.conversation.is_some());
+    let again = if has_conversation { "resumed" } else { "restarted" };
+    let text = format!(
+        "The host of {title} was lost, so that session was interrupted. Its output is saved, and it can be {again}."
+    );
+    Report::new(IncidentKind::HostLost, text).of_session(id).of_task(session.and_then(|it| it.task))
 }
 
 /// Nothing holds their trees together any more. A report is what says that this has been done.
 pub async fn end_leftovers(core: &Core) -> Result<()> {
-    let ids = core.store.call(rows::lost_without_report).await?;
+    let (mut ids, home) = (core.store.call(rows::lost_without_report).await?, core.home.clone());
+    // The database may be wrong, and only a host's own lock says that it has gone.
+    let is_gone =
+        move |id: &String| home.session(id).and_then(|it| Lock::is_held(&it.lock())) == Ok(false);
+    let ids = blocking(move || {
+        ids.retain(is_gone);
+        ids
+    })
+    .await;
     if ids.is_empty() {
         return Ok(());
     }

@@ -39,6 +39,17 @@ pub async fn find(core: &Core, wanted: &str) -> Result<Session> {
     core.store.call(move |db| rows::find(db, &wanted)).await
 }
 
+/// Such as "Claude Code in `fix-login` (s-...)", for telling the user of it.
+pub async fn title(core: &Core, id: &str) -> String {
+    let Ok(Session { name, task, .. }) = find(core, id).await else {
+        return format!("Session {id}");
+    };
+    match tasks::find(core, &task.unwrap_or_default()).await {
+        Ok(task) => format!("{name} in `{}` ({id})", task.name),
+        Err(_) => format!("{name} ({id})"),
+    }
+}
+
 pub async fn start(core: &Arc<Core>, caller: &Caller, request: StartSession) -> Result<Session> {
     start_in(core, &Context::new(core, caller).await?, request).await
 }

@@ -100,7 +100,8 @@ pub fn all_ids(db: &Connection) -> Stored<Vec<String>> {
 pub fn cut_off(db: &Connection) -> Stored<Vec<String>> {
     let sql = "SELECT id FROM (SELECT *, max(rowid) FROM sessions WHERE activity ->> 'conversation' IS NOT NULL
                                GROUP BY activity ->> 'conversation')
-               WHERE closed_at IS NULL AND (status = 'interrupted' OR stopped) ORDER BY position";
+               WHERE closed_at IS NULL AND (status = 'interrupted' OR stopped) AND NOT was_over_limit
+               ORDER BY position";
     column(db, sql, [])
 }
 
@@ -289,6 +290,11 @@ pub fn mark_closed(db: &Connection, id: &str) -> Stored<()> {
         params![id, now()],
     )?;
     db.execute("DELETE FROM launches WHERE session = ?1 AND NOT is_starting", [id])?;
+    Ok(())
+}
+
+pub fn mark_over_limit(db: &Connection, id: &str) -> Stored<()> {
+    db.execute("UPDATE sessions SET was_over_limit = 1 WHERE id = ?1", [id])?;
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::tasks::Site;
 use crate::{Caller, Core, locked, logging};
 
 /// A grid shows a few dozen.
-const MAX_TASKS: usize = 200;
+const MAX_TASKS: usize = 1000;
 /// An edit deep in a worktree sends no event, so a task is also polled: soon after a change, and
 /// ever less often without one.
 const FIRST_POLL: Duration = Duration::from_secs(1);

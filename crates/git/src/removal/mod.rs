@@ -14,9 +14,10 @@ use std::path::{Path, PathBuf};
 
 use berth_process::{blocking, files};
 use berth_protocol::Home;
+use berth_protocol::api::Damage;
 
 use self::slimming::Slimming;
-use crate::command::{Result, refused, unwritable};
+use crate::command::{GitError, Result, refused, unreadable, unwritable};
 use crate::{Worktree, record};
 
 pub struct Removal<'a> {
@@ -100,7 +101,10 @@ impl Removal<'_> {
         }
         let Some(record) = record else { return Ok(()) };
         let saved = self.record_folder().await?.join(record.file_name().unwrap_or_default());
-        move_into_place(record, saved).await
+        let common = record.parent().and_then(Path::parent).unwrap_or(&record).to_owned();
+        let above = saved.parent().unwrap_or(&saved).to_owned();
+        blocking(move || make_within(&common, &above)).await?;
+        tokio::fs::rename(&record, saved).await.map_err(unwritable("move", &record))
     }
 
     /// Whether its files have left their path.
@@ -165,8 +169,10 @@ impl Removal<'_> {
         let (saved, worktree) = (self.record_folder().await?, path.to_owned());
         let worktrees = self.worktree.main().common_folder().await?.join("worktrees");
         blocking(move || return_record(&saved, &worktrees, &worktree)).await?;
-        if record::damage(path, self.worktree.repository).is_some() {
-            return Ok(None);
+        match record::damage(path, self.worktree.repository) {
+            Some(Damage::RepositoryMissing) => return Err(gone(self.worktree.repository)),
+            Some(_) => return Ok(None),
+            None => {}
         }
         let place = self.worktree.place();
         let is_on_branch = place.head().await?.branch.as_deref() == Some(self.worktree.branch);
@@ -212,17 +218,34 @@ async fn move_into_place(from: PathBuf, to: PathBuf) -> Result<()> {
     .await
 }
 
+/// One level at a time, so that a repository which has just been moved away is not made again, in
+/// the way of its return.
+fn make_within(common: &Path, folder: &Path) -> Result<()> {
+    let levels: Vec<&Path> = folder.ancestors().take_while(|level| *level != common).collect();
+    levels.into_iter().rev().try_for_each(|level| match fs::create_dir(level) {
+        Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
+            Err(unwritable("make", level)(cause))
+        }
+        _ => Ok(()),
+    })
+}
+
+fn gone(repository: &Path) -> GitError {
+    unreadable(repository)(io::ErrorKind::NotFound.into())
+}
+
 /// Under its own name, unless another worktree has taken that.
 fn return_record(saved: &Path, worktrees: &Path, worktree: &Path) -> Result<()> {
+    let common = worktrees.parent().unwrap_or(worktrees);
     let Some(record) = fs::read_dir(saved).into_iter().flatten().flatten().next() else {
-        return Ok(());
+        return if common.is_dir() { Ok(()) } else { Err(gone(common)) };
     };
     let mut name = record.file_name();
     while worktrees.join(&name).exists() {
         name.push("1");
     }
     let place = worktrees.join(name);
-    fs::create_dir_all(worktrees).map_err(unwritable("make", worktrees))?;
+    make_within(common, worktrees)?;
     fs::rename(record.path(), &place).map_err(unwritable("move", &record.path()))?;
     let is_folder = worktree.symlink_metadata().is_ok_and(|found| found.is_dir());
     // One that was unlinked comes back so, for a repair to judge.

@@ -14,7 +14,8 @@ use super::Backups;
 use crate::store::{Stored, all, column};
 
 /// Each with when an update is worth a line. A session's row changes at every hook, and a task's
-/// count of changes at every edit.
+/// count of changes at every edit. The layout, with its drafts, changes at every key, and an open
+/// window sends it again to a new core.
 const TABLES: [(&str, &str); 13] = [
     ("projects", "true"),
     ("tasks", "old.changes IS new.changes"),
@@ -27,6 +28,7 @@ const TABLES: [(&str, &str); 13] = [
          OR old.activity -> 'state' IS NOT new.activity -> 'state'
          OR old.activity -> 'conversation' IS NOT new.activity -> 'conversation'
          OR old.machine -> 'sending' IS NOT new.machine -> 'sending'
+         OR old.machine -> 'last_turn' IS NOT new.machine -> 'last_turn'
          OR old.machine -> 'transcripts' IS NOT new.machine -> 'transcripts'",
     ),
     ("prompts", "true"),
@@ -37,7 +39,7 @@ const TABLES: [(&str, &str); 13] = [
     ("landings", "true"),
     ("launches", "true"),
     ("budgets", "true"),
-    ("window_state", "true"),
+    ("window_state", "new.name != 'layout'"),
 ];
 
 #[derive(Serialize, Deserialize)]
