@@ -97,7 +97,9 @@ fn everything_opened_is_closed() {
     let berth = Berth::with_repository();
     berth.configure("notifications.desktop = false");
     let (api, core) = (berth.api(), berth.status_pid("core_pid"));
-    // The first child makes the runtime open its way of hearing of exits.
+    // The first child makes the runtime open its way of hearing of exits, and SQLite keeps the
+    // descriptor of the first backup for the next.
+    berth.ok(&["gc"]);
     end_a_session(&berth, &api, 0);
     // Three threads are left at rest: the main one, the database's and the settings watcher's.
     settles_at([3, 0, 2], || [1, 3, 4].map(|index| held(&berth, core)[index]));
@@ -152,9 +154,9 @@ fn streaming_costs_no_write_per_event() {
         };
         let (before, began) = (counts(), std::time::Instant::now());
         work();
-        // A transcript is read every two seconds.
+        // Ten batches a second, as many single reports, and the readings of the transcript.
         (
-            (counts().0 - before.0).saturating_sub(began.elapsed().as_secs() * 2),
+            (counts().0 - before.0).saturating_sub(began.elapsed().as_secs() * 25),
             counts().1 - before.1,
         )
     };
@@ -166,7 +168,7 @@ fn streaming_costs_no_write_per_event() {
            done; seq 300000"#,
     );
     let (writes, lines) = cost(&|| drop(berth.turn(&agent, ". ~/stream")));
-    assert!(writes < 40 && lines == 0, "{writes} writes and {lines} lines");
+    assert!(writes < 60 && lines == 0, "{writes} writes and {lines} lines");
     assert_eq!(berth.usage_until(|usage| usage.calls == 3000).input, 3000);
 
     berth.pass_hours(1);

@@ -58,6 +58,7 @@ fn an_open_task_keeps_its_latest_turns_whole_and_their_cost_exact() {
     for turn in 1..=3 {
         berth.turn(&work.session, &format!("echo {turn} > agent; spend {turn} 1000000"));
     }
+    assert_eq!(numbers(&work.json("turn ls")), [1, 2, 3]);
     work.turn("echo 4 > b");
     work.turn("echo 5 > b");
     assert_eq!(berth.gc("turns")["result"], "nothing_to_do");

@@ -41,31 +41,34 @@ impl Listener {
         Self { dialect: machine.dialect, last_title: None }
     }
 
-    /// A title that only turns its spinner costs no transaction.
-    pub async fn hear(&mut self, core: &Core, id: &str, entry: &Entry) -> Result<()> {
-        let Some(signal) = Signal::of(entry, self.dialect.map(Dialect::manners)) else {
-            return Ok(());
-        };
-        let title = matches!(entry.event, host::Event::Title { .. }).then(|| signal.clone());
-        if title.is_none() || title != self.last_title {
-            take(core, id, signal, entry).await?;
-            self.last_title = title.or(self.last_title.take());
+    /// In one transaction, but for those that have been taken before. A title that only turns its
+    /// spinner costs none.
+    pub async fn hear(&mut self, core: &Core, id: &str, entries: &[Entry]) -> Result<()> {
+        let (mut signals, mut last_title) = (Vec::new(), self.last_title.clone());
+        for entry in entries {
+            let Some(signal) = Signal::of(entry, self.dialect.map(Dialect::manners)) else {
+                continue;
+            };
+            let is_title = matches!(entry.event, host::Event::Title { .. });
+            if !is_title || last_title.replace(signal.clone()).as_ref() != Some(&signal) {
+                signals.push((signal, entry.number, entry.at));
+            }
         }
+        if !signals.is_empty() {
+            change(core, id, |step| signals.into_iter().try_for_each(|it| take(step, it))).await?;
+        }
+        self.last_title = last_title;
         Ok(())
     }
 }
 
-/// Unless it has been taken before.
-async fn take(core: &Core, id: &str, signal: Signal, entry: &Entry) -> Result<()> {
-    let (number, at) = (entry.number, entry.at);
-    change(core, id, move |step| {
-        if number > step.saved.applied {
-            step.saved.machine.take(signal, number, at);
-            step.saved.applied = number;
-        }
-        Ok(())
-    })
-    .await
+fn take(step: &mut Step, (signal, number, at): (Signal, u64, u64)) -> Stored<()> {
+    if number <= step.saved.applied {
+        return Ok(());
+    }
+    step.saved.machine.take(signal, number, at);
+    step.saved.applied = number;
+    step.settle()
 }
 
 /// For an entry that cannot be taken, so that no later reading of the journal meets it.

@@ -118,13 +118,16 @@ pub async fn send_next(core: &Core, prompt: String) -> Result<Prompt> {
 /// For a session that has been closed.
 pub async fn cancel_all(core: &Core, id: &str) -> Result<()> {
     change(core, id, |step| {
-        step.has_changed_prompts = step.world.queued > 0;
+        step.has_changed_prompts = true;
         step.saved.machine.dismiss();
-        rows::queued(step.db, step.id)?
-            .iter()
-            .try_for_each(|next| mark_cancelled(step.db, &next.id))
+        cancel_queued(step.db, step.id)
     })
     .await
+}
+
+/// In the transaction that closes a session, so that no crash leaves a prompt waiting for it.
+pub fn cancel_queued(db: &rusqlite::Connection, session: &str) -> Stored<()> {
+    rows::queued(db, session)?.iter().try_for_each(|next| mark_cancelled(db, &next.id))
 }
 
 fn mark_cancelled(db: &rusqlite::Connection, id: &str) -> Stored<()> {

@@ -8,18 +8,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use berth_process::{blocking, files, tree};
-use berth_protocol::api::{Event as Change, IncidentKind};
-use berth_protocol::host::{Acknowledge, Channel, Entry, Event, Started};
-use berth_protocol::{Backoff, Error, ErrorKind, Lock, Result, SessionFolder};
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use berth_protocol::api::Event as Change;
+use berth_protocol::host::{Acknowledge, Channel, Started};
+use berth_protocol::{Backoff, Error, Lock, Result, SessionFolder};
 use tokio_util::sync::CancellationToken;
 
 use super::hosts::{Followed, connect};
+use super::journal::Journal;
 use super::loss;
 use crate::Core;
-use crate::activity::{self, Listener, Machine, Meter};
-use crate::incidents::{self, Report};
+use crate::activity::{self, Machine, Meter};
 use crate::store::{self, sessions as rows};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
@@ -29,20 +27,12 @@ const LONGEST_RETRY: Duration = Duration::from_secs(30);
 /// From a host's letting go of its lock to the end of its process.
 const EXIT_LIMIT: Duration = Duration::from_secs(2);
 
-/// Enough of an entry to pass over it, whatever else is in it.
-#[derive(Deserialize)]
-struct Numbered {
-    number: u64,
-}
-
 pub(super) struct Follower {
     core: Arc<Core>,
     id: String,
     folder: SessionFolder,
     followed: Followed,
-    listener: Option<Listener>,
-    /// The number of the last journal entry that has been acted on.
-    applied: u64,
+    journal: Journal,
 }
 
 impl Follower {
@@ -55,8 +45,7 @@ impl Follower {
             id: id.to_owned(),
             folder,
             followed,
-            listener: None,
-            applied: 0,
+            journal: Journal::new(id),
         })
     }
 
@@ -78,14 +67,14 @@ impl Follower {
     async fn listen_while_alive(&mut self) {
         let mut backoff = Backoff::new(FIRST_PAUSE, LONGEST_PAUSE);
         loop {
-            let before = self.applied;
+            let before = self.journal.applied;
             // A host that is stopping takes no connection, and only its lock says that it lives.
             if let Err(error) = self.listen().await {
                 tracing::debug!(self.id, "no events: {}", error.message);
             }
             if !self.may_be_alive() {
                 break;
-            } else if self.applied > before {
+            } else if self.journal.applied > before {
                 backoff.reset();
             }
             backoff.pause().await;
@@ -147,16 +136,25 @@ impl Follower {
             tree::ask_host_to_mend(pid, &self.id);
         }
         let (mut connection, welcome) =
-            connect(&self.folder, Channel::Events { after: self.applied }).await?;
+            connect(&self.folder, Channel::Events { after: self.journal.applied }).await?;
         self.record_start(welcome.started).await?;
-        while let Some(entry) = connection.reader.message::<Box<RawValue>>().await? {
-            self.take(entry.get().as_bytes()).await?;
+        loop {
+            let batch = self.journal.receive(&mut connection.reader).await?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let lines = batch.iter().map(|entry| entry.get().as_bytes()).collect();
+            self.journal.take(&self.core, &self.followed, lines).await?;
             // The host may already have gone, with more entries still to be read here.
-            if connection.writer.message(&Acknowledge { through: self.applied }).await.is_err() {
+            if connection
+                .writer
+                .message(&Acknowledge { through: self.journal.applied })
+                .await
+                .is_err()
+            {
                 tracing::trace!(self.id, "the host took no acknowledgement");
             }
         }
-        Ok(())
     }
 
     /// Files that are damaged or missing are as good as none: a live host has the truth.
@@ -173,44 +171,9 @@ impl Follower {
         if let Ok(started) = serde_json::from_slice(&record) {
             self.record_start(started).await?;
         }
-        for line in journal.split(|&byte| byte == b'\n') {
-            self.take(line).await?;
-        }
-        Ok(())
-    }
-
-    /// What has no number was cut short by a crash or a full disk. An entry that fails for any reason
-    /// but the database's would fail again, and hold up all that follow it.
-    async fn take(&mut self, json: &[u8]) -> Result<()> {
-        let Some(Numbered { number }) =
-            serde_json::from_slice(json).ok().filter(|it: &Numbered| it.number > self.applied)
-        else {
-            return Ok(());
-        };
-        let taken =
-            async { self.apply(serde_json::from_slice(json).map_err(Error::protocol)?).await };
-        match taken.await {
-            Err(error) if error.kind == ErrorKind::Storage => return Err(error),
-            Err(error) => self.set_aside(number, error).await?,
-            Ok(()) => {}
-        }
-        self.applied = number;
-        Ok(())
-    }
-
-    async fn set_aside(&self, number: u64, error: Error) -> Result<()> {
-        if activity::skip(&self.core, &self.id, number).await? {
-            let text = format!(
-                "An event of session {} could not be used, and was set aside: {}.",
-                self.id, error.message
-            );
-            incidents::report(
-                &self.core,
-                Report::new(IncidentKind::MessageSetAside, text).of_session(&self.id),
-            )
-            .await;
-        }
-        Ok(())
+        self.journal
+            .take(&self.core, &self.followed, journal.split(|&byte| byte == b'\n').collect())
+            .await
     }
 
     pub async fn record_start(&mut self, started: Started) -> Result<()> {
@@ -218,29 +181,6 @@ impl Follower {
         let id = self.id.clone();
         if self.core.store.call(move |db| rows::mark_running(db, &id, started)).await? {
             self.core.announce(Change::SessionsChanged);
-        }
-        Ok(())
-    }
-
-    /// Acting on an entry twice does no harm.
-    async fn apply(&mut self, entry: Entry) -> Result<()> {
-        let listener = match self.listener.take() {
-            Some(listener) => listener,
-            None => Listener::new(&self.machine().await?),
-        };
-        self.listener.insert(listener).hear(&self.core, &self.id, &entry).await?;
-        let Entry { at, event, .. } = entry;
-        let (store, id) = (&self.core.store, self.id.clone());
-        match event {
-            Event::Exited(exit) => {
-                store.call(move |db| rows::mark_exited(db, &id, exit, at)).await?;
-                self.followed.program_ended.cancel();
-                self.core.announce(Change::SessionsChanged);
-            }
-            Event::Closed { report } => {
-                store.call(move |db| rows::save_report(db, &id, &report)).await?
-            }
-            _ => {}
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod adopt;
 mod follow;
 mod hosts;
+mod journal;
 mod launch;
 mod loss;
 mod opening;

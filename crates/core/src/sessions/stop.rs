@@ -41,7 +41,10 @@ pub async fn close_each(core: &Arc<Core>, ids: Vec<String>) -> Result<StopReport
 async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
     let closed = id.clone();
     // A program that has filled the disk must still be stoppable.
-    let recorded = core.store.call(move |db| rows::mark_closed(db, &closed)).await;
+    let close = move |db: &_| {
+        rows::mark_closed(db, &closed).and_then(|()| prompts::cancel_queued(db, &closed))
+    };
+    let recorded = core.store.call(close).await;
     let report = end(core, &id).await?;
     let recorded = recorded.and(prompts::cancel_all(core, &id).await);
     crate::launches::note_closed(core, &id).await;
