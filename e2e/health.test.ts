@@ -32,7 +32,6 @@ sceneTest("an incident is told once, and Health measures only while it is seen",
   await page.runInShell("echo still here");
   await page.shows("terminal", /^still here$/);
   await page.click("Dismiss");
-  await page.click("work");
   await page.focusedSession();
 
   await killHost(api, late);
@@ -52,10 +51,10 @@ sceneTest("an incident is told once, and Health measures only while it is seen",
   await eventually(async () => assert.ok((await countOf("health.get")) >= 2));
   assert.deepEqual([await countOf("health.disk"), await countOf("upkeep.run")], [1, 1]);
 
-  // A timer of the page's own outlasts two of the view's intervals.
+  // No event says that a call was not made, so a timer in the page outlasts the interval of 3 s.
   const asksNoMore = async () => {
     const before = await countOf("health.get");
-    await app.driver.executeAsyncScript("setTimeout(arguments[0], 6500)");
+    await app.driver.executeAsyncScript("setTimeout(arguments[0], 4000)");
     assert.equal(await countOf("health.get"), before);
     return before;
   };

@@ -29,23 +29,22 @@ sceneTest("subscriptions_return_after_a_reconnect", async (scene) => {
   scene.sandbox.configure(PRICED);
   const [front, behind] = await startPuppets(scene, "front", "behind");
   const { worktree } = front.task;
-  writeIn(worktree, { "before.txt": "before\n" });
+  // The core notices changes below the top folder only in a worktree that is on screen.
+  writeIn(worktree, { "src/before.txt": "before\n" });
   const app = await scene.launch();
   const { page } = app;
   const desk = new Desk(app);
   await page.click("front");
   await page.rest();
-  await desk.listsChanges(["Not staged 1", "before.txt"]);
+  await desk.listsChanges(["Not staged 1", "src/before.txt"]);
   front.turn("done");
   await page.shows("tabs", /Done$/);
   await page.lists("inbox", []);
 
-  await restartCore(scene, app, () => writeIn(worktree, { "during.txt": "during\n" }));
-  await desk.listsChanges(["Not staged 2", "before.txt", "during.txt"]);
+  await restartCore(scene, app, () => writeIn(worktree, { "src/during.txt": "during\n" }));
+  await desk.listsChanges(["Not staged 2", "src/before.txt", "src/during.txt"]);
 
   // The new core sends events, and knows which worktree and which pane are on screen.
-  writeIn(worktree, { "later.txt": "later\n" });
-  await desk.listsChanges(["Not staged 3", "before.txt", "during.txt", "later.txt"]);
   front.report("working");
   await page.shows("tasks", /^front[^]*Working\s+behind/);
   front.report("done");
@@ -54,13 +53,16 @@ sceneTest("subscriptions_return_after_a_reconnect", async (scene) => {
   await page.lists("inbox", ["behind"]);
   await spend(scene, { cwd: worktree });
   await page.shows("statusBar", /Today \$1\.00/);
+  // Last, once the looks that the reconnect and the turns set off are over.
+  writeIn(worktree, { "src/later.txt": "later\n" });
+  await desk.listsChanges(["Not staged 3", "src/before.txt", "src/during.txt", "src/later.txt"]);
 
   // Each of these is open while the core dies.
   await desk.open();
   await desk.changes(["+before", "+during", "+later"]);
   const cost = new CostView(app);
   await cost.open();
-  await restartCore(scene, app, () => writeIn(worktree, { "during.txt": "again\n" }));
+  await restartCore(scene, app, () => writeIn(worktree, { "src/during.txt": "again\n" }));
   await spend(scene, { cwd: worktree, calls: 2 });
   await page.shows("dialog", /Cost of 3 calls/);
   await page.type(Key.ESCAPE);

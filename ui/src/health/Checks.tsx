@@ -30,7 +30,7 @@ function CheckRow({ check: { name, verdict, detail, remedy } }: { check: Check }
       <span className="check-name">{name}</span>
       <div className="grow selectable">
         <p className={verdict === "passed" ? "muted" : undefined}>
-          <Prose text={detail} />
+          <Prose text={sentence(detail).replace(/\.$/, "")} />
         </p>
         {remedy && (
           <p className="hint">

@@ -5,6 +5,7 @@ import { TriangleAlert } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { LargeDialog } from "../dialogs/LargeDialog";
 import { openDialog } from "../dialogs/store";
+import { useIncidents } from "./incidents";
 import { diskQuery, healthQuery, previewQuery } from "./queries";
 import { type HealthPage, PAGES, troubleIn } from "./trouble";
 
@@ -16,7 +17,8 @@ export function HealthDialog({ page = "Overview" }: { page?: HealthPage }) {
   useQuery(diskQuery);
   useQuery(previewQuery);
   const health = useQuery(healthQuery);
-  const trouble = health.data && troubleIn(health.data);
+  const incidents = useIncidents();
+  const trouble = health.data && troubleIn({ ...health.data, incidents });
   const tabs = (
     <Tabs.List className="page-tabs health-pages grow" aria-label="Pages" activateOnFocus>
       {PAGES.map((name) => (

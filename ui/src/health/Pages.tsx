@@ -31,7 +31,7 @@ export function Pages({ page, health, error }: Props) {
       {trouble && <ErrorNotice banner tone="warning" title={title} error={trouble} />}
       <Tabs.Panel key={page} className="health" value={page}>
         {health && <Page page={page} health={health} />}
-        {!health && error && <IncidentList />}
+        {!health && trouble && <IncidentList />}
         {!health && !trouble && <p className="nothing-found after-a-moment">Measuring…</p>}
       </Tabs.Panel>
       <Footer health={health} />

@@ -89,7 +89,7 @@ function Load({ load, disk }: { load: TaskLoad; disk: DiskUse | undefined }) {
 function Limited({ value, limit, unit }: { value: number; limit: number; unit?: string }) {
   return (
     <td>
-      {Math.round(value).toLocaleString("en")}{" "}
+      {Math.ceil(value).toLocaleString("en")}{" "}
       <span className="hint">
         of {limit.toLocaleString("en")} {unit}
       </span>

@@ -11,7 +11,7 @@ import { waitsBecause } from "./status";
 /** Sits under the output of a session that waits to be resumed. */
 export function WaitingBar({ session, launch }: { session: Session; launch: QueuedLaunch }) {
   return (
-    <div className="outcome-bar">
+    <div className="outcome-bar waiting">
       <StatusMark tone={launch.is_halted ? "stalled" : "queued"} />
       <output className="grow" aria-label="Outcome">
         {launch.is_halted ? "Halted: it will not resume by itself" : "Queued to resume"}

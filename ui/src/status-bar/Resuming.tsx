@@ -29,7 +29,9 @@ export function Resuming({ sessions }: { sessions: Session[] }) {
       {next && (
         <output className="status-item" title={waitsBecause(next)}>
           <StatusMark tone={next.is_halted ? "stalled" : "queued"} />
-          {next.is_halted ? "Resuming halted" : `Resuming: ${waiting.length} to go`}
+          <span className="truncate">
+            {next.is_halted ? "Resuming halted" : `Resuming: ${waiting.length} to go`}
+          </span>
         </output>
       )}
       {rest > 0 && (

@@ -12,9 +12,8 @@ export function LimitBanner({ task, sessions }: { task: Task; sessions: Session[
   const note = task.notes.at(-1);
   if (!note || sessions.some(({ status }) => status === "running")) return null;
   if (!sessions.some((session) => wasOverLimit(session, incidents))) return null;
-  const lines = [sentence(note), "Its files are as it left them, and no other task was touched."];
   return (
-    <Notice banner tone="warning" title="Stopped for passing a limit" lines={lines}>
+    <Notice banner tone="warning" title="Stopped for passing a limit" lines={[sentence(note)]}>
       <Button onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
         Change the limits
       </Button>

@@ -50,7 +50,13 @@ function ToastList() {
           <Toast.Description className="selectable" />
           <Toast.Action className="button" />
         </div>
-        <Toast.Close className="icon-button" aria-label="Dismiss" aria-hidden={false}>
+        <Toast.Close
+          className="icon-button"
+          aria-label="Dismiss"
+          aria-hidden={false}
+          // The keyboard stays where it is, instead of going with the toast.
+          onMouseDown={(press) => press.preventDefault()}
+        >
           <X />
         </Toast.Close>
       </Toast.Root>
