@@ -5,7 +5,7 @@ import { forget, remember } from "../api/queries";
 import { openDialog } from "../dialogs/store";
 import { currentLaunches } from "../launches/queue";
 import { launchOf } from "../launches/status";
-import { onlyEndedTheWait } from "../launches/resumes";
+import { resumeInTurn } from "../launches/resumes";
 import { changeLayout, useLayout } from "../layout/store";
 import { placeQuietly } from "../panes/actions";
 import type { Destination } from "../panes/arrangement";
@@ -58,14 +58,19 @@ const REPLACEMENTS = { restart: "Restarting", resume: "Resuming" } as const;
 
 type Replacement = keyof typeof REPLACEMENTS;
 
-/** Puts a new session in the old one's tab. A resume answers only once there has been room. */
+function ask(old: Session, how: Replacement): Promise<Session | undefined> {
+  const size = sizeInPane(old);
+  if (how === "resume") return resumeInTurn(old, size);
+  return call("session.restart", { session: old.id, size });
+}
+
+/** Puts a new session in the old one's tab. */
 function replaceSession(old: Session, how: Replacement): Promise<void> {
   // Asking for one that already waits means "now".
   const now = how === "resume" && launchOf(currentLaunches(), old);
   return during({ session: old, word: now ? "Starting" : REPLACEMENTS[how] }, async () => {
-    const session = await (now
-      ? call("launch.start", { subject: old.id })
-      : call(`session.${how}`, { session: old.id, size: sizeInPane(old) }));
+    const session = await (now ? call("launch.start", { subject: old.id }) : ask(old, how));
+    if (!session) return;
     const selected = useLayout.getState().selection?.id === old.id;
     forget("sessions", old.id);
     remember("sessions", session);
@@ -78,7 +83,6 @@ async function replaceOrExplain(old: Session, how: Replacement): Promise<void> {
   try {
     await replaceSession(old, how);
   } catch (error) {
-    if (how === "resume" && (await onlyEndedTheWait(old, error))) return;
     const title = `Could not ${how} ${old.name}`;
     const retry = () => replaceOrExplain(old, how);
     reportLaunchFailure({ owner: old.task ?? old.id, title, retry }, error);
