@@ -41,9 +41,10 @@ mod window;
 mod worktrees;
 
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use berth_protocol::api::Event;
-use berth_protocol::{Home, Variables};
+use berth_protocol::{Backoff, ErrorKind, Home, Variables};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -126,6 +127,27 @@ impl Core {
         if let Some(work) = self.itself.upgrade().map(work) {
             self.work.spawn(async move { logging::failure(what, work.await) });
         }
+    }
+
+    /// The same, again and again for as long as it is the database that refuses.
+    fn beside_until_stored<Work>(
+        &self,
+        what: &'static str,
+        work: impl Fn(Arc<Self>) -> Work + Send + 'static,
+    ) where
+        Work: Future<Output = berth_protocol::Result<()>> + Send + 'static,
+    {
+        self.beside(what, |core| async move {
+            let mut backoff = Backoff::new(Duration::from_millis(100), Duration::from_secs(2));
+            loop {
+                match work(core.clone()).await {
+                    Err(error) if error.kind == ErrorKind::Storage => {
+                        core.closing.run_until_cancelled(backoff.pause()).await.ok_or(error)?
+                    }
+                    outcome => return outcome,
+                }
+            }
+        });
     }
 
     fn announce(&self, event: Event) {

@@ -15,6 +15,7 @@ pub async fn finish(core: &Arc<Core>) -> Result<()> {
     let Some(restored) = core.store.call(|db| window_state::get(db, RESTORED)).await? else {
         return Ok(());
     };
+    core.store.call(store::usage::claim_for_newest).await?;
     for id in core.store.call(store::sessions::all_ids).await? {
         Meter::recount(core, &id).await?;
     }

@@ -164,7 +164,7 @@ fn streaming_costs_no_write_per_event() {
         "stream",
         r#"for n in $(seq 3000); do
              printf '\033]0;⠐ Thinking\007\033]7501;state=working\033\\token %s\r\n' $n
-             printf '{"type":"assistant","message":{"id":"m%s","model":"claude-sonnet-4-6","usage":{"input_tokens":1}}}\n' $n >> "$transcript"
+             printf '{"type":"assistant","message":{"id":"m%s","model":"claude-sonnet-4-6","usage":{"input_tokens":1,"output_tokens":0}}}\n' $n >> "$transcript"
            done; seq 300000"#,
     );
     let (writes, lines) = cost(&|| drop(berth.turn(&agent, ". ~/stream")));

@@ -118,16 +118,13 @@ pub async fn send_next(core: &Core, prompt: String) -> Result<Prompt> {
 /// For a session that has been closed.
 pub async fn cancel_all(core: &Core, id: &str) -> Result<()> {
     change(core, id, |step| {
-        step.has_changed_prompts = true;
+        step.has_changed_prompts = step.world.queued > 0;
         step.saved.machine.dismiss();
-        cancel_queued(step.db, step.id)
+        rows::queued(step.db, step.id)?
+            .iter()
+            .try_for_each(|next| mark_cancelled(step.db, &next.id))
     })
     .await
-}
-
-/// In the transaction that closes a session, so that no crash leaves a prompt waiting for it.
-pub fn cancel_queued(db: &rusqlite::Connection, session: &str) -> Stored<()> {
-    rows::queued(db, session)?.iter().try_for_each(|next| mark_cancelled(db, &next.id))
 }
 
 fn mark_cancelled(db: &rusqlite::Connection, id: &str) -> Stored<()> {

@@ -34,16 +34,20 @@ pub async fn adopt(core: &Arc<Core>) -> Result<()> {
         tokio::spawn(finish_ending(core.clone(), id, was_closing, was_stopping));
     }
     super::loss::tell(core, &lost).await;
-    core.beside("replacing sessions", finish_replacements);
+    core.beside("finishing closes", finish_closes);
     core.beside("ending what lost hosts have left", |core| async move {
         super::loss::end_leftovers(&core).await
     });
     Ok(())
 }
 
-async fn finish_replacements(core: Arc<Core>) -> Result<()> {
+/// Of sessions whose hosts had gone before the rest was on record.
+async fn finish_closes(core: Arc<Core>) -> Result<()> {
     for (old, new) in core.store.call(rows::half_replaced).await? {
         super::finish_replacing(&core, &old, &new).await?;
+    }
+    for id in core.store.call(rows::closed_with_prompts).await? {
+        crate::prompts::cancel_all(&core, &id).await?;
     }
     Ok(())
 }

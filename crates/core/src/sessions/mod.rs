@@ -12,13 +12,12 @@ mod resume;
 mod stop;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use berth_protocol::api::{
     Event, RestartSession, Session, SessionScope, SessionStatus, StartSession,
 };
 use berth_protocol::host::Control;
-use berth_protocol::{Backoff, Error, ErrorKind, Result, Size};
+use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::adopt::{adopt, adopt_unrecorded};
 pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
@@ -29,7 +28,7 @@ pub use self::resume::{conversation_of, find_to_reopen, resume};
 pub use self::stop::{close, close_each, end, end_all};
 use crate::agents::Context;
 use crate::store::sessions as rows;
-use crate::{Caller, Core, ids, instance, paths, tasks};
+use crate::{Caller, Core, ids, paths, tasks};
 
 pub async fn list(core: &Core, scope: SessionScope) -> Result<Vec<Session>> {
     core.store.call(move |db| rows::list(db, scope)).await
@@ -113,16 +112,9 @@ async fn replace(
     // The new one runs, so this is no failure to take back.
     if finish_replacing(core, &old.id, &new.id).await.is_err() {
         let (old, new) = (old.id, new.id.clone());
-        core.beside("replacing a session", |core| async move {
-            let mut backoff = Backoff::new(Duration::from_millis(100), Duration::from_secs(2));
-            while finish_replacing(&core, &old, &new)
-                .await
-                .is_err_and(|it| it.kind == ErrorKind::Storage)
-            {
-                instance::refuse_if_closing(&core)?;
-                backoff.pause().await;
-            }
-            Ok(())
+        core.beside_until_stored("replacing a session", move |core| {
+            let (old, new) = (old.clone(), new.clone());
+            async move { finish_replacing(&core, &old, &new).await }
         });
     }
     Ok(new)

@@ -41,12 +41,17 @@ pub async fn close_each(core: &Arc<Core>, ids: Vec<String>) -> Result<StopReport
 async fn close_by_id(core: &Core, id: String) -> Result<StopReport> {
     let closed = id.clone();
     // A program that has filled the disk must still be stoppable.
-    let close = move |db: &_| {
-        rows::mark_closed(db, &closed).and_then(|()| prompts::cancel_queued(db, &closed))
-    };
-    let recorded = core.store.call(close).await;
+    let recorded = core.store.call(move |db| rows::mark_closed(db, &closed)).await;
     let report = end(core, &id).await?;
-    let recorded = recorded.and(prompts::cancel_all(core, &id).await);
+    let cancelled = prompts::cancel_all(core, &id).await;
+    if recorded.is_ok() && cancelled.is_err() {
+        let id = id.clone();
+        core.beside_until_stored("cancelling prompts", move |core| {
+            let id = id.clone();
+            async move { prompts::cancel_all(&core, &id).await }
+        });
+    }
+    let recorded = recorded.and(cancelled);
     crate::launches::note_closed(core, &id).await;
     core.announce(Event::SessionsChanged);
     recorded.map_err(|error| Error {

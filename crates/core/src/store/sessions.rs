@@ -84,6 +84,13 @@ pub fn half_replaced(db: &Connection) -> Stored<Vec<(String, String)>> {
     all(db, &sql, [], |row| row.try_into())
 }
 
+/// Those whose close was cut short before their prompts were cancelled.
+pub fn closed_with_prompts(db: &Connection) -> Stored<Vec<String>> {
+    let sql = "SELECT DISTINCT session FROM prompts CROSS JOIN sessions ON sessions.id = session
+               WHERE state = 'queued' AND closed_at IS NOT NULL AND NOT has_host";
+    column(db, sql, [])
+}
+
 pub fn all_ids(db: &Connection) -> Stored<Vec<String>> {
     column(db, "SELECT id FROM sessions", [])
 }

@@ -34,6 +34,19 @@ pub fn claim(db: &Connection, dialect: Dialect, conversation: &str, session: &st
     Ok(())
 }
 
+/// For a restored database, which knows who had each conversation only as of its backup.
+pub fn claim_for_newest(db: &Connection) -> Stored<()> {
+    for id in column::<String>(db, "SELECT id FROM sessions ORDER BY rowid", [])? {
+        let saved = super::activity::get(db, &id)?;
+        if let Some((dialect, conversation)) =
+            saved.machine.dialect.zip(saved.activity.conversation)
+        {
+            claim(db, dialect, &conversation, &id)?;
+        }
+    }
+    Ok(())
+}
+
 /// The totals stay. A horizon takes the place of the ids, so that nothing is counted twice. Returns
 /// whether there were any.
 pub fn forget_some_ids(db: &Connection, before: i64) -> Stored<bool> {
