@@ -33,6 +33,9 @@ ALTER TABLE tasks ADD COLUMN has_refs INTEGER NOT NULL DEFAULT 1;
 -- The intent to delete what was set aside. From then on it cannot be restored.
 ALTER TABLE worktrees ADD COLUMN is_purging INTEGER NOT NULL DEFAULT 0;
 
+-- The latest time on record when it was removed, if the clock was then behind that.
+ALTER TABLE worktrees ADD COLUMN clock_had_been INTEGER;
+
 -- The folder under bin/ that its host runs from.
 ALTER TABLE sessions ADD COLUMN build TEXT;
 -- It was stopped because its task had passed a limit, so only the user resumes it.

@@ -12,6 +12,22 @@ pub fn new(kind: char) -> String {
     [kind, '-'].into_iter().chain(random).collect()
 }
 
+/// Whether [`new`] could have made it. Upkeep deletes nothing by another name, since the state folder
+/// may be one in which the user keeps other things.
+pub fn is_one(kinds: &str, name: &str) -> bool {
+    name.split_once('-').is_some_and(|(kind, rest)| {
+        kind.len() == 1
+            && kinds.contains(kind)
+            && rest.len() == 12
+            && rest.bytes().all(|it| ALPHABET.contains(&it))
+    })
+}
+
+/// As `tempfile` names what a kill has left half written.
+pub fn is_temporary(name: &str) -> bool {
+    name.strip_prefix(".tmp").is_some_and(|rest| rest.len() == 6)
+}
+
 /// A task's or session's name, without the blanks around it.
 pub fn checked_name(name: &str) -> Result<String> {
     let name = name.trim();

@@ -68,7 +68,7 @@ fn notify(core: &Core, Incident { kind, text, session, .. }: &Incident) {
         IncidentKind::StorageFailed => "Berth cannot save",
         IncidentKind::DatabaseRestored => "Berth has restored its database",
         IncidentKind::TaskStopped => "A task was stopped",
-        IncidentKind::LaunchesHalted => "Resuming needs you",
+        IncidentKind::LaunchesHalted => "The queue needs you",
         _ => return,
     };
     core.notifier.post(Notification {

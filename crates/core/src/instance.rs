@@ -126,6 +126,7 @@ async fn empty_scratch(home: &Home) {
             .read_dir()
             .map_err(failed)?
             .flatten()
+            .filter(|it| crate::ids::is_temporary(&it.file_name().to_string_lossy()))
             .try_for_each(|it| files::delete(&it.path()))
             .map_err(failed)
     };

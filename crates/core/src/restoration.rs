@@ -27,9 +27,11 @@ pub async fn finish(core: &Arc<Core>) -> Result<()> {
 
 fn describe(Restored { cause, kept_as, lacks_backup }: Restored) -> String {
     let source = match lacks_backup {
-        false => "its backup and the changes since. Usage was counted again from the transcripts",
+        false => {
+            "its backup and the changes since. Usage was counted again from the transcripts that are still there"
+        }
         true => {
-            "its latest changes alone, since its backup was damaged too. Older tasks and usage are missing; `berth usage import` reads usage again, and worktrees are untouched"
+            "its latest changes alone, since its backup is damaged or gone too. Every task with a worktree is back, but older turns, sessions and usage are missing; `berth usage import` reads usage again"
         }
     };
     let kept = kept_as

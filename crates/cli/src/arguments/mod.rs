@@ -161,7 +161,8 @@ pub enum SessionCommand {
     Resume {
         #[arg(required_unless_present = "all")]
         id: Option<String>,
-        /// Queue every agent that a reboot, a crash or a shutdown has ended; a few start at a time
+        /// Queue every agent that a reboot, a crash or a shutdown has ended, and go on with a queue
+        /// that has halted; a few start at a time
         #[arg(long, conflicts_with = "id")]
         all: bool,
     },

@@ -38,7 +38,7 @@ pub async fn resume(berth: &Berth, id: String) -> Result<()> {
 
 pub async fn resume_all(berth: &Berth) -> Result<()> {
     berth.printer.show(&berth.client.call(ResumeAll {}).await?, |queue| {
-        vec![match queue.iter().filter(|launch| launch.subject.starts_with('s')).count() {
+        vec![match queue.iter().filter(|launch| !launch.is_halted).count() {
             0 => "No agent is waiting to be resumed.".to_owned(),
             count => {
                 format!("{count} to resume, a few at a time. `berth ls` shows them as they start.")

@@ -1,8 +1,8 @@
 //! `berth task`.
 
 use berth_protocol::api::{
-    CloseTask, ClosedTask, ClosedTasks, CreateTask, CreatedTask, Damage, GetTask, ListTasks,
-    RenameTask, RepairTask, RestoreTask, SetupState, StartWaitingAgent, Task, TaskState,
+    CloseTask, ClosedTask, ClosedTasks, CreateTask, CreatedTask, Damage, GetTask, ListLaunches,
+    ListTasks, RenameTask, RepairTask, RestoreTask, SetupState, StartWaitingAgent, Task, TaskState,
     WaitForAgent,
 };
 use berth_protocol::{Result, StopReport, clock};
@@ -38,7 +38,21 @@ pub async fn run(berth: &Berth, command: TaskCommand) -> Result<()> {
                 .call(ListTasks { closed: if all { ClosedTasks::All } else { ClosedTasks::None } })
                 .await?;
             let header = ["ID", "NAME", "STATE", "BRANCH", "WORKTREE"];
-            printer.show(&tasks, |tasks| print::table(header, tasks.iter().map(row), "No tasks."))
+            let queued = client.call(ListLaunches {}).await?;
+            let notes = tasks.iter().flat_map(|task| {
+                let waits = queued.iter().filter(|it| it.subject == task.id).map(|it| {
+                    format!(
+                        "It {}, because {}.",
+                        if it.is_halted { "is halted" } else { "waits" },
+                        it.because
+                    )
+                });
+                let notes = task.notes.iter().filter(|_| task.closed_at.is_none()).cloned();
+                waits.chain(notes).map(|note| format!("{}: {}", task.name, note.replace('\n', " ")))
+            });
+            printer.show(&tasks, |tasks| {
+                [print::table(header, tasks.iter().map(row), "No tasks."), notes.collect()].concat()
+            })
         }
         TaskCommand::Rename { id, name } => {
             printer.show(&client.call(RenameTask { task: id, name }).await?, |_| Vec::new())
@@ -232,7 +246,7 @@ fn describe_closed(Closed { task, report, dropped }: &Closed, deletes_branch: bo
         }
         (None, Some(branch)) => {
             let days = |until: u64| until.saturating_sub(clock::now()).div_ceil(clock::DAY);
-            let undo = task.restorable_until.map(|until| {
+            let undo = task.restorable_until.filter(|&until| days(until) > 0).map(|until| {
                 format!(" To undo this within {} days: berth task restore {}", days(until), task.id)
             });
             lines.push(format!("Its worktree was removed.{}", undo.unwrap_or_default()));

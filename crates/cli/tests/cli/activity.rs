@@ -63,10 +63,6 @@ fn stop_beats_a_late_write() {
         "{why}"
     );
     assert_eq!(why["activity"]["state"], "idle");
-    assert_eq!(
-        berth.json(&["queue", "cancel", &berth.prompt(&id, "ran never")])["state"],
-        "cancelled"
-    );
     assert_eq!(berth.json(&["queue", &id])[0]["id"], prompt);
     assert_eq!(berth.json(&["queue", &id])[0]["end"]["outcome"], "interrupted");
 

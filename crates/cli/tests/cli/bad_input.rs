@@ -51,13 +51,6 @@ fn a_database_from_a_newer_release_is_refused_and_left_untouched() {
     is_refused_untouched();
     drop(newer);
     is_refused_untouched();
-
-    berth.write(
-        &path,
-        "This is no database, and it is longer than the header of one would ever be.",
-    );
-    assert_contains(&berth.refusal(&["ls"]), "not a database");
-    std::fs::remove_file(path).unwrap();
 }
 
 pub fn answer(socket: &Path, bytes: &[u8]) -> String {

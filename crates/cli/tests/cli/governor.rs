@@ -121,6 +121,11 @@ fn a_task_waits_for_disk_and_keeps_its_prompt_if_it_cannot_start() {
     berth.ok(&["shutdown"]);
     berth.ok(&["config", "unset", "limits.free_disk_mb"]);
     assert_eq!(berth.api().call("launch.list", json!({}))[0]["is_halted"], true);
+
+    berth.in_repo("git branch berth/u");
+    berth.ok(&["resume", "--all"]);
+    let session = berth.api().call("task.wait_for_agent", json!({ "task": "u" }));
+    assert!(text(&session["cwd"]).ends_with("u-2"));
 }
 
 #[test]

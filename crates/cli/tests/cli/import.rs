@@ -190,6 +190,7 @@ fn calls_whose_ids_have_been_forgotten_are_not_counted_again() {
     let db = berth.db();
     db.execute_batch("UPDATE counted SET counted_at = made_at; UPDATE transcripts SET read_at = 0")
         .unwrap();
+    berth.gc("database");
 
     append(&file, &dated("new", "2020-01-02"));
     assert_eq!(

@@ -113,6 +113,20 @@ fn a_damaged_database_comes_back_whole() {
 }
 
 #[test]
+fn losing_the_backup_too_loses_no_task_that_has_a_worktree() {
+    let berth = Berth::with_repository();
+    berth.work("kept").ok("task close --keep");
+    berth.work("removed").ok("task close");
+    berth.gc("database");
+    berth.work("open");
+    let tasks = berth.ok(&["task", "ls", "--all"]);
+    berth.ok(&["shutdown"]);
+    berth.sh("rm berth/berth.db* berth/backups/latest.db");
+    assert_eq!(berth.ok(&["task", "ls", "--all"]), tasks);
+    assert_contains(&text(&berth.api().incident("database_restored")["text"]), "gone too");
+}
+
+#[test]
 fn a_migration_is_preceded_by_a_backup() {
     let berth = Berth::new().with_clock();
     std::fs::create_dir(&berth.home).unwrap();

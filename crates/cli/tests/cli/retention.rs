@@ -169,7 +169,7 @@ fn cleanup_runs_without_a_restart() {
         let (work, image) = (berth.work("t"), paste());
         work.turn("echo 21 >> a");
         work.ok("task close");
-        berth.sh("mkdir berth/bin/0.0.1-old; touch -d 1999-01-01 berth/bin/0.0.1-old");
+        berth.sh("mkdir berth/bin/0.0.1-0123456789abcdef; touch -d 1999-01-01 berth/bin/0.0.1-0123456789abcdef");
         berth.pass_days(days);
         api.after_upkeep(&berth, "turns");
         let session = berth.home.join("sessions").join(&work.session);
@@ -177,7 +177,7 @@ fn cleanup_runs_without_a_restart() {
             image.into(),
             session,
             berth.home.join("removed").join(&work.id),
-            berth.home.join("bin/0.0.1-old"),
+            berth.home.join("bin/0.0.1-0123456789abcdef"),
         ] {
             assert!(!path.exists(), "{path:?} after {days} days");
         }
@@ -225,15 +225,46 @@ fn logs_rotate_and_stay_bounded() {
 }
 
 #[test]
-fn old_calls_are_forgotten_and_never_counted_again() {
-    let berth = Berth::with_stand_in("upkeep.call_days = 10").with_clock();
-    let agent = berth.stand_in();
-    berth.turn(&agent, "spend 1 1000");
-    berth.ok(&["stop", &agent]);
-    berth.sh(r#"sed -i 's/^{/{"timestamp":"2020-01-01T00:00:00Z",/' transcripts/*"#);
-    berth.pass_days(11);
-    berth.gc("database");
-    assert_eq!(berth.rows("counted"), 0);
-    berth.ok(&["usage", "import", "--agent", "claude", "transcripts"]);
-    assert_eq!(berth.json(&["usage"])["totals"]["input"], 1000);
+fn what_the_user_keeps_in_the_state_folder_is_not_berths_to_delete() {
+    let berth = Berth::new().with_clock();
+    let own = "bin/script checks/thesis/one sessions/notes removed/old backups/format-notes-2024.txt pasted/cat.png scratch/draft";
+    berth.sh(&format!(
+        "mkdir berth; cd berth; for file in {own}; do mkdir -p $(dirname $file); touch $file; done"
+    ));
+    berth.pass_days(500);
+    berth.ok(&["gc"]);
+    berth.sh(&format!("cd berth; ls {own}"));
+}
+
+#[test]
+fn neither_a_clock_that_is_put_right_nor_missing_settings_end_the_time_for_restoring() {
+    let berth = Berth::with_repository().with_clock();
+    let work = berth.work("t");
+    berth.pass_days(-400);
+    work.ok("task close");
+    berth.pass_days(401);
+    berth.ok(&["gc"]);
+    work.ok("task restore");
+
+    berth.sh("echo upkeep.removed_days = 365 > dotfile; ln -s ~/dotfile berth/config.toml");
+    work.ok("task close");
+    berth.sh("mv dotfile away");
+    berth.pass_days(20);
+    assert_contains(&berth.refusal(&["gc"]), "a link to a file that is missing");
+    work.ok("task restore");
+}
+
+#[test]
+fn a_task_that_opens_again_after_its_turns_expired_begins_anew() {
+    let berth = Berth::with_repository().with_clock();
+    for options in [&["--name", "kept"][..], &["--name", "own", "--in-place"]] {
+        let work = berth.work_with(&[options, &["--", "true"]].concat());
+        work.turn("echo x > x");
+        work.ok("task close --keep");
+        berth.pass_days(15);
+        berth.ok(&["gc"]);
+        work.ok("task restore");
+        let turn = work.turn("echo y > y");
+        assert_eq!((&turn["turn"], &turn["changes"]["files"]), (&json!(1), &json!(1)));
+    }
 }

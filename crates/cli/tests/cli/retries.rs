@@ -63,27 +63,33 @@ fn retries_never_remove_unsaved_work() {
         ("committed", "git commit -qm own --allow-empty"),
         ("detached", "git checkout -q --detach; git commit -qm own --allow-empty"),
         ("unlinked", "true"),
+        ("skipped", "git update-index --skip-worktree a; echo 21 >> a"),
+        ("nested", "git init -q .env/data"),
+        ("unmounted", "true"),
     ];
     let mut works: Vec<_> =
         scripts.iter().map(|(name, script)| failed_removal(&berth, name, script)).collect();
     berth.in_repo("rm -r .git/worktrees/unlinked");
     works.push(berth.work("kept"));
-    works[6].ok("task close --keep");
+    works.last().unwrap().ok("task close --keep");
     // An earlier format did not say where a branch began, and a record may ask for its deletion.
     berth.db().execute("UPDATE worktrees SET branch_start = NULL, deletes_branch = 1", []).unwrap();
     berth.in_repo(
         "cd ../berth/worktrees/repo; mkdir plain empty; echo note > plain/note; cd ~/repo
-         for name in clean dirty ahead; do git worktree add -q ../berth/worktrees/repo/$name; done
-         cd ../berth/worktrees/repo; echo new > dirty/new; git -C ahead commit -qm own --allow-empty",
+         for name in clean dirty ahead secret; do git worktree add -q ../berth/worktrees/repo/$name; done
+         cd ../berth/worktrees/repo; echo key > secret/.env; echo new > dirty/new; git -C ahead commit -qm own --allow-empty",
     );
     let before: Vec<_> = works.iter().map(Work::files).collect();
 
+    berth.sh("mv berth/worktrees/repo/unmounted away");
     for _ in 0..2 {
         berth.pass_days(20);
         berth.ok(&["gc"]);
     }
+    berth
+        .sh("mv away berth/worktrees/repo/unmounted; git -C berth/worktrees/repo/unmounted status");
     assert!(works.iter().map(Work::files).eq(before));
-    let left = "ahead committed detached dirty edited hidden kept plain unlinked untracked";
+    let left = "ahead committed detached dirty edited hidden kept nested plain secret skipped unlinked unmounted untracked";
     assert_eq!(berth.sh("echo $(ls berth/worktrees/repo)"), left);
     berth.in_repo("git rev-parse --verify clean");
     let reasons = reasons(&berth.gc("worktrees")).join("\n");
@@ -95,6 +101,21 @@ fn retries_never_remove_unsaved_work() {
         assert_contains(&reasons, reason);
     }
     assert_eq!(berth.json(&["task", "restore", "dirty"])["state"], "open");
+}
+
+#[test]
+fn a_state_folder_that_is_moved_and_linked_has_no_orphans() {
+    let berth = Berth::with_repository().with_clock();
+    let work = berth.work("t");
+    work.sh("git switch -qc feature");
+    berth.ok(&["shutdown"]);
+    berth.sh("mv berth big-disk; ln -s big-disk berth");
+    berth.pass_days(2);
+    berth.ok(&["gc"]);
+    assert_eq!(
+        (work.sh("git branch --show-current"), berth.rows("tasks")),
+        ("feature".to_owned(), 1)
+    );
 }
 
 #[test]

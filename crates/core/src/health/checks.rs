@@ -12,7 +12,7 @@ const OLDEST_GIT: [u32; 2] = [2, 38];
 
 pub async fn all(core: &Core, caller: &Caller, health: &Health) -> Result<Vec<Check>> {
     let settings_error = settings::last_readable(core).await.1;
-    let trouble = core.store.condition.trouble.borrow().clone();
+    let trouble = core.store.probe().await;
     let mut checks = vec![
         unless(
             "Settings",

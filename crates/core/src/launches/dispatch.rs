@@ -132,16 +132,23 @@ async fn start_and_settle(core: Arc<Core>, claim: Claim) {
                 halt_resumes(&core, "an agent crashed as it started").await,
             );
         }
-        Err(error) if is_resume && !is_awaited => tell_of_failure(&core, &subject, error).await,
+        Err(error) if !is_awaited => tell_of_failure(&core, &subject, error).await,
         _ => {}
     }
 }
 
-async fn tell_of_failure(core: &Core, session: &str, Error { message, remedy, .. }: Error) {
-    let title = sessions::title(core, session).await;
-    let text = format!("{title} could not be resumed: {message}. {remedy}");
-    let report = Report::new(IncidentKind::LaunchesHalted, text);
-    incidents::report(core, report.of_session(session)).await;
+async fn tell_of_failure(core: &Core, subject: &str, Error { message, remedy, .. }: Error) {
+    let report =
+        |what| Report::new(IncidentKind::LaunchesHalted, format!("{what}: {message}. {remedy}"));
+    let report = match tasks::find(core, subject).await {
+        Ok(task) => report(format!("The queued task `{}` could not be started", task.name))
+            .of_task(Some(task.id)),
+        // It was closed as it started.
+        Err(_) if subject.starts_with('t') => return,
+        Err(_) => report(format!("{} could not be resumed", sessions::title(core, subject).await))
+            .of_session(subject),
+    };
+    incidents::report(core, report).await;
 }
 
 async fn is_killed_while_starting(core: &Core, id: String) -> bool {

@@ -16,6 +16,8 @@ use crate::incidents::{self, Report};
 use crate::store::launches::{self as rows, Request};
 use crate::{Caller, Core, locked, sessions, store};
 
+const SHUT_DOWN: &str = "Berth was shut down";
+
 #[derive(Default)]
 pub struct Launches {
     wake: Notify,
@@ -118,6 +120,7 @@ pub async fn resume(core: &Core, caller: &Caller, request: ResumeSession) -> Res
 pub async fn resume_all(core: &Core, caller: &Caller) -> Result<Vec<QueuedLaunch>> {
     let queue = move |db: &_| {
         let request = Request::Resume { size: None };
+        rows::lift_halt(db, SHUT_DOWN)?;
         let halted =
             rows::list(db)?.into_iter().filter(|it| matches!(it.request, Request::Resume { .. }));
         let all: Vec<String> =
@@ -182,5 +185,5 @@ pub async fn reconcile(core: &Core) -> Result<()> {
 /// The next command may come days later, and must not set agents to work.
 pub async fn halt_for_shutdown(core: &Core) -> Result<()> {
     locked(&core.launches.askers).clear();
-    core.store.call(|db| rows::halt(db, "Berth was shut down", true)).await.map(drop)
+    core.store.call(|db| rows::halt(db, SHUT_DOWN, true)).await.map(drop)
 }

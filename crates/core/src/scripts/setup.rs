@@ -111,7 +111,7 @@ pub async fn start_agent(core: &Arc<Core>, caller: &Caller, task: &str) -> Resul
     let none = || {
         Error::new(
             ErrorKind::Conflict,
-            "no agent is waiting for that task's setup",
+            "that task is not queued, and no agent is waiting for its setup",
             "Start one as a new session.",
         )
     };

@@ -33,6 +33,15 @@ impl SettingsFile {
                 let message = format!("could not read {}: {cause}", path.display());
                 Err(Error::new(ErrorKind::Settings, message, "Make it a file that you may read."))
             }
+            // The defaults would let go of what the missing file's rules keep.
+            Err(_) if path.is_symlink() => {
+                let message = format!("{} is a link to a file that is missing", path.display());
+                Err(Error::new(
+                    ErrorKind::Settings,
+                    message,
+                    "Put that file back, or remove the link.",
+                ))
+            }
             Ok(length) if length as u64 > MAX_BYTES => {
                 let message =
                     format!("{} is over the limit of {} MiB", path.display(), MAX_BYTES >> 20);

@@ -20,7 +20,7 @@ const PLAIN_WORDS: [(&str, &str); 10] = [
     ("unknown variant", "found"),
     ("expected f64", "expected a number"),
     ("expected a nonzero u32", "expected a whole number above 0"),
-    ("expected u32", "expected a whole number"),
+    ("expected u32", "expected a whole number, 0 or more"),
     (
         "missing field `input`",
         "a price needs `input` and `output`, and a model with a dot in its name needs quotes",

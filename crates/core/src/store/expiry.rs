@@ -74,24 +74,34 @@ pub fn half_removed(db: &Connection, note: &str) -> Stored<Vec<Named>> {
 }
 
 /// The folders of all worktrees that are on disk or are about to be.
-pub fn worktree_paths(db: &Connection) -> Stored<HashSet<String>> {
-    Ok(column(db, "SELECT path FROM worktrees WHERE removed_at IS NULL OR is_restoring", [])?
-        .into_iter()
-        .collect())
+pub fn worktree_paths(db: &Connection) -> Stored<Vec<String>> {
+    column(db, "SELECT path FROM worktrees WHERE removed_at IS NULL OR is_restoring", [])
+}
+
+/// A clock that was behind, as after a flat battery, and has been put right must not have used up
+/// the time for restoring.
+fn removed_by(before: &str) -> String {
+    format!("iif(clock_had_been <= {}, clock_had_been, removed_at) <= {before}", super::now())
 }
 
 /// Each with the folder that holds it.
 pub fn removed(db: &Connection, before: i64) -> Stored<Vec<(Named, String)>> {
-    let sql = "SELECT id, name, set_aside FROM worktrees CROSS JOIN tasks ON id = task
-               WHERE set_aside IS NOT NULL AND (removed_at <= ?1 OR is_purging) AND NOT is_restoring";
-    all(db, sql, [before], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))
+    let sql = format!(
+        "SELECT id, name, set_aside FROM worktrees CROSS JOIN tasks ON id = task
+               WHERE set_aside IS NOT NULL AND ({} OR is_purging) AND NOT is_restoring",
+        removed_by("?1")
+    );
+    all(db, &sql, [before], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))
 }
 
 /// Returns false if it has been restored, or removed anew.
 pub fn intend_purge(db: &Connection, task: &str, before: i64) -> Stored<bool> {
-    let sql = "UPDATE worktrees SET is_purging = 1 WHERE task = ?1 AND set_aside IS NOT NULL
-               AND (removed_at <= ?2 OR is_purging) AND NOT is_restoring";
-    Ok(db.execute(sql, params![task, before])? > 0)
+    let sql = format!(
+        "UPDATE worktrees SET is_purging = 1 WHERE task = ?1 AND set_aside IS NOT NULL
+               AND ({} OR is_purging) AND NOT is_restoring",
+        removed_by("?2")
+    );
+    Ok(db.execute(&sql, params![task, before])? > 0)
 }
 
 pub fn mark_purged(db: &Connection, task: &str) -> Stored<()> {
@@ -143,6 +153,7 @@ pub fn forget_turns(
         db.prepare_cached(carry)?.execute(params![task, number])?;
         super::turns::delete(db, task, number)?;
     }
+    super::turns::note_expiry(db, task)?;
     if *is_all { reduce_to_summary(db, task) } else { Ok(()) }
 }
 

@@ -85,6 +85,11 @@ pub fn halt(db: &Connection, why: &str, tasks_too: bool) -> Stored<usize> {
     Ok(db.execute(sql, params![why, tasks_too])?)
 }
 
+pub fn lift_halt(db: &Connection, why: &str) -> Stored<()> {
+    db.execute("UPDATE launches SET halted = NULL WHERE halted = ?1", [why])?;
+    Ok(())
+}
+
 /// For a core that starts. A resume may have got as far as its new session, which then shows.
 pub fn unclaim_resumes(db: &Connection) -> Stored<()> {
     let has_begun = "SELECT old.id FROM launches JOIN sessions AS old ON old.id = session

@@ -73,7 +73,7 @@ fn open_as_it_is(backups: &Backups) -> Stored<(Connection, ChangeLog)> {
     let mut log = ChangeLog::open(&connection, backups.clone())?;
     // The log's lines fit only a backup of their own format.
     if is_outdated(version) || schema_version(&backups.latest()).is_ok_and(is_outdated) {
-        log.turn_over()?;
+        log.turn_over(&connection)?;
         backups.take()?;
     }
     Ok((connection, log))

@@ -157,7 +157,7 @@ pub fn reopen(db: &Connection, task: &Task) -> Stored<()> {
         [&task.id, &name],
     )?;
     db.execute("UPDATE projects SET removed_at = NULL WHERE id = ?1", [&task.project])?;
-    Ok(())
+    super::turns::begin_anew_if_expired(db, &task.id)
 }
 
 pub fn delete(db: &Connection, id: &str) -> Stored<()> {

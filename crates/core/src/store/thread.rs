@@ -104,6 +104,14 @@ impl Store {
         }
     }
 
+    /// Why it cannot be written now. After trouble, only a real write shows that it is over.
+    pub async fn probe(&self) -> Option<Error> {
+        let rows = if self.condition.trouble.borrow().is_some() { "true" } else { "false" };
+        let sql =
+            format!("UPDATE jobs SET began_at = began_at + 1 WHERE name = 'trends' AND {rows}");
+        self.call(move |db| Ok(db.execute(&sql, [])?)).await.err()
+    }
+
     /// Moves the write-ahead log into the file and empties it, unless somebody is reading.
     pub async fn checkpoint(&self) -> Result<()> {
         self.ask(|Owner { connection, .. }| {
@@ -115,7 +123,10 @@ impl Store {
     }
 
     pub async fn back_up(&self) -> Result<()> {
-        self.ask(|owner| owner.log.turn_over().map(|()| owner.move_log_limit(0))).await?;
+        self.ask(|owner| {
+            owner.log.turn_over(&owner.connection).map(|()| owner.move_log_limit(owner.log.bytes()))
+        })
+        .await?;
         let backups = self.backups.clone();
         let taken = blocking(move || backups.take()).await;
         // It reads every page, so this is where damage is likeliest to be met.

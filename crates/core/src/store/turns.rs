@@ -25,6 +25,22 @@ pub fn begin_history(db: &Connection, task: &str, tree: Option<&str>) -> Stored<
     Ok(())
 }
 
+/// Its beginning no longer says where a next turn starts, so a closed task that opens again needs a
+/// new one.
+pub fn note_expiry(db: &Connection, task: &str) -> Stored<()> {
+    let sql = "UPDATE turns SET caveat = 'expired' WHERE task = ?1 AND number = 0
+               AND NOT EXISTS (SELECT 1 FROM turns WHERE task = ?1 AND number > 0)";
+    db.execute(sql, [task])?;
+    Ok(())
+}
+
+pub fn begin_anew_if_expired(db: &Connection, task: &str) -> Stored<()> {
+    let sql = "UPDATE turns SET due = 'end', ended_at = ?2, start_tree = NULL, end_tree = NULL, caveat = NULL
+               WHERE task = ?1 AND number = 0 AND caveat = 'expired'";
+    db.execute(sql, params![task, now()])?;
+    Ok(())
+}
+
 pub fn has_history(db: &Connection, task: &str) -> Stored<bool> {
     Ok(db.prepare_cached("SELECT 1 FROM turns WHERE task = ?1")?.exists([task])?)
 }

@@ -56,6 +56,13 @@ pub fn insert(db: &Connection, task: &str, project: &str, checkout: &Checkout) -
     Ok(())
 }
 
+/// For one that has not been made yet. Returns false if another has claimed that folder or branch.
+pub fn move_if_free(db: &Connection, task: &str, project: &str, to: &Checkout) -> Stored<bool> {
+    let sql = "UPDATE worktrees SET path = ?2, branch = ?3 WHERE task = ?1";
+    Ok(!is_place_taken(db, project, &to.path, &to.branch)?
+        && db.execute(sql, [task, &paths::text(&to.path)?, &to.branch])? > 0)
+}
+
 pub fn set_path(db: &Connection, task: &str, path: &Path) -> Stored<()> {
     db.execute("UPDATE worktrees SET path = ?2 WHERE task = ?1", [task, &paths::text(path)?])?;
     Ok(())
@@ -82,7 +89,8 @@ pub fn intend_removal(
 
 /// With no reason to keep it, it has been removed.
 pub fn mark_closed(db: &Connection, task: &str, kept_reason: Option<&str>) -> Stored<()> {
-    let sql = "UPDATE worktrees SET kept_reason = ?2, removed_at = iif(?2 IS NULL, ?3, NULL)
+    let sql = "UPDATE worktrees SET kept_reason = ?2, removed_at = iif(?2 IS NULL, ?3, NULL),
+                   clock_had_been = (SELECT max(created_at) FROM tasks WHERE created_at > ?3)
                WHERE task = ?1 AND removed_at IS NULL";
     db.execute(sql, params![task, kept_reason, now()])?;
     Ok(())

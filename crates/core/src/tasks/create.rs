@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::naming::Name;
 use super::origin::{Branch, origin};
-use super::reserve::{Reserved, Wanted, announce_changes, open, reserve};
+use super::reserve::{Reserved, Wanted, announce_changes, free_place, open, reserve};
 use super::undo::{abandon, forget, is_taken};
 use super::{Site, furnish, worktree};
 use crate::agents::Context;
@@ -97,8 +97,10 @@ pub async fn create_queued(
 ) -> Result<Session> {
     let cancellable = Cancellable::new(core, id);
     core.announce(Event::TasksChanged);
-    let Site { project, checkout, .. } = Site::of(core, caller, id).await?;
-    let reserved = Reserved { task: id.to_owned(), project, is_new_project: false, checkout };
+    let site = Site::of(core, caller, id).await?;
+    let checkout = free_place(core, &site, &branch).await.unwrap_or(site.checkout.clone());
+    let reserved =
+        Reserved { task: id.to_owned(), project: site.project, is_new_project: false, checkout };
     let built = async {
         let launch = Launch::of(&Context::new(core, caller).await?, waiting).await?;
         build(core, caller, &cancellable.token, &reserved, &branch, launch).await

@@ -27,7 +27,9 @@ pub use self::furnish::furnish;
 pub use self::origin::Branch;
 pub use self::repair::{move_project, repair};
 pub use self::restore::restore;
-pub use self::retry::{finish_removal, reason_not_to_retry, retry_removal, unsaved_work};
+pub use self::retry::{
+    NO_RECORD, finish_removal, reason_not_to_retry, retry_removal, unsaved_work,
+};
 pub use self::site::{Base, Site, damage_of};
 use crate::store::tasks as rows;
 use crate::store::worktrees::{self, Checkout};

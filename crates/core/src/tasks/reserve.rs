@@ -7,8 +7,10 @@ use berth_protocol::Result;
 use berth_protocol::api::{Event, Project, Task};
 use rusqlite::Connection;
 
+use super::Site;
 use super::naming::Name;
 use super::origin::{Branch, Origin};
+use super::undo::is_taken;
 use crate::Core;
 use crate::store::worktrees::{self, Checkout};
 use crate::store::{self, Stored, tasks as rows};
@@ -79,6 +81,26 @@ fn free_checkout(
         branch_start: (!matches!(origin.branch, Branch::Local(_))).then(|| origin.commit.clone()),
         standing: Default::default(),
     }))
+}
+
+/// For a task that has waited, while something else may have taken its branch or its folder.
+pub async fn free_place(core: &Core, site: &Site, branch: &Branch) -> Result<Option<Checkout>> {
+    let Some(first) = site.checkout.clone().filter(|_| matches!(branch, Branch::New)) else {
+        return Ok(site.checkout.clone());
+    };
+    let mut checkout = first.clone();
+    for number in 2.. {
+        let (id, project, place) =
+            (site.task.id.clone(), site.project.id.clone(), checkout.clone());
+        let claim =
+            move |db: &_| Ok(number == 2 || worktrees::move_if_free(db, &id, &project, &place)?);
+        if !is_taken(&site.git, &site.project, &checkout).await? && core.store.call(claim).await? {
+            break;
+        }
+        checkout.branch = format!("{}-{number}", first.branch);
+        checkout.path = format!("{}-{number}", first.path.display()).into();
+    }
+    Ok(Some(checkout))
 }
 
 pub async fn open(core: &Core, reserved: &Reserved) -> Result<Task> {

@@ -8,7 +8,7 @@ use berth_protocol::{Error, ErrorKind, Result};
 use super::close::name_of;
 use super::{Site, find};
 use crate::store::{tasks as rows, worktrees};
-use crate::{Caller, Core, logging};
+use crate::{Caller, Core, logging, turns};
 
 pub async fn restore(core: &Core, caller: &Caller, wanted: &str) -> Result<Task> {
     let id = find(core, wanted).await?.id;
@@ -51,6 +51,10 @@ pub async fn restore(core: &Core, caller: &Caller, wanted: &str) -> Result<Task>
         let cleared = async { removal.purge().await.and(removal.unpin().await) };
         logging::failure("clearing up after a restore", cleared.await.map_err(Error::from));
     }
+    logging::failure(
+        "taking a snapshot",
+        turns::catch_up(core, &Site::of(core, caller, &id).await?).await,
+    );
     core.announce(Event::ProjectsChanged);
     look_again(core, caller, &id).await
 }

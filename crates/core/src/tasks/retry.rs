@@ -3,13 +3,16 @@
 
 use std::sync::Arc;
 
-use berth_git::Removal;
+use berth_git::{Removal, Worktree};
 use berth_protocol::api::{CloseTask, Damage, Event, TaskState};
 use berth_protocol::{Result, StopReport};
 
 use super::Site;
 use super::close::{close_held, name_of, reason_to_keep, what_it_holds};
 use crate::{Core, store};
+
+/// Why an orphan is on disk, once it has been given a record.
+pub const NO_RECORD: &str = "Berth had no record of it";
 
 /// Completes "it stays because ...".
 pub async fn reason_not_to_retry(core: &Core, site: &Site) -> Result<Option<String>> {
@@ -20,7 +23,11 @@ pub async fn reason_not_to_retry(core: &Core, site: &Site) -> Result<Option<Stri
     };
     let damage = site.damage().await;
     if damage == Some(Damage::RepositoryMissing) || !site.project.path.is_dir() {
-        return Err(site.damaged(Damage::RepositoryMissing));
+        let id = site.project.id.clone();
+        return match core.store.call(move |db| store::expiry::is_project_listed(db, &id)).await? {
+            true => Err(site.damaged(Damage::RepositoryMissing)),
+            false => Ok(Some("its repository is gone. `berth task release` removes it".to_owned())),
+        };
     }
     let id = site.task.id.clone();
     let reports = core.store.call(move |db| store::sessions::reports_in(db, &id)).await?;
@@ -30,20 +37,36 @@ pub async fn reason_not_to_retry(core: &Core, site: &Site) -> Result<Option<Stri
         reason_to_keep(core, worktree, &StopReport { survivors, spared: Vec::new() }).await?;
     match damage {
         _ if obstacle.is_some() => Ok(obstacle),
-        None => what_it_holds(core, site, worktree, &site.place().await?)
-            .await
-            .map(|it| unsaved_work(it.uncommitted, it.unlanded)),
-        Some(Damage::FolderMissing) if !worktree.exists().await? => Ok(None),
+        None => {
+            let holds = what_it_holds(core, site, worktree, &site.place().await?).await?;
+            let is_orphan = site.task.kept.as_ref().is_some_and(|it| it.reason == NO_RECORD);
+            unsaved_work(worktree, holds.uncommitted, holds.unlanded, is_orphan).await
+        }
+        // Its disk may only be away.
+        Some(Damage::FolderMissing) => Ok(Some("its folder is missing".to_owned())),
         Some(_) => Ok(Some("git cannot tell what is in it".to_owned())),
     }
 }
 
-pub fn unsaved_work(uncommitted: u32, unlanded: u32) -> Option<String> {
-    match (uncommitted, unlanded) {
-        (0, 0) => None,
-        (0, _) => Some("it has commits of its own".to_owned()),
-        _ => Some("it has uncommitted files".to_owned()),
-    }
+/// Whoever closed a task has agreed to its ignored files' going. Nobody has for an orphan's.
+pub async fn unsaved_work(
+    worktree: Worktree<'_>,
+    uncommitted: u32,
+    unlanded: u32,
+    is_orphan: bool,
+) -> Result<Option<String>> {
+    let work = match (uncommitted, unlanded) {
+        (1.., _) => Some("it has uncommitted files"),
+        (_, 1..) => Some("it has commits of its own"),
+        _ => match worktree.unseen().await? {
+            unseen if unseen.has_repository => Some("it holds a submodule or another repository"),
+            unseen if unseen.has_hidden_file => {
+                Some("it has a file whose changes git does not show")
+            }
+            unseen => (is_orphan && unseen.has_ignored_file).then_some("it has ignored files"),
+        },
+    };
+    Ok(work.map(str::to_owned))
 }
 
 /// Returns whether it has been removed.
@@ -51,10 +74,11 @@ pub async fn retry_removal(core: &Arc<Core>, site: Site) -> Result<bool> {
     if reason_not_to_retry(core, &site).await?.is_some() {
         return Ok(false);
     }
-    // Its branch is never deleted unasked.
+    // No branch is deleted unasked, and no script run: the user may have refused it.
     let request = CloseTask {
         task: site.task.id.clone(),
         delete_branch: Some(false),
+        skip_teardown: Some(true),
         ..CloseTask::default()
     };
     Ok(close_held(core, site, request).await?.task.kept.is_none())

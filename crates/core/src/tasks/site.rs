@@ -74,7 +74,10 @@ impl Site {
     /// Refuses unless it is there.
     pub async fn folder(&self) -> Result<&Path> {
         let (state, remedy) = match self.task.state {
-            TaskState::Queued | TaskState::Creating if self.checkout.is_some() => {
+            TaskState::Queued if self.checkout.is_some() => {
+                ("queued", "`berth task start` starts it now.")
+            }
+            TaskState::Creating if self.checkout.is_some() => {
                 ("still being created", "Try again when it is ready.")
             }
             _ if self.checkout.as_ref().is_some_and(|it| it.standing.is_removed) => {

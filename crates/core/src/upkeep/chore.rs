@@ -140,6 +140,13 @@ pub fn entries(folder: &std::path::Path) -> Result<Vec<(PathBuf, i64)>> {
     }
 }
 
+/// The same, of those that are named by an id of one of these kinds.
+pub fn entries_by_id(folder: &std::path::Path, kinds: &str) -> Result<Vec<(PathBuf, i64)>> {
+    let mut found = entries(folder)?;
+    found.retain(|(path, _)| crate::ids::is_one(kinds, &name_of(path)));
+    Ok(found)
+}
+
 pub fn name_of(path: &std::path::Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

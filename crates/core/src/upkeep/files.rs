@@ -10,8 +10,8 @@ use berth_protocol::{Error, Home, Result};
 use super::chore::{entries, name_of};
 use super::{Chore, Plan, Round};
 use crate::launches::MEGABYTE;
-use crate::sessions;
 use crate::store::{Backups, expiry};
+use crate::{ids, sessions};
 
 pub async fn plan(round: &Round) -> Result<Plan> {
     let (store, round) = (&round.core.store, round.clone());
@@ -20,10 +20,10 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     blocking(move || {
         let (home, rules) = (&round.core.home, round.rules());
         let is_awaited = |image: &Path| unsent.iter().any(|text| text.contains(&name_of(image)));
-        let images =
-            older(&home.pasted(), round.days_ago(rules.pasted_days))?.filter(|it| !is_awaited(it));
-        let copies =
-            older(&home.binaries(), round.days_ago(1))?.filter(|it| is_unused(home, it, &builds));
+        let images = older(&home.pasted(), round.days_ago(rules.pasted_days))?
+            .filter(|it| is_image(&name_of(it)) && !is_awaited(it));
+        let copies = older(&home.binaries(), round.days_ago(1))?
+            .filter(|it| is_copy(&name_of(it)) && is_unused(home, it, &builds));
         let before = round.days_ago(rules.backup_days);
         let is_old =
             |it: &PathBuf| Backups::put_aside_at(it).is_some_and(|at| at.cast_signed() <= before);
@@ -41,12 +41,22 @@ fn older(folder: &Path, before: i64) -> Result<impl Iterator<Item = PathBuf> + u
     Ok(entries(folder)?.into_iter().filter(move |(_, at)| *at <= before).map(|(path, _)| path))
 }
 
+fn is_image(name: &str) -> bool {
+    ids::is_temporary(name) || name.strip_suffix(".png").is_some_and(|id| ids::is_one("i", id))
+}
+
+/// A release, and a fingerprint of its build.
+fn is_copy(name: &str) -> bool {
+    let is_fingerprint =
+        |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    ids::is_temporary(name) || name.rsplit_once('-').is_some_and(|(_, end)| is_fingerprint(end))
+}
+
 /// A host whose build is not on record may run from any.
 fn is_unused(home: &Home, copy: &Path, builds: &[Option<String>]) -> bool {
     let current = fs::canonicalize(home.current_binaries()).ok().map(|it| name_of(&it));
     let name = Some(name_of(copy));
-    copy != home.current_binaries()
-        && ![current, sessions::own_build()].contains(&name)
+    ![current, sessions::own_build()].contains(&name)
         && builds.iter().all(|build| build.is_some() && *build != name)
 }
 

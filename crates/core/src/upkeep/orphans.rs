@@ -9,14 +9,12 @@ use berth_process::{blocking, files};
 use berth_protocol::api::{Event, LeftAlone};
 use berth_protocol::{Error, Result};
 
-use super::chore::{entries, name_of};
+use super::chore::{entries, entries_by_id, name_of};
 use super::{Chore, Plan, Round, worktrees};
 use crate::agents::Context;
 use crate::store::worktrees::Checkout;
 use crate::store::{self, expiry};
-use crate::{ids, paths};
-
-const NO_RECORD: &str = "Berth had no record of it";
+use crate::{ids, paths, tasks};
 
 pub async fn plan(round: &Round) -> Result<Plan> {
     let (mut plan, home, before) = (Plan::default(), round.core.home.clone(), round.days_ago(1));
@@ -25,13 +23,11 @@ pub async fn plan(round: &Round) -> Result<Plan> {
         let projects =
             entries(&real(home.worktrees()))?.into_iter().filter(|(it, _)| is_folder(it));
         let folders: Result<Vec<_>> = projects.map(|(project, _)| entries(&project)).collect();
-        Ok::<_, Error>((folders?.concat(), entries(&real(home.checks()))?))
+        Ok::<_, Error>((folders?.concat(), entries_by_id(&real(home.checks()), "l")?))
     })
     .await?;
-    let known = round.core.store.call(expiry::worktree_paths).await?;
-    let is_unknown = |(path, at): &(PathBuf, i64)| {
-        *at <= before && path.to_str().is_some_and(|it| !known.contains(it))
-    };
+    let known = known_folders(round).await?;
+    let is_unknown = |(path, at): &(PathBuf, i64)| *at <= before && !known.contains(path);
     for (folder, _) in folders.into_iter().filter(is_unknown) {
         judge(round, folder, &mut plan).await;
     }
@@ -51,6 +47,13 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     Ok(plan)
 }
 
+/// By their true names, which change if the state folder is moved and a link left in its place.
+async fn known_folders(round: &Round) -> Result<HashSet<PathBuf>> {
+    let paths = round.core.store.call(expiry::worktree_paths).await?.into_iter().map(PathBuf::from);
+    Ok(blocking(move || paths.map(|path| dunce::canonicalize(&path).unwrap_or(path)).collect())
+        .await)
+}
+
 fn is_folder(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.is_dir())
 }
@@ -67,7 +70,11 @@ async fn repository_of(git: &Git, folder: &Path) -> Option<PathBuf> {
     };
     let repository =
         if blocking(is_linked).await { Repository::find(git, folder).await.ok()? } else { None };
-    repository.map(|it| it.root().to_owned()).filter(|root| root != folder)
+    let repository = repository.map(|it| it.root().to_owned()).filter(|root| root != folder)?;
+    // A copy of a worktree leads to the original's record.
+    let is_its_own =
+        Worktree { git, repository: &repository, path: folder, branch: "" }.is_on_record().await;
+    is_its_own.ok()?.then_some(repository)
 }
 
 async fn judge(round: &Round, folder: PathBuf, plan: &mut Plan) {
@@ -98,13 +105,13 @@ async fn judge(round: &Round, folder: PathBuf, plan: &mut Plan) {
             });
         }
         Some(repository) => {
-            let because =
-                work_in(&git, &folder, &repository).await.unwrap_or_else(|it| Some(it.message));
-            let bytes = if because.is_none() {
-                Some(blocking(move || files::size(&folder)).await)
-            } else {
-                None
+            let (because, is_clean) = match work_in(&git, &folder, &repository).await {
+                Ok(because) => (because.clone(), because.is_none()),
+                // The chore meets the same failure, and reports it.
+                Err(_) => (None, false),
             };
+            let bytes =
+                if is_clean { Some(blocking(move || files::size(&folder)).await) } else { None };
             plan.left_alone.extend(because.map(|because| LeftAlone {
                 subject: subject.clone(),
                 what: what.clone(),
@@ -120,10 +127,14 @@ async fn judge(round: &Round, folder: PathBuf, plan: &mut Plan) {
 /// Only for the preview. What is removed is judged again once it has a record.
 async fn work_in(git: &Git, folder: &Path, repository: &Path) -> Result<Option<String>> {
     let checkout = checkout_of(git, folder, repository).await?;
-    let place = Place::new(git, folder);
+    let worktree = Worktree { git, repository, path: folder, branch: &checkout.branch };
+    if worktree.is_locked().await? {
+        return Ok(Some("it is locked with `git worktree lock`".to_owned()));
+    }
+    let place = worktree.place();
     let (status, own) =
         (place.status().await?, place.count_beyond("HEAD", &[&checkout.base_commit]).await?);
-    Ok(crate::tasks::unsaved_work(status.files, own))
+    tasks::unsaved_work(worktree, status.files, own, true).await
 }
 
 /// Not `remove_dir_all`, so that a file which has come meanwhile stays.
@@ -152,6 +163,9 @@ async fn checkout_of(git: &Git, folder: &Path, repository: &Path) -> Result<Chec
 }
 
 async fn adopt(round: Round, folder: PathBuf, repository: PathBuf) -> Result<bool> {
+    if known_folders(&round).await?.contains(&folder) {
+        return Ok(false);
+    }
     let git = git_of(&round).await;
     let (checkout, id) = (checkout_of(&git, &folder, &repository).await?, ids::new('t'));
     let (tree, task) =
@@ -170,7 +184,7 @@ async fn adopt(round: Round, folder: PathBuf, repository: PathBuf) -> Result<boo
         store::tasks::insert_closed(db, &task, &project.id, &name_of(&checkout.path))?;
         store::worktrees::insert(db, &task, &project.id, &checkout)?;
         store::turns::begin_history(db, &task, Some(&tree))?;
-        store::worktrees::mark_closed(db, &task, Some(NO_RECORD)).map(|()| true)
+        store::worktrees::mark_closed(db, &task, Some(tasks::NO_RECORD)).map(|()| true)
     };
     if !round.core.store.call(record).await? {
         return Ok(false);

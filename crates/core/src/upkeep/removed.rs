@@ -7,7 +7,7 @@ use berth_process::{blocking, files};
 use berth_protocol::Result;
 use berth_protocol::api::Event;
 
-use super::chore::{entries, name_of};
+use super::chore::{entries_by_id, name_of};
 use super::{Chore, Plan, Round};
 use crate::store::{self, expiry};
 use crate::tasks;
@@ -33,7 +33,7 @@ pub async fn plan(round: &Round) -> Result<Plan> {
 /// As when clearing up after a restore or a check has failed.
 async fn unclaimed(round: &Round, before: i64) -> Result<Vec<PathBuf>> {
     let folder = round.core.home.removed();
-    let mut found = blocking(move || entries(&folder)).await?;
+    let mut found = blocking(move || entries_by_id(&folder, "tl")).await?;
     found.retain(|(_, changed_at)| *changed_at <= before);
     let keep_unclaimed = move |db: &_| {
         let mut unclaimed = Vec::new();

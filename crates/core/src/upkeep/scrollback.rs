@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use berth_process::{blocking, files};
 use berth_protocol::{Lock, Result, SessionFolder};
 
-use super::chore::{delete, entries, name_of};
+use super::chore::{delete, entries_by_id, name_of};
 use super::{Chore, Plan, Round};
 use crate::store::{self, expiry};
 use crate::window;
@@ -17,7 +17,7 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     // First, so that a session which starts meanwhile is not taken for one with no record.
     let folders = blocking({
         let folder = home.sessions();
-        move || entries(&folder)
+        move || entries_by_id(&folder, "s")
     })
     .await?;
     let expired = store.call(move |db| expiry::sessions(db, before, kept, window::LAYOUT)).await?;

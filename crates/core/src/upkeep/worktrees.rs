@@ -16,13 +16,14 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     let (mut plan, store) = (orphans::plan(round).await?, &round.core.store);
     for (id, name) in store.call(expiry::failed_removals).await? {
         let (site, what) = (round.site(&id).await?, format!("the worktree of {name}"));
-        // A failure to look is left for the chore to meet, and to count.
-        match tasks::reason_not_to_retry(&round.core, &site).await.unwrap_or_default() {
-            Some(because) => plan.left_alone.push(LeftAlone { subject: id, what, because }),
-            None => {
+        match tasks::reason_not_to_retry(&round.core, &site).await {
+            Ok(Some(because)) => plan.left_alone.push(LeftAlone { subject: id, what, because }),
+            Ok(None) => {
                 let bytes = blocking(move || files::size(&site.task.worktree)).await;
                 plan.chores.push(Chore::new(&id, what, Some(bytes), retry));
             }
+            // The chore meets the same failure, and counts it.
+            Err(_) => plan.chores.push(Chore::new(&id, what, None, retry)),
         }
     }
     for (id, name) in store.call(|db| expiry::half_removed(db, tasks::STILL_LISTED)).await? {

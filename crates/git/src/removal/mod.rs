@@ -7,6 +7,7 @@
 mod pins;
 mod slimming;
 mod unchanged;
+mod unseen;
 
 use std::fs;
 use std::io;

@@ -19,7 +19,7 @@ const REBUILDABLE: [&str; 20] = [
     ".ruff_cache", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".angular", ".gradle",
     ".dart_tool", ".zig-cache", ".stack-work", "dist-newstyle",
 ];
-const REPOSITORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+pub(super) const REPOSITORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 #[derive(Default)]
 pub struct Slimming {

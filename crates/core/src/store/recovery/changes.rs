@@ -1,7 +1,7 @@
 //! Each row that has changed since the latest backup, whole, one a line.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use berth_protocol::{Error, local};
@@ -41,6 +41,22 @@ const TABLES: [(&str, &str); 13] = [
     ("budgets", "true"),
     ("window_state", "new.name != 'layout'"),
 ];
+
+/// Begins a log that is not the first, and so is not complete without a backup.
+const FOLLOWS_BACKUP: &[u8] = b"follows a backup";
+
+/// A new log repeats these, so that losing the backup loses no task that has anything on disk.
+const ESSENTIALS: &str = "
+    CREATE TEMP TABLE IF NOT EXISTS standing (id TEXT);
+    INSERT INTO standing SELECT id FROM tasks WHERE state != 'closed'
+        UNION SELECT task FROM worktrees WHERE kept_reason IS NOT NULL OR set_aside IS NOT NULL;
+    INSERT INTO changed SELECT 'projects', rowid FROM projects
+        UNION ALL SELECT 'tasks', rowid FROM tasks WHERE id IN standing
+        UNION ALL SELECT 'worktrees', rowid FROM worktrees WHERE task IN standing
+        UNION ALL SELECT 'turns', rowid FROM turns WHERE task IN standing AND number = 0
+        UNION ALL SELECT 'launches', rowid FROM launches WHERE task IS NOT NULL;
+    DELETE FROM standing;
+";
 
 #[derive(Serialize, Deserialize)]
 struct Change {
@@ -105,17 +121,20 @@ impl ChangeLog {
     }
 
     /// Begins a new file. The old one is needed until a backup that begins after this is complete.
-    pub fn turn_over(&mut self) -> Stored<()> {
+    pub fn turn_over(&mut self, db: &Connection) -> Stored<()> {
         self.backups.create_folder()?;
+        db.execute_batch(ESSENTIALS)?;
+        let head = [FOLLOWS_BACKUP, &Self::gather(db)?].concat();
         let (current, earlier) = (self.backups.changes(), self.backups.earlier_changes());
-        let mut turn = || {
+        let turn = || {
             if current.exists() && earlier.exists() {
                 io::copy(&mut File::open(&current)?, &mut append_to(&earlier)?)?;
                 fs::remove_file(&current)?;
             } else if current.exists() {
                 fs::rename(&current, &earlier)?;
             }
-            append_to(&current).map(|file| self.file = file)
+            self.file = append_to(&current)?;
+            self.append(head)
         };
         Ok(turn().map_err(|cause| Error::file("write", &earlier, cause))?)
     }
@@ -134,7 +153,13 @@ fn read(row: &Row) -> rusqlite::Result<Map<String, Value>> {
         };
         Ok((name.to_owned(), value))
     };
-    row.as_ref().column_names().into_iter().enumerate().map(field).collect()
+    row.as_ref().column_names().enumerate().map(field).collect()
+}
+
+pub fn needs_backup(backups: &Backups) -> bool {
+    let first = File::open(backups.earlier_changes()).or_else(|_| File::open(backups.changes()));
+    let mut head = [0; FOLLOWS_BACKUP.len()];
+    first.and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == FOLLOWS_BACKUP
 }
 
 /// With foreign keys off. Lines from before the backup do no harm, since all later ones follow.

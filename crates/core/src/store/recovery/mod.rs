@@ -70,8 +70,11 @@ impl Backups {
 
     /// When a file was put aside, if it is one that expires.
     pub fn put_aside_at(file: &Path) -> Option<u64> {
-        let (kind, rest) = file.file_stem()?.to_str()?.split_once('-')?;
-        rest.rsplit('-').next()?.parse().ok().filter(|_| ["format", "damaged"].contains(&kind))
+        let (name, _) = file.file_name()?.to_str()?.split_once(".db")?;
+        match name.split('-').collect::<Vec<_>>()[..] {
+            ["damaged", time] | ["format", _, time] if time.len() > 10 => time.parse().ok(),
+            _ => None,
+        }
     }
 
     /// After [`ChangeLog::turn_over`]. It has a connection of its own, and holds up no other.

@@ -19,7 +19,7 @@ pub struct Restored {
     pub cause: String,
     /// Where the damaged file is now.
     pub kept_as: Option<PathBuf>,
-    /// There was a backup, and it was damaged too.
+    /// There was a backup, and it is damaged or gone too.
     pub lacks_backup: bool,
 }
 
@@ -28,7 +28,7 @@ pub fn restore(backups: &Backups, cause: String) -> Stored<()> {
     let kept_as = backups.folder.join(format!("damaged-{}.db", clock::now()));
     let lacks_backup = match begin(&staged, Some(backups.latest()).filter(|it| it.exists())) {
         Err(failure) if failure.is_damage() => begin(&staged, None).map(|()| true)?,
-        begun => begun.map(|()| false)?,
+        begun => begun.map(|()| !backups.latest().exists() && changes::needs_backup(backups))?,
     };
     let restored =
         Restored { cause, kept_as: database.exists().then(|| kept_as.clone()), lacks_backup };
