@@ -211,6 +211,7 @@ fn eviction_is_linear_and_holds_no_shared_lock() {
 fn a_growing_log_on_screen_fills_neither_the_repository_nor_the_core() {
     let berth = Berth::with_repository();
     let (work, api, core) = (berth.work("t"), berth.api(), berth.status_pid("core_pid"));
+    let before = figure(core, "status", "RssAnon:");
     work.sh("head -c 6000000 /dev/urandom | base64 > dev.log");
     api.call("worktree.watch", json!({ "tasks": [work.id] }));
     work.until(|task| task.changes.is_some());
@@ -224,7 +225,6 @@ fn a_growing_log_on_screen_fills_neither_the_repository_nor_the_core() {
     let stored = berth.in_repo("find .git/objects -type f -size +1000k | wc -l");
     assert!(stored.parse::<u32>().unwrap() <= 2, "{stored} copies");
 
-    let before = figure(core, "status", "RssAnon:");
     for _ in 0..3 {
         work.turn("echo more >> dev.log");
         work.ok("task diff");

@@ -87,7 +87,11 @@ fn a_damaged_database_comes_back_whole() {
             berth.gc("database");
         }
         berth.turn(&work.session, "echo two > file; spend 2 1000");
-        spent += 2000;
+        // Nothing but the restore will read this one's transcript again.
+        let ended = berth.stand_in();
+        berth.turn(&ended, "spend 1 1000");
+        berth.ok(&["stop", &ended]);
+        spent += 3000;
         closed.sh("echo unsaved > file");
         closed.ok("task close");
         let (turns, tasks) = (work.json("turn ls"), berth.ok(&["task", "ls", "--all"]));
