@@ -39,7 +39,7 @@ pub async fn keep_governing(core: Arc<Core>) {
         let limits = limits_of(&core.settings.get().limits);
         let mut hosts =
             if limits == Height::NONE { Hosts::new() } else { hosts_by_task(&core).await };
-        if hosts.is_empty() {
+        if limits == Height::NONE || hosts.is_empty() && governor.ceilings.is_empty() {
             governor = Governor::default();
             let matters = |event| match event {
                 Ok(Event::SessionsChanged) => limits != Height::NONE,
@@ -85,8 +85,14 @@ impl Governor {
     fn sample(&mut self, hosts: &Hosts, limits: Height) -> Vec<(String, String)> {
         let above = |limit: Option<u64>| limit.map(|limit| limit + limit / 4 + 1);
         let height = Height { memory: above(limits.memory), processes: above(limits.processes) };
-        self.ceilings.retain(|task, (own, _)| hosts.contains_key(task) && *own == height);
         let (table, mut breaches) = (Table::read(), Vec::new());
+        // The system may have killed a task's only process, and its host has gone with that.
+        let lifted =
+            self.ceilings.extract_if(|task, (own, _)| !hosts.contains_key(task) || *own != height);
+        for (task, (_, mut ceiling)) in lifted {
+            let has_killed = ceiling.as_mut().is_some_and(Ceiling::has_killed);
+            breaches.extend(breach(&[], limits, has_killed).map(|it| (task, it)));
+        }
         for (task, hosts) in hosts {
             let trees: Vec<_> =
                 hosts.iter().map(|it| (it.host_pid, table.below(it.host_pid))).collect();

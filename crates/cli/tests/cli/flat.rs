@@ -8,6 +8,24 @@ use crate::harness::*;
 use crate::upkept::*;
 use crate::work::Api;
 
+impl Berth {
+    /// Rows and folders as closed sessions leave them, all from 1970.
+    pub fn plant_closed_sessions(&self, prefix: &str, count: usize) {
+        let sql = format!(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
+             INSERT INTO sessions (id, name, argv, cwd, given, withheld, position, status, has_host, created_at, ended_at, closed_at, report)
+             SELECT 's-{prefix}' || i, 'old', '[]', '/', '[]', json_array(hex(zeroblob(500))), -i, 'exited', 0, i, i, i,
+                    json_object('survivors', json_array(), 'spared', json_array()) FROM n"
+        );
+        self.db().execute(&sql, []).unwrap();
+        for number in 1..=count {
+            let folder = self.home.join(format!("sessions/s-{prefix}{number}"));
+            std::fs::create_dir(&folder).unwrap();
+            std::fs::write(folder.join("host.lock"), "").unwrap();
+        }
+    }
+}
+
 fn figure(pid: u32, file: &str, label: &str) -> u64 {
     let text = fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap();
     let line = text.lines().find_map(|line| line.strip_prefix(label)).unwrap();

@@ -22,10 +22,14 @@ pub fn mechanism() -> Option<&'static str> {
     parent_group().map(|_| "cgroup v2")
 }
 
-fn parent_group() -> Option<PathBuf> {
+fn own_group() -> Option<PathBuf> {
     let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let own = groups.lines().find_map(|line| line.strip_prefix("0::/"))?;
-    let parent = Path::new(ROOT).join(Path::new(own).parent()?);
+    let own = groups.lines().find_map(|line| line.strip_prefix("0::/"));
+    Some(Path::new(ROOT).join(own.filter(|own| !own.is_empty())?))
+}
+
+fn parent_group() -> Option<PathBuf> {
+    let parent = own_group()?.parent()?.to_owned();
     let controllers = fs::read_to_string(parent.join("cgroup.subtree_control")).ok()?;
     let has = |name| controllers.split_whitespace().any(|it| it == name);
     let is_ours = rustix::fs::access(parent.join("cgroup.procs"), Access::WRITE_OK).is_ok();
@@ -45,6 +49,9 @@ impl Ceiling {
     fn set(&self, Height { memory, processes }: Height) -> io::Result<()> {
         let text = |limit: Option<u64>| limit.map_or("max".to_owned(), |limit| limit.to_string());
         fs::write(self.group.join("memory.max"), text(memory))?;
+        // Or a runaway would fill the swap instead. A kernel without swap has no such file.
+        let swap = self.group.join("memory.swap.max");
+        swap.exists().then(|| fs::write(&swap, text(memory.map(|_| 0)))).transpose()?;
         fs::write(self.group.join("pids.max"), text(processes.map(|count| count * THREADS_EACH)))
     }
 
@@ -53,13 +60,9 @@ impl Ceiling {
         let file = self.group.join("cgroup.procs");
         let listed = fs::read_to_string(&file)?;
         let within: std::collections::HashSet<&str> = listed.lines().collect();
-        for pid in pids.iter().map(u32::to_string).filter(|pid| !within.contains(pid.as_str())) {
-            match fs::write(&file, pid) {
-                Err(cause) if cause.raw_os_error() != Some(libc::ESRCH) => return Err(cause),
-                _ => {}
-            }
-        }
-        Ok(())
+        let mut outside =
+            pids.iter().map(u32::to_string).filter(|pid| !within.contains(pid.as_str()));
+        outside.try_for_each(|pid| move_into(&self.group, &pid))
     }
 
     /// Whether, since this was last asked, the system has killed a process for its memory, which a
@@ -75,10 +78,25 @@ impl Ceiling {
     }
 }
 
+/// Unless it has ended.
+fn move_into(group: &Path, pid: &str) -> io::Result<()> {
+    match fs::write(group.join("cgroup.procs"), pid) {
+        Err(cause) if cause.raw_os_error() == Some(libc::ESRCH) => Ok(()),
+        moved => moved,
+    }
+}
+
 impl Drop for Ceiling {
-    /// A group in which something still runs cannot be removed.
+    /// Only an empty group can be removed.
     fn drop(&mut self) {
-        let lifted = fs::remove_dir(&self.group).or_else(|_| self.set(Height::NONE));
+        let remove = || {
+            let own = own_group().ok_or(io::ErrorKind::NotFound)?;
+            fs::read_to_string(self.group.join("cgroup.procs"))?
+                .lines()
+                .try_for_each(|pid| move_into(&own, pid))?;
+            fs::remove_dir(&self.group)
+        };
+        let lifted = remove().or_else(|_| self.set(Height::NONE));
         if let Err(cause) = lifted {
             eprintln!("could not lift the limits of {}: {cause}", self.group.display());
         }
