@@ -29,6 +29,7 @@ export class Requests {
   readonly closed = new Set<string>();
   /** Those too whose agent was to be resumed, or has been seen to lose its host. */
   readonly ended = new Set<string>();
+  readonly unfinishedRestores = new Set<string>();
   /** What each task had written when it was asked to land. */
   readonly landings = new Map<Task, Edit[]>();
   callsUnderWay = 0;
@@ -126,9 +127,11 @@ export class User {
     this.expected.set(task, "closed");
   }
 
-  async restore({ id: task }: Task): Promise<Task> {
+  async restore(task: string): Promise<Task> {
     this.expected.set(task, "either");
+    this.requests.unfinishedRestores.add(task);
     const restored = await this.caller.call("task.restore", { task });
+    this.requests.unfinishedRestores.delete(task);
     this.expected.set(task, "open");
     return restored;
   }
@@ -178,7 +181,7 @@ export class User {
     const task = closed[random.between(0, Math.max(closed.length - 1, 0))];
     if (roll === 1) return ["collect", () => this.caller.call("upkeep.run", {})];
     if (this.#openTasks() >= MOST_TASKS) return undefined;
-    if (roll <= 5 && task) return [`restore ${task.id}`, () => this.restore(task)];
+    if (roll <= 5 && task) return [`restore ${task.id}`, () => this.restore(task.id)];
     return [`create in ${folder}`, () => this.create(folder, random)];
   }
 

@@ -20,6 +20,8 @@ function assertSettled(task: Task): void {
 
 /** Waits until nothing is half done, and each task is as the user was last told. */
 export async function checkTasks({ api, user }: Stage): Promise<void> {
+  // The next core finishes one unseen. Asking again, as Berth's clients do, waits for that.
+  for (const task of user.requests.unfinishedRestores) await user.restore(task);
   await eventually(async () => {
     user.tasks = await api.call("task.list", { closed: "all" });
     user.tasks.forEach(assertSettled);
@@ -91,7 +93,7 @@ export async function checkWork(stage: Stage): Promise<void> {
 export async function checkClosedTasks(stage: Stage): Promise<void> {
   const { user, figures } = stage;
   for (const closed of user.tasks.filter(({ state }) => state === "closed")) {
-    const task = await user.restore(closed);
+    const task = await user.restore(closed.id);
     assertHasEdits(stage, task);
     await assertHasCommits(stage, task.worktree, [task]);
     await user.close(task, "remove");
