@@ -109,6 +109,7 @@ try {
   console.log(`Seed ${seed}: nothing was lost, in ${Math.round(process.uptime())} s.`);
 } catch (error) {
   process.exitCode = 1;
+  report(stage);
   console.error(`Seed ${seed} failed at ${doing}. The user's requests:`);
   console.error(stage.user.requests.story.join("\n"), "\n", error);
   await stage.saveEvidence(EVIDENCE);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 
 import { findProgram } from "../harness/sandbox.ts";
 import { withinDeadline } from "../harness/waiting.ts";
-import type { Fault, Moment } from "./fault.ts";
+import type { Fault } from "./fault.ts";
 import type { Stage } from "./stage.ts";
 import { assertTold } from "./telling.ts";
 
@@ -19,25 +19,24 @@ async function makeChange({ api, user }: Stage): Promise<void> {
   await api.call("budget.set", { scope: "project", id, limit_usd: ++lastLimit });
 }
 
-async function assertRefused(moment: Moment, cause: RegExp, keepUp = () => {}): Promise<void> {
-  const { stage } = moment;
-  await assert.rejects(async () => {
-    for (let changes = 0; changes < MOST_CHANGES; changes += 1) {
-      if (changes % 50 === 0) keepUp();
-      await makeChange(stage);
-    }
-  }, cause);
-  await assertTold(moment, "storage_failed");
+/** A database that has room in its own files may take every change, even on a full disk. */
+async function changeUntilRefused(stage: Stage): Promise<void> {
+  for (let changes = 0; changes < MOST_CHANGES; changes += 1) {
+    // What Berth deletes meanwhile is taken too.
+    if (changes % 50 === 0) stage.disk.fill();
+    await makeChange(stage);
+  }
 }
 
 export const FULL_DISK: Fault = {
   name: "fill the disk",
   excuses: ["storage", "git", "launch"],
   async strike(moment) {
-    const { disk } = moment.stage;
-    // What Berth deletes meanwhile is taken too.
-    await assertRefused(moment, /^[^\n]*(disk is full|no space)/i, () => disk.fill());
-    disk.free();
+    await changeUntilRefused(moment.stage).catch((error: unknown) => {
+      assert.match(String(error), /^[^\n]*(disk is full|no space)/i);
+    });
+    await assertTold(moment, "storage_failed");
+    moment.stage.disk.free();
     return () => makeChange(moment.stage);
   },
 };
@@ -50,7 +49,8 @@ export const LOCKED_DATABASE: Fault = {
     const holder = spawn(findProgram("sqlite3"), ["-bail", database], { env: sandbox.env });
     holder.stdin.write(".timeout 60000\nBEGIN IMMEDIATE;\nSELECT 'locked';\n");
     await withinDeadline("Taking the lock", once(holder.stdout, "data"));
-    await assertRefused(moment, /^[^\n]*locked/);
+    await assert.rejects(makeChange(moment.stage), /^[^\n]*locked/);
+    await assertTold(moment, "storage_failed");
     holder.stdin.end();
     await once(holder, "exit");
     return () => makeChange(moment.stage);
