@@ -20,7 +20,7 @@ export function describeMachine(): string {
   return `${cpus().length} x ${cpus()[0]?.model}, ${memory}, ${load}`;
 }
 
-function table(heading: string[], rows: string[][]): string {
+export function table(heading: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
   return [line(heading), `${"|---".repeat(heading.length)}|`, ...rows.map(line)].join("\n");
 }

@@ -1,0 +1,95 @@
+// What Berth's processes hold, as /proc tells it.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+
+import { pssMiB } from "../../../bench/usage.ts";
+import type { Status } from "../../../ui/src/api/generated.ts";
+import type { Sandbox } from "../../harness/sandbox.ts";
+import { eventually } from "../../harness/waiting.ts";
+import { MIB, sum, type Sample, type Series, type Values } from "../sample.ts";
+import { pssAmong } from "./memory.ts";
+
+/** Together they outlast an idle thread of the core's, which ends after half a second. */
+const CALM_READINGS = 4;
+const BETWEEN_READINGS_MS = 200;
+
+export interface Cast {
+  /** With its supervisor. */
+  core: number[];
+  hosts: number[];
+  window: number[];
+  webview: number[];
+}
+
+function threadsOf(pid: number): string[] {
+  return readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`);
+}
+
+/** Zombies too. */
+function descendantsOf(pid: number): number[] {
+  const children = threadsOf(pid).flatMap((thread) =>
+    readFileSync(`${thread}/children`, "utf8").split(" ").filter(Boolean).map(Number),
+  );
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+function watchesOf(pid: number): number {
+  const watchers = readdirSync(`/proc/${pid}/fd`).filter(
+    (fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === "anon_inode:inotify",
+  );
+  const lines = watchers.flatMap((fd) =>
+    readFileSync(`/proc/${pid}/fdinfo/${fd}`, "utf8").split("\n"),
+  );
+  return lines.filter((line) => line.startsWith("inotify ")).length;
+}
+
+function countAll(cast: Cast, sandbox: Sandbox): Values {
+  const values: Values = {};
+  for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
+    values[`descriptors/${role}`] = pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length;
+    values[`threads/${role}`] = pids.flatMap(threadsOf).length;
+    values[`watches/${role}`] = sum(pids.map(watchesOf));
+    values[`processes/${role}`] = pids.length;
+  }
+  const berth: number[] = Object.values(cast).flat();
+  const all = new Set([...berth, ...berth.flatMap(descendantsOf), ...sandbox.processes()]);
+  values["processes/others"] = all.size - berth.length;
+  return values;
+}
+
+/** The least of each count, once none falls any more. What is leaked is there at every reading. */
+async function countAtRest(cast: Cast, sandbox: Sandbox): Promise<Values> {
+  const least: Values = {};
+  for (let calm = 0; calm < CALM_READINGS; calm += 1) {
+    // A reading fails if a thread or a descriptor goes meanwhile.
+    const reading = await eventually(() => countAll(cast, sandbox));
+    for (const [series, count] of Object.entries(reading) as [Series, number][]) {
+      if (count >= (least[series] ?? Infinity)) continue;
+      least[series] = count;
+      calm = -1;
+    }
+    await pause(BETWEEN_READINGS_MS);
+  }
+  return least;
+}
+
+export async function castOf({ core_pid, supervisor_pid, pids }: Status, window: number) {
+  const core = supervisor_pid ? [core_pid, supervisor_pid] : [core_pid];
+  const webview = await eventually(() => descendantsOf(window));
+  assert.ok(webview.length > 0, "the webview's processes were not found");
+  return { core, hosts: pids.filter((pid) => !core.includes(pid)), window: [window], webview };
+}
+
+export async function sampleProcesses(cast: Cast, sandbox: Sandbox) {
+  const values = await countAtRest(cast, sandbox);
+  const aside: Sample["aside"] = {};
+  const pss = pssAmong(Object.values(cast).flat());
+  for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
+    values[`memory/${role}`] = sum(pids.map((pid) => pss.get(pid) ?? NaN));
+    aside[`PSS of ${role}, as the kernel gives it`] = pssMiB(pids) * MIB;
+  }
+  if (process.env.THREADS)
+    console.log([...cast.window, ...cast.webview].map((p) => threadsOf(p).map((t) => readFileSync(`${t}/comm`, "utf8").trim()).sort().join(",")).join("\n"));
+  return { values, aside };
+}

@@ -1,0 +1,100 @@
+// What Berth stores, without what it keeps for good.
+import { lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { query } from "../../harness/database.ts";
+import type { Sandbox } from "../../harness/sandbox.ts";
+import { eventually } from "../../harness/waiting.ts";
+import { CAPPED } from "../judge.ts";
+import { sum, type Values } from "../sample.ts";
+
+const OF_A_CLOSED_TASK = "task IN (SELECT id FROM tasks WHERE state = 'closed')";
+
+/** By table, the rows that are usage history or a closed task's summary. */
+const HISTORY: Record<string, string> = {
+  usage: "true",
+  counted: "true",
+  conversations: "true",
+  transcripts: "true",
+  tasks: "state = 'closed'",
+  worktrees: OF_A_CLOSED_TASK,
+  landings: OF_A_CLOSED_TASK,
+  turns: `number = 0 AND ${OF_A_CLOSED_TASK}`,
+};
+
+interface Table {
+  name: string;
+  /** With its indexes. */
+  bytes: number;
+  rows: number;
+  history: number;
+}
+
+async function tablesOf(sandbox: Sandbox, file: string): Promise<Table[]> {
+  const sizes = await query<Pick<Table, "name" | "bytes">>(
+    sandbox,
+    file,
+    `SELECT tbl_name AS name, sum(pgsize) AS bytes
+     FROM dbstat('main', 1) JOIN sqlite_schema USING (name) GROUP BY tbl_name`,
+  );
+  const counts = sizes.map(
+    ({ name, bytes }) =>
+      `SELECT '${name}' AS name, ${bytes} AS bytes, count(*) AS rows,
+       count(*) FILTER (WHERE ${HISTORY[name] ?? "false"}) AS history FROM ${name}`,
+  );
+  return query(sandbox, file, counts.join(" UNION ALL "));
+}
+
+/** A table with a cap is judged by its rows. */
+function exemptBytes(tables: Table[]): number {
+  const share = ({ name, rows, history }: Table) =>
+    `rows/${name}` in CAPPED ? 1 : history / Math.max(rows, 1);
+  return Math.round(sum(tables.map((table) => table.bytes * share(table))));
+}
+
+/** An empty file or folder takes room too. */
+const ENTRY_BYTES = 256;
+
+function bytesIn(path: string): number {
+  const stats = lstatSync(path);
+  if (!stats.isDirectory()) return ENTRY_BYTES + stats.size;
+  return ENTRY_BYTES + sum(readdirSync(path).map((name) => bytesIn(join(path, name))));
+}
+
+function sizesIn(folder: string): Values {
+  const entries = readdirSync(folder).map((name) => [`disk/${name}`, bytesIn(join(folder, name))]);
+  return Object.fromEntries(entries);
+}
+
+export async function sampleState(sandbox: Sandbox) {
+  const home = sandbox.berthHome;
+  const values = await eventually(() => sizesIn(home));
+  const whole = sum(Object.values(values));
+  const tables = await tablesOf(sandbox, join(home, "berth.db"));
+  for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
+  const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
+  values["disk/berth.db"] = (values["disk/berth.db"] ?? NaN) - exemptBytes(tables);
+  if (!process.env.OLD) values["disk/backups"] =
+    (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
+  const aside = {
+    "State folder with history, bytes": whole,
+    "Rows of history": sum(tables.map(({ history }) => history)),
+  };
+  return { values, aside };
+}
+
+/** Berth's traces in the repositories. Objects that no ref keeps are git's to free. */
+export async function sampleRepositories(sandbox: Sandbox, repositories: string[]) {
+  const values = { "refs/berth": 0, "refs/branches": 0, "refs/records of worktrees": 0 };
+  for (const repository of repositories) {
+    const refs = (await sandbox.git(repository, "for-each-ref", "--format=%(refname)")).split("\n");
+    const branches = refs.filter((ref) => ref.startsWith("refs/heads/")).length;
+    values["refs/branches"] += branches;
+    values["refs/berth"] += refs.length - branches;
+    for (const folder of ["worktrees", "berth"].map((name) => join(repository, ".git", name))) {
+      const isThere = lstatSync(folder, { throwIfNoEntry: false });
+      values["refs/records of worktrees"] += isThere ? readdirSync(folder).length : 0;
+    }
+  }
+  return values;
+}

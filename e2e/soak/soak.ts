@@ -1,0 +1,70 @@
+// Lives through the days of a plan, with one core and one window.
+import assert from "node:assert/strict";
+
+import { Api } from "../harness/api.ts";
+import type { App } from "../harness/app.ts";
+import type { Scene } from "../harness/scene.ts";
+import { eventually } from "../harness/waiting.ts";
+import { Clock } from "./clock.ts";
+import { passNight } from "./night.ts";
+import type { Plan } from "./plan.ts";
+import { plantInPage, plantInProcesses, type Plant } from "./plants.ts";
+import type { Sample } from "./sample.ts";
+import { castOf, sampleProcesses } from "./sampling/processes.ts";
+import { sampleRepositories, sampleState } from "./sampling/state.ts";
+import { AGENTS, Crew } from "./work/crew.ts";
+import { useWindow } from "./work/user.ts";
+
+interface Stage {
+  scene: Scene;
+  api: Api;
+  app: App;
+  crew: Crew;
+  corePid: number;
+}
+
+function settings(plan: Plan, plants: Plant[]): string {
+  const upkeep = [plan, ...plants].reduce((all, each) => ({ ...all, ...each.upkeep }), {});
+  const lines = Object.entries(upkeep).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
+  return `[upkeep]\n${lines.join("")}`;
+}
+
+async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, day: number) {
+  const status = await eventually(async () => {
+    const status = await api.call("core.status", {});
+    assert.ok(status.sessions >= AGENTS, `only ${status.sessions} sessions are left`);
+    return status;
+  });
+  assert.equal(status.core_pid, corePid, "the core has restarted");
+  const processes = await sampleProcesses(await castOf(status, app.pid), sandbox);
+  const state = await sampleState(sandbox);
+  const refs = await sampleRepositories(sandbox, crew.repositories);
+  const { gauges } = process.env.OLD ? { gauges: [{ resource: "timers", value: 0 }] } : await api.call("health.get", {});
+  const timers = gauges.find(({ resource }) => resource === "timers")?.value;
+  assert.ok(typeof timers === "number", "the core does not count its timers");
+  return {
+    day,
+    done: { ...crew.done },
+    values: { ...processes.values, "timers/core": timers, ...state.values, ...refs },
+    aside: { ...processes.aside, ...state.aside },
+  };
+}
+
+export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGenerator<Sample> {
+  const { sandbox } = scene;
+  const clock = new Clock(sandbox);
+  sandbox.configure(settings(plan, plants));
+  await scene.berth.status();
+  await plantInProcesses(sandbox, clock, plants);
+  const api = new Api(sandbox);
+  const { core_pid: corePid } = await eventually(() => api.call("core.status", {}));
+  const crew = await Crew.hire(sandbox, api, plan.turns);
+  const app = await scene.launch();
+
+  for (let day = 1; day <= plan.days; day += 1) {
+    await Promise.all([crew.work(day), useWindow(app, day), plantInPage(app, plants)]);
+    await crew.checkUsage();
+    if (!process.env.OLD) await passNight(sandbox, clock);
+    yield await sample({ scene, api, app, crew, corePid }, day);
+  }
+}

@@ -1,0 +1,80 @@
+// The stand-in agent and the projects in which it works.
+import assert from "node:assert/strict";
+
+import { FULL_HISTORY_LINES, logOfLines } from "../../../bench/build-log.ts";
+import type { Prompt } from "../../../ui/src/api/generated.ts";
+import type { Api } from "../../harness/api.ts";
+import { asFile, sourceLines } from "../../harness/review.ts";
+import type { Sandbox } from "../../harness/sandbox.ts";
+import { installStandIn } from "../../harness/stand-in.ts";
+import { eventually } from "../../harness/waiting.ts";
+
+const LINES_PER_TURN = 40;
+/** More than a project has open tasks, so that each task has one to itself. */
+export const FILES = 8;
+export const TOKENS_PER_TURN = 1200;
+
+/** Every turn is of one size, so that whatever grows is Berth's doing. */
+const VERBS = `
+printed=$(< ~/turn.log) module=$(< ~/module.ts)
+work() {
+  printf 'export const turn = "%06d";\\n%s\\n' "$2" "$module" > "src/part$1.ts"
+  printf '%s\\nWorked on turn %06d\\n' "$printed" "$2"
+  spend "$2" ${TOKENS_PER_TURN}
+  hook PostToolUse
+}
+fill_scrollback() { cat ~/history.log; }`;
+
+const MODULE = asFile(sourceLines("value", 30));
+
+export function installAgent(sandbox: Sandbox): void {
+  const printed = logOfLines(LINES_PER_TURN);
+  sandbox.write("turn.log", printed);
+  sandbox.write("history.log", printed.repeat(FULL_HISTORY_LINES / LINES_PER_TURN));
+  sandbox.write("module.ts", MODULE);
+  installStandIn(sandbox, VERBS);
+}
+
+export function makeProject(sandbox: Sandbox, name: string): Promise<string> {
+  const contents = `export const turn = "000000";\n${MODULE}`;
+  const files = Array.from({ length: FILES }, (_, part) => [`src/part${part}.ts`, contents]);
+  return sandbox.repository(name, Object.fromEntries(files));
+}
+
+/** A task, and the session that is its agent now. */
+export class Agent {
+  constructor(
+    readonly api: Api,
+    readonly task: string,
+    public session: string,
+    /** The file that it edits. */
+    readonly part: number,
+  ) {}
+
+  async turn(text: string, outcome = "completed"): Promise<void> {
+    await this.ends(await this.queue(text), outcome);
+  }
+
+  queue(text: string): Promise<Prompt> {
+    return this.api.call("prompt.queue", { session: this.session, text });
+  }
+
+  async ends({ id }: Prompt, outcome: string): Promise<void> {
+    const { end, text } = await this.api.call("prompt.wait", { prompt: id });
+    assert.equal(end?.outcome, outcome, `"${text}" ended so: ${JSON.stringify(end)}`);
+  }
+
+  /** Begins a turn that lasts until it is interrupted. */
+  async hold(): Promise<Prompt> {
+    const prompt = await this.queue(`echo "Holding $((${this.part} + 100))"; until_escape`);
+    await eventually(async () => {
+      const screen = { session: this.session, scrollback: false };
+      assert.match(await this.api.call("session.capture", screen), /Holding \d+\s*$/);
+    });
+    return prompt;
+  }
+
+  get() {
+    return this.api.call("session.get", { session: this.session });
+  }
+}

@@ -1,0 +1,143 @@
+// The 25 agents, and their day. Every day is the same, so that the counts at its end should be.
+import assert from "node:assert/strict";
+
+import type { Api } from "../../harness/api.ts";
+import type { Sandbox } from "../../harness/sandbox.ts";
+import type { Totals } from "../sample.ts";
+import { Agent, FILES, installAgent, makeProject, TOKENS_PER_TURN } from "./agent.ts";
+import { COMMANDS, REPLACEMENTS } from "./endings.ts";
+import { ERRANDS, land, review } from "./errands.ts";
+
+/** Each day, each project gets a task and loses its oldest. */
+const PROJECTS = ["shop", "site", "billing", "mobile", "search", "docs"];
+const TASK_DAYS = 3;
+/** The other files are for the tasks that stay open. */
+const PASSING_FILES = FILES - 2;
+
+export const AGENTS = ERRANDS.length + PROJECTS.length * TASK_DAYS;
+export const lastingName = (index: number) => `lasting-${index + 1}`;
+export const passingName = (project: number, day: number) =>
+  `${PROJECTS[project]}-${String(day + TASK_DAYS).padStart(3, "0")}`;
+
+interface Project {
+  folder: string;
+  /** Oldest first. */
+  agents: Agent[];
+}
+
+function nth<T>(list: readonly T[], index: number): T {
+  return list[index % list.length] ?? assert.fail("the list is empty");
+}
+
+export class Crew {
+  readonly done: Totals = { sessions: 0, tasks: 0, turns: 0 };
+  readonly #projects: Project[] = [];
+  readonly #lasting: Agent[] = [];
+  #kept?: string;
+
+  private constructor(
+    private readonly sandbox: Sandbox,
+    private readonly api: Api,
+    private readonly turnsPerDay: number,
+  ) {}
+
+  static async hire(sandbox: Sandbox, api: Api, turnsPerDay: number): Promise<Crew> {
+    const crew = new Crew(sandbox, api, turnsPerDay);
+    installAgent(sandbox);
+    for (const name of PROJECTS) {
+      crew.#projects.push({ folder: await makeProject(sandbox, name), agents: [] });
+    }
+    for (const index of ERRANDS.keys()) await crew.#openLasting(index);
+    for (let day = 1 - TASK_DAYS; day <= 0; day += 1) {
+      await Promise.all(PROJECTS.map((_, project) => crew.#openPassing(project, day)));
+    }
+    return crew;
+  }
+
+  /** All at once. */
+  async work(day: number): Promise<void> {
+    await Promise.all([
+      ...this.#lasting.map(async (agent, index) => {
+        await this.#turns(agent);
+        await nth(ERRANDS, index)(agent);
+      }),
+      ...this.#projects.map((project, index) => this.#workOn(project, index, day)),
+      ...COMMANDS.map(async (command) => {
+        await command(this.api, this.sandbox.home);
+        this.done.sessions += 1;
+      }),
+    ]);
+  }
+
+  /** Shows that every turn reached the core. */
+  async checkUsage(): Promise<void> {
+    const { totals } = await this.api.call("usage.get", { filter: {} });
+    assert.equal(totals.input, this.done.turns * TOKENS_PER_TURN, "usage is not exact");
+  }
+
+  async #workOn({ agents }: Project, project: number, day: number): Promise<void> {
+    const [oldest, ...others] = agents;
+    assert.ok(oldest);
+    await Promise.all([
+      ...others.map(async (agent, age) => {
+        await this.#turns(agent);
+        agent.session = (await nth(REPLACEMENTS, project + age)(agent)).id;
+        this.done.sessions += 1;
+      }),
+      this.#turns(oldest).then(async () => {
+        await this.#openPassing(project, day);
+        await this.#finish(oldest, project);
+        agents.shift();
+      }),
+    ]);
+  }
+
+  /** Each project's tasks end in a way of their own. */
+  async #finish(agent: Agent, project: number): Promise<void> {
+    const close = (task: string, how = {}) =>
+      this.api.call("task.close", { task, keep: false, delete_branch: true, ...how });
+    const method = (["merge", "squash", "rebase"] as const)[project];
+    if (method) await land(agent, method);
+    if (project === 3) await review(agent, "Why this number?");
+    if (project === 4) {
+      await close(agent.task);
+      await this.api.call("task.restore", { task: agent.task });
+    }
+    if (project !== 5) return void (await close(agent.task));
+    await close(agent.task, { keep: true, delete_branch: false });
+    if (this.#kept) await close(this.#kept, { release: true });
+    this.#kept = agent.task;
+  }
+
+  async #turns(agent: Agent): Promise<void> {
+    for (let turn = 0; turn < this.turnsPerDay; turn += 1) {
+      this.done.turns += 1;
+      await agent.turn(`work ${agent.part} ${this.done.turns}`);
+    }
+  }
+
+  /** Its scrollback starts full, or its host would rightly grow for weeks. */
+  async #openLasting(index: number): Promise<void> {
+    const part = PASSING_FILES + Math.floor(index / PROJECTS.length);
+    const agent = await this.#open(nth(this.#projects, index), lastingName(index), part);
+    await agent.turn("fill_scrollback");
+    this.#lasting.push(agent);
+  }
+
+  async #openPassing(index: number, day: number): Promise<void> {
+    const project = nth(this.#projects, index);
+    const part = (day + TASK_DAYS) % PASSING_FILES;
+    project.agents.push(await this.#open(project, passingName(index, day), part));
+  }
+
+  async #open({ folder }: Project, name: string, part: number): Promise<Agent> {
+    const { task, session } = await this.api.call("task.create", { folder, name, agent: "claude" });
+    this.done.tasks += 1;
+    this.done.sessions += 1;
+    return new Agent(this.api, task.id, session?.id ?? assert.fail(`${name} is queued`), part);
+  }
+
+  get repositories(): string[] {
+    return this.#projects.map(({ folder }) => folder);
+  }
+}

@@ -1,0 +1,58 @@
+// The person at the window.
+import { Key } from "selenium-webdriver";
+
+import type { App } from "../../harness/app.ts";
+import { CostView } from "../../harness/cost.ts";
+import type { Page } from "../../harness/page.ts";
+import { Desk } from "../../harness/review.ts";
+import { lastingName, passingName } from "./crew.ts";
+
+async function visit(page: Page, task: string): Promise<void> {
+  await page.click(task);
+  await page.shows("selectedTask", new RegExp(`^${task}$`));
+}
+
+async function closeDialog(page: Page): Promise<void> {
+  await page.type(Key.ESCAPE);
+  await page.lists("dialog", []);
+}
+
+async function review(app: App): Promise<void> {
+  await app.page.shows("side", /part\d\.ts/);
+  await new Desk(app).open();
+  await app.page.shows("diff", /export const turn/);
+}
+
+/** One a day, in turn. */
+const VIEWS: ((app: App) => Promise<void>)[] = [
+  async function health({ page }) {
+    if (process.env.NO_HEALTH) return;
+    await page.pick("Show health");
+    await page.shows("dialog", /Descriptors/);
+    await closeDialog(page);
+  },
+  async function cost(app) {
+    await new CostView(app).open();
+    await closeDialog(app.page);
+  },
+  async function turns({ page }) {
+    await page.shortcut("showTurns");
+    await page.shows("turns", /work/);
+    await page.chord([Key.CONTROL, Key.SHIFT], "7");
+  },
+];
+
+/** Ends in the same terminal each day. Of the passing tasks, yesterday's stay open all day. */
+export async function useWindow(app: App, day: number): Promise<void> {
+  const { page } = app;
+  await visit(page, passingName(day % 6, day - 1));
+  await page.shows("terminal", /^>/);
+  await review(app);
+  await visit(page, passingName((day + 3) % 6, day - 1));
+  await page.shows("terminal", /^>/);
+  await visit(page, lastingName(1));
+  await page.shows("terminal", /^>/);
+  await VIEWS[day % VIEWS.length]?.(app);
+  await visit(page, lastingName(0));
+  await page.shows("terminal", /^Worked on turn/);
+}
