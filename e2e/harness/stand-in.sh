@@ -21,7 +21,11 @@ spend() {
   local message="{\"id\":\"$conversation-$1\",\"model\":\"claude-sonnet-4-6\",$usage}"
   echo "{\"type\":\"assistant\",\"sessionId\":\"$conversation\",\"message\":$message}" >> "$transcript"
 }
-asks() { hook PermissionRequest '"tool_name":"Bash","tool_input":{"command":"make"}' > /dev/null; }
+asks() {
+  says blocked:kind=permission
+  hook PermissionRequest '"tool_name":"Bash","tool_input":{"command":"make"}' > /dev/null
+  says working
+}
 fails() { hook StopFailure '"error":"unknown"'; says error; ended=1; }
 until_escape() { read -rs -d $'\e'; says idle; ended=1; }
 
