@@ -40,7 +40,7 @@ async function launchUntilKeyArrives(sandbox: Sandbox, received: string): Promis
   }
 }
 
-async function launchAndQuit(sandbox: Sandbox, received: string): Promise<number> {
+export async function launchAndQuit(sandbox: Sandbox, received: string): Promise<number> {
   const ms = await launchUntilKeyArrives(sandbox, received);
   const window = await eventually(() => desktop.onlyWindowOf(sandbox.processes()));
   await desktop.close(window);
@@ -56,13 +56,25 @@ async function openOnce(sandbox: Sandbox, task: string): Promise<void> {
   await app.quit();
 }
 
-export async function launch(sandbox: Sandbox, plan: Plan): Promise<Result> {
+/** Makes the task that the window opens on, and returns the file in which its keys arrive. */
+export async function prepareToType(sandbox: Sandbox): Promise<string> {
   const berth = new Cli(sandbox);
   const received = sandbox.write("received", "");
   const program = sandbox.script("record-keys", `seq 1000; stty raw; exec cat >> '${received}'`);
   await berth.newTask(await sandbox.repository("project"), "typing", ["--", program]);
   await openOnce(sandbox, "typing");
+  return received;
+}
 
+/** A shutdown would end the sessions too. */
+export async function killCore(berth: Cli): Promise<void> {
+  const { supervisor_pid, core_pid } = await berth.status();
+  await kill(supervisor_pid, core_pid);
+}
+
+export async function launch(sandbox: Sandbox, plan: Plan): Promise<Result> {
+  const berth = new Cli(sandbox);
+  const received = await prepareToType(sandbox);
   const summaries = await compare(plan.launches, [
     {
       name: "core running",
@@ -74,9 +86,7 @@ export async function launch(sandbox: Sandbox, plan: Plan): Promise<Result> {
     {
       name: "core not running",
       sample: async () => {
-        // A shutdown would end the session too.
-        const { supervisor_pid, core_pid } = await berth.status();
-        await kill(supervisor_pid, core_pid);
+        await killCore(berth);
         return launchAndQuit(sandbox, received);
       },
     },

@@ -27,6 +27,8 @@ export const FULL = {
   snapshotFiles: 100_000,
   snapshots: 11,
   hiddenSeconds: 60,
+  leftoverFolders: 500,
+  closedSessions: 10_000,
 };
 
 export type Plan = typeof FULL;
@@ -56,4 +58,6 @@ export const QUICK: Plan = {
   snapshotFiles: 2000,
   snapshots: 3,
   hiddenSeconds: 10,
+  leftoverFolders: 20,
+  closedSessions: 200,
 };

@@ -8,6 +8,8 @@ import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
 import { FULL, QUICK, type Plan } from "./plan.ts";
 import { describeMachine, describeSection, missesTarget } from "./report.ts";
+import { leftovers } from "./scale/leftovers.ts";
+import { manySessions } from "./scale/sessions.ts";
 import { taskNew } from "./task-new.ts";
 import { attach } from "./terminal/attach.ts";
 import { echo } from "./terminal/echo.ts";
@@ -53,6 +55,7 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),
   },
   Launch: { launch },
+  Scale: { "scale-sessions": manySessions, "scale-leftovers": leftovers },
 };
 
 const args = process.argv.slice(2);

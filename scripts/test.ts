@@ -48,6 +48,7 @@ function passInNode(...folders: string[]): boolean {
 }
 
 const E2E = script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
+const SOAK = script("soak", ["soak", "--", "--short"], TO_DRIVE_THE_WINDOW);
 const CHECKS: Check[] = [
   cargo("rustfmt", ["fmt", "--all", "--check"]),
   cargo("clippy", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]),
@@ -64,9 +65,13 @@ const CHECKS: Check[] = [
     },
   },
   script("ui", ["test", "-w", "ui"]),
-  { name: "tools", needs: [], passes: () => passInNode("scripts/lib", "bench", "e2e/model") },
+  {
+    name: "tools",
+    needs: [],
+    passes: () => passInNode("scripts/lib", "bench", "e2e/model", "e2e/soak"),
+  },
   script("build", ["build"], TO_BUILD),
-  ...(process.platform === "linux" ? [E2E] : []),
+  ...(process.platform === "linux" ? [E2E, SOAK] : []),
 ];
 
 const names = process.argv.slice(2);

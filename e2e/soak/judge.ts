@@ -29,6 +29,7 @@ export const CAPPED: Partial<Values> = {
   "rows/incidents": 100,
   "rows/prompts": 1000,
   "disk/logs": 8e6,
+  "files/logs": 9,
 };
 const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Api } from "../harness/api.ts";
 import type { Sandbox } from "../harness/sandbox.ts";
 import { eventually } from "../harness/waiting.ts";
-import { DAY_MS, type Clock } from "./clock.ts";
+import { DAY_MS, type Clock } from "../harness/clock.ts";
 
 /** Moves the clock on by a day, and waits until the core's scheduler has run every job. */
 export async function passNight(sandbox: Sandbox, clock: Clock): Promise<void> {

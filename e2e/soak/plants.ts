@@ -9,7 +9,7 @@ import type { App } from "../harness/app.ts";
 import { Cli } from "../harness/cli.ts";
 import { untilGone } from "../harness/processes.ts";
 import type { Sandbox } from "../harness/sandbox.ts";
-import type { Clock } from "./clock.ts";
+import type { Clock } from "../harness/clock.ts";
 import { MIB, type Series } from "./sample.ts";
 
 export interface Plant {

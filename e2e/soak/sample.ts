@@ -7,6 +7,7 @@ export const KINDS = [
   "timers",
   "rows",
   "disk",
+  "files",
   "refs",
 ] as const;
 
@@ -44,6 +45,6 @@ export function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
-export function totalOf({ values }: Sample, kind: Kind): number {
+export function totalOf({ values }: Pick<Sample, "values">, kind: Kind): number {
   return sum(Object.entries(values).map(([name, n]) => (name.startsWith(`${kind}/`) ? n : 0)));
 }

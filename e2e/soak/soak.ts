@@ -5,7 +5,7 @@ import { Api } from "../harness/api.ts";
 import type { App } from "../harness/app.ts";
 import type { Scene } from "../harness/scene.ts";
 import { eventually } from "../harness/waiting.ts";
-import { Clock } from "./clock.ts";
+import { Clock } from "../harness/clock.ts";
 import { passNight } from "./night.ts";
 import type { Plan } from "./plan.ts";
 import { plantInPage, plantInProcesses, type Plant } from "./plants.ts";
@@ -39,7 +39,9 @@ async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, da
   const processes = await sampleProcesses(await castOf(status, app.pid), sandbox);
   const state = await sampleState(sandbox);
   const refs = await sampleRepositories(sandbox, crew.repositories);
-  const { gauges } = process.env.OLD ? { gauges: [{ resource: "timers", value: 0 }] } : await api.call("health.get", {});
+  const { gauges } = process.env.OLD
+    ? { gauges: [{ resource: "timers", value: 0 }] }
+    : await api.call("health.get", {});
   const timers = gauges.find(({ resource }) => resource === "timers")?.value;
   assert.ok(typeof timers === "number", "the core does not count its timers");
   return {
@@ -53,7 +55,7 @@ async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, da
 export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGenerator<Sample> {
   const { sandbox } = scene;
   const clock = new Clock(sandbox);
-  sandbox.configure(settings(plan, plants));
+  if (!process.env.OLD) sandbox.configure(settings(plan, plants));
   await scene.berth.status();
   await plantInProcesses(sandbox, clock, plants);
   const api = new Api(sandbox);

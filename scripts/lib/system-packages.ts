@@ -69,6 +69,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("dbus-run-session", "dbus", "a private session bus"),
   program("dbus-monitor", "dbus", "hears the notifications on it"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
+  program("sqlite3", "sqlite3", "reads the database from outside"),
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
 

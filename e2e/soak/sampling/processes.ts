@@ -90,6 +90,15 @@ export async function sampleProcesses(cast: Cast, sandbox: Sandbox) {
     aside[`PSS of ${role}, as the kernel gives it`] = pssMiB(pids) * MIB;
   }
   if (process.env.THREADS)
-    console.log([...cast.window, ...cast.webview].map((p) => threadsOf(p).map((t) => readFileSync(`${t}/comm`, "utf8").trim()).sort().join(",")).join("\n"));
+    console.log(
+      [...cast.window, ...cast.webview]
+        .map((p) =>
+          threadsOf(p)
+            .map((t) => readFileSync(`${t}/comm`, "utf8").trim())
+            .sort()
+            .join(","),
+        )
+        .join("\n"),
+    );
   return { values, aside };
 }

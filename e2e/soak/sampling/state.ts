@@ -6,7 +6,7 @@ import { query } from "../../harness/database.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import { eventually } from "../../harness/waiting.ts";
 import { CAPPED } from "../judge.ts";
-import { sum, type Values } from "../sample.ts";
+import { sum, totalOf, type Values } from "../sample.ts";
 
 const OF_A_CLOSED_TASK = "task IN (SELECT id FROM tasks WHERE state = 'closed')";
 
@@ -52,30 +52,35 @@ function exemptBytes(tables: Table[]): number {
   return Math.round(sum(tables.map((table) => table.bytes * share(table))));
 }
 
-/** An empty file or folder takes room too. */
-const ENTRY_BYTES = 256;
-
-function bytesIn(path: string): number {
+/** The size of everything there. A folder's is 0. */
+function sizesUnder(path: string): number[] {
   const stats = lstatSync(path);
-  if (!stats.isDirectory()) return ENTRY_BYTES + stats.size;
-  return ENTRY_BYTES + sum(readdirSync(path).map((name) => bytesIn(join(path, name))));
+  if (!stats.isDirectory()) return [stats.size];
+  return [0, ...readdirSync(path).flatMap((name) => sizesUnder(join(path, name)))];
 }
 
-function sizesIn(folder: string): Values {
-  const entries = readdirSync(folder).map((name) => [`disk/${name}`, bytesIn(join(folder, name))]);
-  return Object.fromEntries(entries);
+/** By entry of the state folder. The count shows a leak of small files, which bytes would hide. */
+function measureFolder(folder: string): Values {
+  const values: Values = {};
+  for (const name of readdirSync(folder)) {
+    const sizes = sizesUnder(join(folder, name));
+    values[`disk/${name}`] = sum(sizes);
+    values[`files/${name}`] = sizes.length;
+  }
+  return values;
 }
 
 export async function sampleState(sandbox: Sandbox) {
   const home = sandbox.berthHome;
-  const values = await eventually(() => sizesIn(home));
-  const whole = sum(Object.values(values));
+  const values = await eventually(() => measureFolder(home));
+  const whole = totalOf({ values }, "disk");
   const tables = await tablesOf(sandbox, join(home, "berth.db"));
   for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
   const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
   values["disk/berth.db"] = (values["disk/berth.db"] ?? NaN) - exemptBytes(tables);
-  if (!process.env.OLD) values["disk/backups"] =
-    (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
+  if (!process.env.OLD)
+    values["disk/backups"] =
+      (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
   const aside = {
     "State folder with history, bytes": whole,
     "Rows of history": sum(tables.map(({ history }) => history)),

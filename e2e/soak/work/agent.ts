@@ -8,6 +8,7 @@ import { asFile, sourceLines } from "../../harness/review.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import { installStandIn } from "../../harness/stand-in.ts";
 import { eventually } from "../../harness/waiting.ts";
+import type { Totals } from "../sample.ts";
 
 const LINES_PER_TURN = 40;
 /** More than a project has open tasks, so that each task has one to itself. */
@@ -23,6 +24,7 @@ work() {
   spend "$2" ${TOKENS_PER_TURN}
   hook PostToolUse
 }
+hold() { echo Holding; until_escape; }
 fill_scrollback() { cat ~/history.log; }`;
 
 const MODULE = asFile(sourceLines("value", 30));
@@ -48,14 +50,18 @@ export class Agent {
     readonly task: string,
     public session: string,
     /** The file that it edits. */
-    readonly part: number,
+    private readonly part: number,
+    private readonly done: Totals,
   ) {}
 
-  async turn(text: string, outcome = "completed"): Promise<void> {
-    await this.ends(await this.queue(text), outcome);
+  async turn(then = "", outcome = "completed"): Promise<void> {
+    await this.ends(await this.queue(then), outcome);
   }
 
-  queue(text: string): Promise<Prompt> {
+  /** A turn that does the usual work, and `then` this shell code. */
+  queue(then: string): Promise<Prompt> {
+    this.done.turns += 1;
+    const text = `work ${this.part} ${this.done.turns}; ${then}`;
     return this.api.call("prompt.queue", { session: this.session, text });
   }
 
@@ -66,10 +72,10 @@ export class Agent {
 
   /** Begins a turn that lasts until it is interrupted. */
   async hold(): Promise<Prompt> {
-    const prompt = await this.queue(`echo "Holding $((${this.part} + 100))"; until_escape`);
+    const prompt = await this.queue("hold");
     await eventually(async () => {
       const screen = { session: this.session, scrollback: false };
-      assert.match(await this.api.call("session.capture", screen), /Holding \d+\s*$/);
+      assert.match(await this.api.call("session.capture", screen), /Holding\s*$/);
     });
     return prompt;
   }

@@ -110,10 +110,7 @@ export class Crew {
   }
 
   async #turns(agent: Agent): Promise<void> {
-    for (let turn = 0; turn < this.turnsPerDay; turn += 1) {
-      this.done.turns += 1;
-      await agent.turn(`work ${agent.part} ${this.done.turns}`);
-    }
+    for (let turn = 0; turn < this.turnsPerDay; turn += 1) await agent.turn();
   }
 
   /** Its scrollback starts full, or its host would rightly grow for weeks. */
@@ -134,7 +131,8 @@ export class Crew {
     const { task, session } = await this.api.call("task.create", { folder, name, agent: "claude" });
     this.done.tasks += 1;
     this.done.sessions += 1;
-    return new Agent(this.api, task.id, session?.id ?? assert.fail(`${name} is queued`), part);
+    assert.ok(session, `${name} is queued`);
+    return new Agent(this.api, task.id, session.id, part, this.done);
   }
 
   get repositories(): string[] {

@@ -27,7 +27,7 @@ async function review(app: App): Promise<void> {
 const VIEWS: ((app: App) => Promise<void>)[] = [
   async function health({ page }) {
     if (process.env.NO_HEALTH) return;
-    await page.pick("Show health");
+    await page.pick("Show Health");
     await page.shows("dialog", /Descriptors/);
     await closeDialog(page);
   },

@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 
-import type { Sandbox } from "../harness/sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 export const DAY_MS = 86_400_000;
 
