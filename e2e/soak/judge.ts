@@ -28,6 +28,7 @@ export interface Verdict {
 export const CAPPED: Partial<Values> = {
   "rows/incidents": 100,
   "rows/prompts": 1000,
+  "rows/trends": 48 + 120,
   "disk/logs": 8e6,
   "files/logs": 9,
 };

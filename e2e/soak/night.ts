@@ -1,23 +1,20 @@
 import assert from "node:assert/strict";
 
-import { Api } from "../harness/api.ts";
-import type { Sandbox } from "../harness/sandbox.ts";
+import type { Api } from "../harness/api.ts";
 import { eventually } from "../harness/waiting.ts";
 import { DAY_MS, type Clock } from "../harness/clock.ts";
 
 /** Moves the clock on by a day, and waits until the core's scheduler has run every job. */
-export async function passNight(sandbox: Sandbox, clock: Clock): Promise<void> {
+export async function passNight(api: Api, clock: Clock): Promise<void> {
   const morning = clock.now() + DAY_MS;
   clock.advance(DAY_MS);
-  // The scheduler looks at the clock each minute, and when a client connects.
-  const client = new Api(sandbox);
+  // The scheduler looks at the clock each minute, and at any call.
   const jobs = await eventually(async () => {
-    const jobs = await client.call("upkeep.list", {});
+    const jobs = await api.call("upkeep.list", {});
     const due = jobs.filter((job) => job.is_running || (job.last?.started_at ?? 0) < morning);
     assert.equal(due.length, 0, `these have not run: ${due.map(({ name }) => name).join(", ")}`);
     return jobs;
   });
-  await client.close();
   assert.deepEqual(
     jobs.flatMap(({ last }) => last?.failures ?? []),
     [],

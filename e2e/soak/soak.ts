@@ -39,9 +39,7 @@ async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, da
   const processes = await sampleProcesses(await castOf(status, app.pid), sandbox);
   const state = await sampleState(sandbox);
   const refs = await sampleRepositories(sandbox, crew.repositories);
-  const { gauges } = process.env.OLD
-    ? { gauges: [{ resource: "timers", value: 0 }] }
-    : await api.call("health.get", {});
+  const { gauges } = await api.call("health.get", {});
   const timers = gauges.find(({ resource }) => resource === "timers")?.value;
   assert.ok(typeof timers === "number", "the core does not count its timers");
   return {
@@ -55,7 +53,7 @@ async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, da
 export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGenerator<Sample> {
   const { sandbox } = scene;
   const clock = new Clock(sandbox);
-  if (!process.env.OLD) sandbox.configure(settings(plan, plants));
+  sandbox.configure(settings(plan, plants));
   await scene.berth.status();
   await plantInProcesses(sandbox, clock, plants);
   const api = new Api(sandbox);
@@ -66,7 +64,7 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
   for (let day = 1; day <= plan.days; day += 1) {
     await Promise.all([crew.work(day), useWindow(app, day), plantInPage(app, plants)]);
     await crew.checkUsage();
-    if (!process.env.OLD) await passNight(sandbox, clock);
+    await passNight(api, clock);
     yield await sample({ scene, api, app, crew, corePid }, day);
   }
 }

@@ -78,9 +78,8 @@ export async function sampleState(sandbox: Sandbox) {
   for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
   const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
   values["disk/berth.db"] = (values["disk/berth.db"] ?? NaN) - exemptBytes(tables);
-  if (!process.env.OLD)
-    values["disk/backups"] =
-      (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
+  values["disk/backups"] =
+    (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
   const aside = {
     "State folder with history, bytes": whole,
     "Rows of history": sum(tables.map(({ history }) => history)),

@@ -34,6 +34,7 @@ export class Crew {
   readonly #projects: Project[] = [];
   readonly #lasting: Agent[] = [];
   #kept?: string;
+  #endings: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly sandbox: Sandbox,
@@ -63,8 +64,7 @@ export class Crew {
       }),
       ...this.#projects.map((project, index) => this.#workOn(project, index, day)),
       ...COMMANDS.map(async (command) => {
-        await command(this.api, this.sandbox.home);
-        this.done.sessions += 1;
+        await this.#end(() => command(this.api, this.sandbox.home));
       }),
     ]);
   }
@@ -81,8 +81,7 @@ export class Crew {
     await Promise.all([
       ...others.map(async (agent, age) => {
         await this.#turns(agent);
-        agent.session = (await nth(REPLACEMENTS, project + age)(agent)).id;
-        this.done.sessions += 1;
+        agent.session = (await this.#end(() => nth(REPLACEMENTS, project + age)(agent))).id;
       }),
       this.#turns(oldest).then(async () => {
         await this.#openPassing(project, day);
@@ -90,6 +89,12 @@ export class Crew {
         agents.shift();
       }),
     ]);
+  }
+
+  /** One at a time, since a lost host halts every resume that is waiting. Each adds a session. */
+  #end<T>(ending: () => Promise<T>): Promise<T> {
+    this.done.sessions += 1;
+    return (this.#endings = this.#endings.then(ending));
   }
 
   /** Each project's tasks end in a way of their own. */

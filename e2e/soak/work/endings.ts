@@ -10,6 +10,11 @@ import type { Agent } from "./agent.ts";
 async function kill(api: Api, session: Session, victim: "pid" | "host_pid"): Promise<void> {
   sendKill(session[victim] ?? assert.fail(`${session.name} has no ${victim}`));
   await api.call("session.wait", { session: session.id });
+  if (victim === "pid") return;
+  await eventually(async () => {
+    const incidents = await api.call("incident.list", {});
+    assert.ok(incidents.some((incident) => incident.session === session.id), "nobody was told");
+  });
 }
 
 const resume = ({ api, session }: Agent) => api.call("session.resume", { session });

@@ -28,7 +28,9 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
   async function health({ page }) {
     if (process.env.NO_HEALTH) return;
     await page.pick("Show Health");
-    await page.shows("dialog", /Descriptors/);
+    await page.shows("dialog", /was lost/);
+    await page.click("Berth");
+    await page.shows("dialog", /descriptors/i);
     await closeDialog(page);
   },
   async function cost(app) {
