@@ -1,6 +1,5 @@
 // The README's chart: one small panel for each resource, each from zero.
-import { summarise } from "../../bench/measure.ts";
-import type { Standard } from "./judge.ts";
+import { endsOf, type Standard } from "./judge.ts";
 import { MIB, totalOf, type Kind, type Sample } from "./sample.ts";
 
 interface Panel {
@@ -63,10 +62,9 @@ text { font: 12px system-ui, -apple-system, "Segoe UI", sans-serif; fill: var(--
 
 const count = (value: number) => Math.round(value).toLocaleString("en");
 
-function change(values: number[], isBytes: boolean, { steadyFrom, daysCompared }: Standard) {
-  const steady = values.slice(steadyFrom - 1);
-  const ends = [steady.slice(0, daysCompared), steady.slice(-daysCompared)];
-  const medians = ends.map((days) => summarise("", days).median);
+function change(values: number[], isBytes: boolean, standard: Standard): string {
+  const { first, last } = endsOf(values, standard);
+  const medians = [first, last];
   if (!isBytes) return medians.map(count).join(" → ");
   return `${medians.map((bytes) => (bytes / MIB).toPrecision(3)).join(" → ")} MiB`;
 }

@@ -21,7 +21,7 @@ test("what fills up until retention removes it has not grown", () => {
     null,
   );
   assert.equal(
-    faultOf("rows/sessions", (day) => 24 * Math.min(day, 33)),
+    faultOf("rows/sessions", (day) => 24 * Math.min(day, 36)),
     "grew",
   );
 });
@@ -36,26 +36,26 @@ test("a count that ends one higher has grown", () => {
   }
 });
 
-test("two odd days at either end neither hide a leak nor feign one", () => {
+test("a few odd days at either end neither hide a leak nor feign one", () => {
   assert.equal(
-    faultOf("threads/core", (day) => (day >= 89 ? 99 : 5)),
+    faultOf("threads/core", (day) => (day >= 87 ? 99 : 5)),
     null,
   );
   const leak = (day) => (day < 60 ? 5 : 6);
   assert.equal(
-    faultOf("threads/core", (day) => (day <= 31 ? 99 : leak(day))),
+    faultOf("threads/core", (day) => (day <= 33 ? 99 : leak(day))),
     "grew",
   );
   assert.equal(
-    faultOf("threads/core", (day) => (day >= 89 ? 0 : leak(day))),
+    faultOf("threads/core", (day) => (day >= 87 ? 0 : leak(day))),
     "grew",
   );
 });
 
-test("memory may end 5% higher, and disk 2%", () => {
-  const endingAt = (times) => (day) => 30 * MIB * (day < 60 ? 1 : times);
+test("from day 30 to day 90 memory may gain 5%, and disk 2%", () => {
+  const endingAt = (times) => (day) => 30 * MIB * (1 + ((times - 1) * (day - 30)) / 60);
   assert.equal(faultOf("memory/webview", endingAt(1.049)), null);
-  assert.equal(faultOf("memory/webview", endingAt(1.051)), "grew");
+  assert.equal(faultOf("memory/webview", endingAt(1.052)), "grew");
   assert.equal(faultOf("disk/sessions", endingAt(1.019)), null);
   assert.equal(faultOf("disk/sessions", endingAt(1.022)), "grew");
 });
@@ -91,5 +91,5 @@ test("a measure that failed does not pass", () => {
 });
 
 test("a run that is too short to compare its ends is refused", () => {
-  assert.throws(() => faultOf("rows/turns", () => 1, 38), /too few/);
+  assert.throws(() => faultOf("rows/turns", () => 1, 48), /too few/);
 });

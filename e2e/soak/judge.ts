@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 
 import { summarise } from "../../bench/measure.ts";
-import { kindOf, MIB, type Sample, type Series } from "./sample.ts";
+import { kindOf, MIB, type Sample, type Series, type Values } from "./sample.ts";
 
 export interface Standard {
   /** The first day at whose end retention removes as much as a day adds. */
   steadyFrom: number;
   /** The median of this many days from then on is compared with that of the last as many. */
   daysCompared: number;
-  /** As a share of the first. */
-  memoryGrowth: number;
+  /** From the first steady day to the last, as a share. */
+  memoryGrowth: { webview: number; others: number };
 }
 
 export interface Verdict {
@@ -31,28 +31,38 @@ export const CAPPED: Partial<Values> = {
   "rows/trends": 48 + 120,
   "disk/logs": 8e6,
   "files/logs": 9,
+  // Output and journal are written afresh once they have gained 256 and 64 KiB.
+  "disk/live sessions": 5e6,
 };
 const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 
-/** Files are rewritten when they have doubled, and a database's pages are never quite full. */
+/** Output is saved in pieces that vary, and a database's pages are never quite full. */
 const DISK_GROWTH = 0.02;
 const DISK_SLACK = 32 * 1024;
 
-type Values = Sample["values"];
+/** Over all the steady days. */
+function allowance(series: Series, first: number, { memoryGrowth }: Standard): number {
+  if (series === "memory/webview") return first * memoryGrowth.webview;
+  if (kindOf(series) === "memory") return first * memoryGrowth.others;
+  return kindOf(series) === "disk" ? first * DISK_GROWTH + DISK_SLACK : 0;
+}
 
-function limitOf(series: Series, first: number, { memoryGrowth }: Standard): number {
-  if (kindOf(series) === "memory") return first * (1 + memoryGrowth);
-  if (kindOf(series) === "disk") return first * (1 + DISK_GROWTH) + DISK_SLACK;
-  return first;
+/** The medians of the first and of the last steady days. Takes a value for every day. */
+export function endsOf(values: number[], { steadyFrom, daysCompared }: Standard) {
+  const steady = values.slice(steadyFrom - 1);
+  const median = (days: number[]) => summarise("", days).median;
+  return {
+    first: median(steady.slice(0, daysCompared)),
+    last: median(steady.slice(-daysCompared)),
+    /** How far apart they are, as a share of the steady days. They show that much of a leak. */
+    apart: (steady.length - daysCompared) / (steady.length - 1),
+  };
 }
 
 function judgeSeries(series: Series, samples: Sample[], standard: Standard): Verdict {
-  const { steadyFrom, daysCompared } = standard;
   const values = samples.map((sample) => sample.values[series] ?? 0);
-  const steady = values.slice(steadyFrom - 1);
-  const first = summarise(series, steady.slice(0, daysCompared)).median;
-  const last = summarise(series, steady.slice(-daysCompared)).median;
-  const limit = CAPPED[series] ?? limitOf(series, first, standard);
+  const { first, last, apart } = endsOf(values, standard);
+  const limit = CAPPED[series] ?? first + allowance(series, first, standard) * apart;
   const peak = Math.max(...values);
   const figures = { series, first, last, limit, peak };
   if (peak > (CEILINGS[series] ?? Infinity)) return { ...figures, fault: "passed its ceiling" };

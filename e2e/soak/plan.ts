@@ -18,8 +18,8 @@ export const FULL: Plan = {
   upkeep: {},
   least: { sessions: 2000, tasks: 500, turns: 20_000 },
   steadyFrom: 30,
-  daysCompared: 5,
-  memoryGrowth: 0.05,
+  daysCompared: 10,
+  memoryGrowth: { webview: 0.05, others: 0.05 },
 };
 
 export const SHORT: Plan = {
@@ -29,5 +29,6 @@ export const SHORT: Plan = {
   least: { sessions: 300, tasks: 80, turns: 350 },
   steadyFrom: 6,
   daysCompared: 3,
-  memoryGrowth: 0.15,
+  // In three minutes a webview is still compiling its scripts and filling its caches.
+  memoryGrowth: { webview: 0.3, others: 0.1 },
 };

@@ -1,6 +1,7 @@
 // Lives through the days of a plan, with one core and one window.
 import assert from "node:assert/strict";
 
+import { inSequence } from "../../bench/measure.ts";
 import { Api } from "../harness/api.ts";
 import type { App } from "../harness/app.ts";
 import type { Scene } from "../harness/scene.ts";
@@ -29,6 +30,15 @@ function settings(plan: Plan, plants: Plant[]): string {
   return `[upkeep]\n${lines.join("")}`;
 }
 
+/** A call of the window's that is under way counts too. */
+const TIMER_READINGS = 3;
+
+async function timersOf(api: Api): Promise<number> {
+  const { gauges } = await api.call("health.get", {});
+  const timers = gauges.find(({ resource }) => resource === "timers")?.value;
+  return timers ?? assert.fail("the core does not count its timers");
+}
+
 async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, day: number) {
   const status = await eventually(async () => {
     const status = await api.call("core.status", {});
@@ -39,9 +49,7 @@ async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, da
   const processes = await sampleProcesses(await castOf(status, app.pid), sandbox);
   const state = await sampleState(sandbox);
   const refs = await sampleRepositories(sandbox, crew.repositories);
-  const { gauges } = await api.call("health.get", {});
-  const timers = gauges.find(({ resource }) => resource === "timers")?.value;
-  assert.ok(typeof timers === "number", "the core does not count its timers");
+  const timers = Math.min(...(await inSequence(TIMER_READINGS, () => timersOf(api))));
   return {
     day,
     done: { ...crew.done },

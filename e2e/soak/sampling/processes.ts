@@ -26,6 +26,10 @@ function threadsOf(pid: number): string[] {
   return readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`);
 }
 
+/** The webview's library starts these on demand, and ends them after 10 s without work. */
+const ON_DEMAND = /^(JITWorker|HeapHelper|.?ollector Thread|pool(-.*)?)\n/;
+const isStanding = (thread: string) => !ON_DEMAND.test(readFileSync(`${thread}/comm`, "utf8"));
+
 /** Zombies too. */
 function descendantsOf(pid: number): number[] {
   const children = threadsOf(pid).flatMap((thread) =>
@@ -48,7 +52,7 @@ function countAll(cast: Cast, sandbox: Sandbox): Values {
   const values: Values = {};
   for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
     values[`descriptors/${role}`] = pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length;
-    values[`threads/${role}`] = pids.flatMap(threadsOf).length;
+    values[`threads/${role}`] = pids.flatMap(threadsOf).filter(isStanding).length;
     values[`watches/${role}`] = sum(pids.map(watchesOf));
     values[`processes/${role}`] = pids.length;
   }
@@ -89,16 +93,5 @@ export async function sampleProcesses(cast: Cast, sandbox: Sandbox) {
     values[`memory/${role}`] = sum(pids.map((pid) => pss.get(pid) ?? NaN));
     aside[`PSS of ${role}, as the kernel gives it`] = pssMiB(pids) * MIB;
   }
-  if (process.env.THREADS)
-    console.log(
-      [...cast.window, ...cast.webview]
-        .map((p) =>
-          threadsOf(p)
-            .map((t) => readFileSync(`${t}/comm`, "utf8").trim())
-            .sort()
-            .join(","),
-        )
-        .join("\n"),
-    );
   return { values, aside };
 }

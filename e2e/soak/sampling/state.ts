@@ -8,6 +8,7 @@ import { eventually } from "../../harness/waiting.ts";
 import { CAPPED } from "../judge.ts";
 import { sum, totalOf, type Values } from "../sample.ts";
 
+const LIVE_SESSIONS = "SELECT id FROM sessions WHERE has_host";
 const OF_A_CLOSED_TASK = "task IN (SELECT id FROM tasks WHERE state = 'closed')";
 
 /** By table, the rows that are usage history or a closed task's summary. */
@@ -74,7 +75,12 @@ export async function sampleState(sandbox: Sandbox) {
   const home = sandbox.berthHome;
   const values = await eventually(() => measureFolder(home));
   const whole = totalOf({ values }, "disk");
-  const tables = await tablesOf(sandbox, join(home, "berth.db"));
+  const database = join(home, "berth.db");
+  const live = await query<{ id: string }>(sandbox, database, LIVE_SESSIONS);
+  const liveBytes = sum(live.flatMap(({ id }) => sizesUnder(join(home, "sessions", id))));
+  values["disk/live sessions"] = liveBytes;
+  values["disk/sessions"] = (values["disk/sessions"] ?? NaN) - liveBytes;
+  const tables = await tablesOf(sandbox, database);
   for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
   const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
   values["disk/berth.db"] = (values["disk/berth.db"] ?? NaN) - exemptBytes(tables);

@@ -13,7 +13,10 @@ async function kill(api: Api, session: Session, victim: "pid" | "host_pid"): Pro
   if (victim === "pid") return;
   await eventually(async () => {
     const incidents = await api.call("incident.list", {});
-    assert.ok(incidents.some((incident) => incident.session === session.id), "nobody was told");
+    assert.ok(
+      incidents.some((incident) => incident.session === session.id),
+      "nobody was told",
+    );
   });
 }
 

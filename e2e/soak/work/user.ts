@@ -26,7 +26,6 @@ async function review(app: App): Promise<void> {
 /** One a day, in turn. */
 const VIEWS: ((app: App) => Promise<void>)[] = [
   async function health({ page }) {
-    if (process.env.NO_HEALTH) return;
     await page.pick("Show Health");
     await page.shows("dialog", /was lost/);
     await page.click("Berth");
