@@ -94,7 +94,9 @@ export class Crew {
   /** One at a time, since a lost host halts every resume that is waiting. Each adds a session. */
   #end<T>(ending: () => Promise<T>): Promise<T> {
     this.done.sessions += 1;
-    return (this.#endings = this.#endings.then(ending));
+    const ended = this.#endings.then(ending);
+    this.#endings = ended;
+    return ended;
   }
 
   /** Each project's tasks end in a way of their own. */
