@@ -14,7 +14,7 @@ import type { Sample } from "./sample.ts";
 import { castOf, sampleProcesses } from "./sampling/processes.ts";
 import { sampleRepositories, sampleState } from "./sampling/state.ts";
 import { AGENTS, Crew } from "./work/crew.ts";
-import { useWindow } from "./work/user.ts";
+import { lookAround, reviewATask } from "./work/user.ts";
 
 interface Stage {
   scene: Scene;
@@ -70,7 +70,9 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
   const app = await scene.launch();
 
   for (let day = 1; day <= plan.days; day += 1) {
-    await Promise.all([crew.work(day), useWindow(app, day), plantInPage(app, plants)]);
+    await plantInPage(app, plants);
+    const reviewed = reviewATask(app, day);
+    await Promise.all([crew.work(day, reviewed), reviewed.then(() => lookAround(app, day))]);
     await crew.checkUsage();
     await passNight(api, clock);
     yield await sample({ scene, api, app, crew, corePid }, day);

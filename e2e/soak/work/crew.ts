@@ -55,8 +55,9 @@ export class Crew {
     return crew;
   }
 
-  /** All at once. */
-  async work(day: number): Promise<void> {
+  /** All at once, but no session ends before `reviewed`: a new one would cover the review. */
+  async work(day: number, reviewed: Promise<void>): Promise<void> {
+    this.#endings = reviewed;
     await Promise.all([
       ...this.#lasting.map(async (agent, index) => {
         await this.#turns(agent);

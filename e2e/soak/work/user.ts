@@ -17,19 +17,13 @@ async function closeDialog(page: Page): Promise<void> {
   await page.lists("dialog", []);
 }
 
-async function review(app: App): Promise<void> {
-  await app.page.shows("side", /part\d\.ts/);
-  await new Desk(app).open();
-  await app.page.shows("diff", /export const turn/);
-}
-
 /** One a day, in turn. */
 const VIEWS: ((app: App) => Promise<void>)[] = [
   async function health({ page }) {
-    await page.pick("Show Health");
+    await page.shortcut("health");
     await page.shows("dialog", /was lost/);
     await page.click("Berth");
-    await page.shows("dialog", /descriptors/i);
+    await page.shows("dialog", /^Descriptors$/);
     await closeDialog(page);
   },
   async function cost(app) {
@@ -43,12 +37,19 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
   },
 ];
 
-/** Ends in the same terminal each day. Of the passing tasks, yesterday's stay open all day. */
-export async function useWindow(app: App, day: number): Promise<void> {
+/** Yesterday's tasks stay open all day. */
+export async function reviewATask(app: App, day: number): Promise<void> {
   const { page } = app;
   await visit(page, passingName(day % 6, day - 1));
   await page.shows("terminal", /^>/);
-  await review(app);
+  await page.shows("side", /part\d\.ts/);
+  await new Desk(app).open();
+  await page.shows("diff", /export const turn/);
+}
+
+/** Ends in the same terminal each day. */
+export async function lookAround(app: App, day: number): Promise<void> {
+  const { page } = app;
   await visit(page, passingName((day + 3) % 6, day - 1));
   await page.shows("terminal", /^>/);
   await visit(page, lastingName(1));
