@@ -27,7 +27,7 @@ test("what fills up until retention removes it has not grown", () => {
 });
 
 test("a count that ends one higher has grown", () => {
-  for (const kind of "descriptors threads watches processes timers rows files refs".split(" ")) {
+  for (const kind of "descriptors threads watches processes rows files refs".split(" ")) {
     assert.equal(
       faultOf(`${kind}/core`, (day) => (day < 80 ? 5000 : 5001)),
       "grew",

@@ -27,7 +27,8 @@ export interface Verdict {
 /** These fill up to a bound that Berth states, which may take longer than any retention. */
 export const CAPPED: Partial<Values> = {
   "rows/incidents": 100,
-  "rows/prompts": 1000,
+  // And one for each agent, which was under way at the last trim.
+  "rows/prompts": 1000 + 25,
   "rows/trends": 48 + 120,
   "disk/logs": 8e6,
   "files/logs": 9,
@@ -39,9 +40,12 @@ const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 /** Output is saved in pieces that vary, and a database's pages are never quite full. */
 const DISK_GROWTH = 0.02;
 const DISK_SLACK = 32 * 1024;
+/** The window's calls count while they are under way. */
+const TIMERS_SLACK = 2;
 
 /** Over all the steady days. */
 function allowance(series: Series, first: number, { memoryGrowth }: Standard): number {
+  if (kindOf(series) === "timers") return TIMERS_SLACK;
   if (series === "memory/webview") return first * memoryGrowth.webview;
   if (kindOf(series) === "memory") return first * memoryGrowth.others;
   return kindOf(series) === "disk" ? first * DISK_GROWTH + DISK_SLACK : 0;

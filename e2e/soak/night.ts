@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 
 import type { Api } from "../harness/api.ts";
+import type { App } from "../harness/app.ts";
 import { eventually } from "../harness/waiting.ts";
 import { DAY_MS, type Clock } from "../harness/clock.ts";
 
@@ -20,4 +21,20 @@ export async function passNight(api: Api, clock: Clock): Promise<void> {
     [],
     "upkeep has failed",
   );
+}
+
+/** Only a full collection frees an object that has lived for a day. */
+const RELEASE_SENTINEL =
+  "window.released = new WeakRef(window.sentinel ?? {}); window.sentinel = {}";
+/** Their pages are never touched, so they take no memory. */
+const PROVOKE =
+  "for (let i = 0; i < 4; i += 1) window.junk = new ArrayBuffer(2 ** 27); junk = null";
+
+/** WebKit collects its garbage when the page has been idle for a while, as it is on a real night. */
+export async function collectGarbage({ driver }: App): Promise<void> {
+  await driver.executeScript(RELEASE_SENTINEL);
+  await eventually(async () => {
+    await driver.executeScript(PROVOKE);
+    assert.ok(await driver.executeScript("return !released.deref()"), "nothing was collected");
+  });
 }

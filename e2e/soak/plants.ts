@@ -69,7 +69,7 @@ export async function plantInProcesses(sandbox: Sandbox, clock: Clock, plants: P
   await untilGone(...pids);
   // A core that Berth starts is not given LD_PRELOAD.
   const env = { ...sandbox.env, LD_PRELOAD: compile(sandbox, clock, "core", inCore) };
-  spawn(join(copies, "berth"), ["core"], { env, cwd: sandbox.home, stdio: "ignore" }).unref();
+  spawn(join(copies, "berth"), ["core"], { env, detached: true, stdio: "ignore" }).unref();
 }
 
 export async function plantInPage(app: App, plants: Plant[]): Promise<void> {

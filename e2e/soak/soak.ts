@@ -7,7 +7,7 @@ import type { App } from "../harness/app.ts";
 import type { Scene } from "../harness/scene.ts";
 import { eventually } from "../harness/waiting.ts";
 import { Clock } from "../harness/clock.ts";
-import { passNight } from "./night.ts";
+import { collectGarbage, passNight } from "./night.ts";
 import type { Plan } from "./plan.ts";
 import { plantInPage, plantInProcesses, type Plant } from "./plants.ts";
 import type { Sample } from "./sample.ts";
@@ -75,6 +75,7 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
     await Promise.all([crew.work(day, reviewed), reviewed.then(() => lookAround(app, day))]);
     await crew.checkUsage();
     await passNight(api, clock);
+    await collectGarbage(app);
     yield await sample({ scene, api, app, crew, corePid }, day);
   }
 }

@@ -93,14 +93,16 @@ export async function sampleState(sandbox: Sandbox) {
   return { values, aside };
 }
 
-/** Berth's traces in the repositories. Objects that no ref keeps are git's to free. */
+/** A turn's two refs count as one. Objects that no ref keeps are git's to free. */
 export async function sampleRepositories(sandbox: Sandbox, repositories: string[]) {
   const values = { "refs/berth": 0, "refs/branches": 0, "refs/records of worktrees": 0 };
   for (const repository of repositories) {
     const refs = (await sandbox.git(repository, "for-each-ref", "--format=%(refname)")).split("\n");
     const branches = refs.filter((ref) => ref.startsWith("refs/heads/")).length;
     values["refs/branches"] += branches;
-    values["refs/berth"] += refs.length - branches;
+    // A turn has no ref for its start if a busy machine made that snapshot late.
+    const places = new Set(refs.map((ref) => ref.replace(/\/(start|end)$/, "")));
+    values["refs/berth"] += places.size - branches;
     for (const folder of ["worktrees", "berth"].map((name) => join(repository, ".git", name))) {
       const isThere = lstatSync(folder, { throwIfNoEntry: false });
       values["refs/records of worktrees"] += isThere ? readdirSync(folder).length : 0;
