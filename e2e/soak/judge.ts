@@ -10,7 +10,7 @@ export interface Standard {
   /** The median of this many days from then on is compared with that of the last as many. */
   daysCompared: number;
   /** From the first steady day to the last, as a share. */
-  memoryGrowth: { webview: number; others: number };
+  growth: { webview: number; memory: number; disk: number };
 }
 
 export interface Verdict {
@@ -37,18 +37,23 @@ export const CAPPED: Partial<Values> = {
 };
 const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 
-/** Output is saved in pieces that vary, and a database's pages are never quite full. */
-const DISK_GROWTH = 0.02;
+/** A database grows and shrinks by whole pages. */
 const DISK_SLACK = 32 * 1024;
-/** The window's calls count while they are under way. */
-const TIMERS_SLACK = 2;
+
+/** These come and go by the real clock. Every other count must be equal. */
+const SLACK: Partial<Values> = {
+  // The window's calls count while they are under way.
+  "timers/core": 2,
+  // The worker that colours code ends a minute after its last job.
+  "threads/webview": 1,
+  "descriptors/webview": 1,
+};
 
 /** Over all the steady days. */
-function allowance(series: Series, first: number, { memoryGrowth }: Standard): number {
-  if (kindOf(series) === "timers") return TIMERS_SLACK;
-  if (series === "memory/webview") return first * memoryGrowth.webview;
-  if (kindOf(series) === "memory") return first * memoryGrowth.others;
-  return kindOf(series) === "disk" ? first * DISK_GROWTH + DISK_SLACK : 0;
+function allowance(series: Series, first: number, { growth }: Standard): number {
+  if (series === "memory/webview") return first * growth.webview;
+  if (kindOf(series) === "memory") return first * growth.memory;
+  return kindOf(series) === "disk" ? first * growth.disk + DISK_SLACK : 0;
 }
 
 /** The medians of the first and of the last steady days. Takes a value for every day. */
@@ -66,7 +71,8 @@ export function endsOf(values: number[], { steadyFrom, daysCompared }: Standard)
 function judgeSeries(series: Series, samples: Sample[], standard: Standard): Verdict {
   const values = samples.map((sample) => sample.values[series] ?? 0);
   const { first, last, apart } = endsOf(values, standard);
-  const limit = CAPPED[series] ?? first + allowance(series, first, standard) * apart;
+  const limit =
+    CAPPED[series] ?? first + allowance(series, first, standard) * apart + (SLACK[series] ?? 0);
   const peak = Math.max(...values);
   const figures = { series, first, last, limit, peak };
   if (peak > (CEILINGS[series] ?? Infinity)) return { ...figures, fault: "passed its ceiling" };

@@ -26,9 +26,8 @@ export async function passNight(api: Api, clock: Clock): Promise<void> {
 /** Only a full collection frees an object that has lived for a day. */
 const RELEASE_SENTINEL =
   "window.released = new WeakRef(window.sentinel ?? {}); window.sentinel = {}";
-/** Their pages are never touched, so they take no memory. */
-const PROVOKE =
-  "for (let i = 0; i < 4; i += 1) window.junk = new ArrayBuffer(2 ** 27); junk = null";
+/** Each counts towards the next collection, and gives its memory back at once. */
+const PROVOKE = "for (let i = 0; i < 4; i += 1) new ArrayBuffer(2 ** 27).transfer(0)";
 
 /** WebKit collects its garbage when the page has been idle for a while, as it is on a real night. */
 export async function collectGarbage({ driver }: App): Promise<void> {

@@ -19,16 +19,17 @@ export const FULL: Plan = {
   least: { sessions: 2000, tasks: 500, turns: 20_000 },
   steadyFrom: 30,
   daysCompared: 10,
-  memoryGrowth: { webview: 0.05, others: 0.05 },
+  growth: { webview: 0.05, memory: 0.05, disk: 0.02 },
 };
 
 export const SHORT: Plan = {
-  days: 14,
+  days: 13,
   turns: 1,
   upkeep: { turn_days: 2, turns_kept: 4, scrollback_days: 3, removed_days: 2 },
   least: { sessions: 300, tasks: 80, turns: 350 },
-  steadyFrom: 6,
+  steadyFrom: 5,
   daysCompared: 3,
-  // In three minutes a webview is still compiling its scripts and filling its caches.
-  memoryGrowth: { webview: 0.3, others: 0.1 },
+  // In three minutes a webview is still compiling its scripts and filling its caches. A
+  // session that runs slowly saves its output in more pieces, and two days of them vary by a tenth.
+  growth: { webview: 0.2, memory: 0.1, disk: 0.15 },
 };
