@@ -36,6 +36,12 @@ test("a count that ends one higher has grown", () => {
   }
 });
 
+test("the webview may have one worker more, and not two", () => {
+  const gaining = (more) => (day) => (day < 60 ? 19 : 19 + more);
+  assert.equal(faultOf("threads/webview", gaining(1)), null);
+  assert.equal(faultOf("threads/webview", gaining(2)), "grew");
+});
+
 test("a few odd days at either end neither hide a leak nor feign one", () => {
   assert.equal(
     faultOf("threads/core", (day) => (day >= 87 ? 99 : 5)),

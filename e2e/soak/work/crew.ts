@@ -6,7 +6,7 @@ import type { Sandbox } from "../../harness/sandbox.ts";
 import type { Totals } from "../sample.ts";
 import { Agent, FILES, installAgent, makeProject, TOKENS_PER_TURN } from "./agent.ts";
 import { COMMANDS, REPLACEMENTS } from "./endings.ts";
-import { ERRANDS, land, review } from "./errands.ts";
+import { BEFORE_REMOVAL, ERRANDS, REMOVE } from "./errands.ts";
 
 /** Each day, each project gets a task and loses its oldest. */
 const PROJECTS = ["shop", "site", "billing", "mobile", "search", "docs"];
@@ -100,20 +100,17 @@ export class Crew {
     return ended;
   }
 
-  /** Each project's tasks end in a way of their own. */
+  /** Each project's tasks end in a way of their own. The last's are kept for a day. */
   async #finish(agent: Agent, project: number): Promise<void> {
-    const close = (task: string, how = {}) =>
-      this.api.call("task.close", { task, keep: false, delete_branch: true, ...how });
-    const method = (["merge", "squash", "rebase"] as const)[project];
-    if (method) await land(agent, method);
-    if (project === 3) await review(agent, "Why this number?");
-    if (project === 4) {
-      await close(agent.task);
-      await this.api.call("task.restore", { task: agent.task });
+    const prepare = BEFORE_REMOVAL[project];
+    if (prepare) {
+      await prepare(agent);
+      await this.api.call("task.close", { task: agent.task, ...REMOVE });
+      return;
     }
-    if (project !== 5) return void (await close(agent.task));
-    await close(agent.task, { keep: true, delete_branch: false });
-    if (this.#kept) await close(this.#kept, { release: true });
+    await this.api.call("task.close", { task: agent.task, keep: true });
+    const task = this.#kept;
+    if (task) await this.api.call("task.close", { task, ...REMOVE, release: true });
     this.#kept = agent.task;
   }
 

@@ -31,8 +31,8 @@ async function search({ api, task }: Agent): Promise<void> {
   await api.call("turn.list", { task });
 }
 
-/** Leaves a comment that is never sent. */
-export async function review({ api, task }: Agent, comment?: string): Promise<void> {
+/** The comment is never sent. */
+async function review({ api, task }: Agent, comment?: string): Promise<void> {
   const { files, to: tree } = await api.call("diff.get", { task, scope: { kind: "base" } });
   const file = files[0] ?? assert.fail("the agent has changed nothing");
   const { path } = file;
@@ -43,7 +43,7 @@ export async function review({ api, task }: Agent, comment?: string): Promise<vo
   await api.call("review.finish", { task, tree });
 }
 
-export async function land({ api, task }: Agent, method: "merge" | "squash" | "rebase") {
+async function land({ api, task }: Agent, method: "merge" | "squash" | "rebase") {
   for (const { id } of await api.call("landing.start", { tasks: [task], method })) {
     const { state, error } = await api.call("landing.wait", { landing: id });
     assert.equal(state, "landed", error?.message);
@@ -59,4 +59,17 @@ export const ERRANDS: ((agent: Agent) => Promise<unknown>)[] = [
   interrupt,
   (agent) => agent.turn("fails", "failed"),
   search,
+];
+
+export const REMOVE = { keep: false, delete_branch: true };
+
+export const BEFORE_REMOVAL: ((agent: Agent) => Promise<unknown>)[] = [
+  (agent) => land(agent, "merge"),
+  (agent) => land(agent, "squash"),
+  (agent) => land(agent, "rebase"),
+  (agent) => review(agent, "Why this number?"),
+  async ({ api, task }) => {
+    await api.call("task.close", { task, ...REMOVE });
+    await api.call("task.restore", { task });
+  },
 ];
