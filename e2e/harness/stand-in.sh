@@ -38,6 +38,8 @@ turn() {
 }
 
 [[ ! -e ~/stand-in.rc ]] || source ~/stand-in.rc
+# Berth clears Claude Code's input with Ctrl+C.
+trap '' INT
 printf '\e[?2004h'
 hook SessionStart
 says idle

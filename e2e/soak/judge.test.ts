@@ -36,10 +36,10 @@ test("a count that ends one higher has grown", () => {
   }
 });
 
-test("the webview may have one worker more, and not two", () => {
+test("the core may have two calls more under way, and not three", () => {
   const gaining = (more) => (day) => (day < 60 ? 19 : 19 + more);
-  assert.equal(faultOf("threads/webview", gaining(1)), null);
-  assert.equal(faultOf("threads/webview", gaining(2)), "grew");
+  assert.equal(faultOf("timers/core", gaining(2)), null);
+  assert.equal(faultOf("timers/core", gaining(3)), "grew");
 });
 
 test("a few odd days at either end neither hide a leak nor feign one", () => {

@@ -40,14 +40,8 @@ const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 /** A database grows and shrinks by whole pages. */
 const DISK_SLACK = 32 * 1024;
 
-/** These come and go by the real clock. Every other count must be equal. */
-const SLACK: Partial<Values> = {
-  // The window's calls count while they are under way.
-  "timers/core": 2,
-  // The worker that colours code ends a minute after its last job.
-  "threads/webview": 1,
-  "descriptors/webview": 1,
-};
+/** The window's calls count while they are under way. Every other count must be equal. */
+const TIMERS_SLACK = 2;
 
 /** Over all the steady days. */
 function allowance(series: Series, first: number, { growth }: Standard): number {
@@ -72,7 +66,10 @@ function judgeSeries(series: Series, samples: Sample[], standard: Standard): Ver
   const values = samples.map((sample) => sample.values[series] ?? 0);
   const { first, last, apart } = endsOf(values, standard);
   const limit =
-    CAPPED[series] ?? first + allowance(series, first, standard) * apart + (SLACK[series] ?? 0);
+    CAPPED[series] ??
+    first +
+      allowance(series, first, standard) * apart +
+      (series === "timers/core" ? TIMERS_SLACK : 0);
   const peak = Math.max(...values);
   const figures = { series, first, last, limit, peak };
   if (peak > (CEILINGS[series] ?? Infinity)) return { ...figures, fault: "passed its ceiling" };

@@ -71,8 +71,8 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
 
   for (let day = 1; day <= plan.days; day += 1) {
     await plantInPage(app, plants);
-    const reviewed = reviewATask(app, day);
-    await Promise.all([crew.work(day, reviewed), reviewed.then(() => lookAround(app, day))]);
+    await Promise.all([crew.work(day), lookAround(app, day)]);
+    await reviewATask(app, day);
     await crew.checkUsage();
     await passNight(api, clock);
     await collectGarbage(app);

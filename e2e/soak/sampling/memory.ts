@@ -27,7 +27,7 @@ function footprint(pid: number): Footprint {
 }
 
 /** In bytes, by pid. A file counts once, as large as any of them has it, and they share that. */
-export function pssAmong(pids: number[]): Map<number, number> {
+export function pssAmong(pids: number[]): Map<number, { own: number; files: number }> {
   const footprints = new Map(pids.map((pid) => [pid, footprint(pid)]));
   const shareOf = ([file, resident]: [string, number]) => {
     const all = [...footprints.values()].map(({ files }) => files.get(file) ?? 0);
@@ -36,7 +36,7 @@ export function pssAmong(pids: number[]): Map<number, number> {
   return new Map(
     [...footprints].map(([pid, { own, files }]) => [
       pid,
-      Math.round(own + sum([...files].map(shareOf))),
+      { own, files: Math.round(sum([...files].map(shareOf))) },
     ]),
   );
 }

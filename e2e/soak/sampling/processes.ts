@@ -90,7 +90,9 @@ export async function sampleProcesses(cast: Cast, sandbox: Sandbox) {
   const aside: Sample["aside"] = {};
   const pss = pssAmong(Object.values(cast).flat());
   for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
-    values[`memory/${role}`] = sum(pids.map((pid) => pss.get(pid) ?? NaN));
+    const bytes = (part: "own" | "files") => sum(pids.map((pid) => pss.get(pid)?.[part] ?? NaN));
+    values[`memory/${role}`] = bytes("own") + bytes("files");
+    aside[`PSS of ${role} that no file backs`] = bytes("own");
     aside[`PSS of ${role}, as the kernel gives it`] = pssMiB(pids) * MIB;
   }
   return { values, aside };

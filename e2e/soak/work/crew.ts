@@ -17,7 +17,7 @@ const PASSING_FILES = FILES - 2;
 export const AGENTS = ERRANDS.length + PROJECTS.length * TASK_DAYS;
 export const lastingName = (index: number) => `lasting-${index + 1}`;
 export const passingName = (project: number, day: number) =>
-  `${PROJECTS[project]}-${String(day + TASK_DAYS).padStart(3, "0")}`;
+  `${nth(PROJECTS, project)}-${String(day + TASK_DAYS).padStart(3, "0")}`;
 
 interface Project {
   folder: string;
@@ -55,9 +55,8 @@ export class Crew {
     return crew;
   }
 
-  /** All at once, but no session ends before `reviewed`: a new one would cover the review. */
-  async work(day: number, reviewed: Promise<void>): Promise<void> {
-    this.#endings = reviewed;
+  /** All at once. */
+  async work(day: number): Promise<void> {
     await Promise.all([
       ...this.#lasting.map(async (agent, index) => {
         await this.#turns(agent);

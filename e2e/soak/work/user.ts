@@ -10,6 +10,7 @@ import { lastingName, passingName } from "./crew.ts";
 async function visit(page: Page, task: string): Promise<void> {
   await page.click(task);
   await page.shows("selectedTask", new RegExp(`^${task}$`));
+  await page.shows("terminal", /^>|^Worked on turn/);
 }
 
 async function closeDialog(page: Page): Promise<void> {
@@ -32,29 +33,25 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
   },
   async function turns({ page }) {
     await page.shortcut("showTurns");
-    await page.shows("turns", /work/);
+    await page.shows("turns", /./);
     await page.chord([Key.CONTROL, Key.SHIFT], "7");
   },
 ];
 
-/** Yesterday's tasks stay open all day. */
-export async function reviewATask(app: App, day: number): Promise<void> {
-  const { page } = app;
-  await visit(page, passingName(day % 6, day - 1));
-  await page.shows("terminal", /^>/);
-  await page.shows("side", /part\d\.ts/);
-  await new Desk(app).open();
-  await page.shows("diff", /export const turn/);
+/** While the agents work. Yesterday's tasks stay open all day. */
+export async function lookAround(app: App, day: number): Promise<void> {
+  await visit(app.page, passingName(day + 3, day - 1));
+  await visit(app.page, lastingName(1));
+  await VIEWS[day % VIEWS.length]?.(app);
+  await visit(app.page, lastingName(2));
 }
 
-/** Ends in the same terminal each day. */
-export async function lookAround(app: App, day: number): Promise<void> {
-  const { page } = app;
-  await visit(page, passingName((day + 3) % 6, day - 1));
-  await page.shows("terminal", /^>/);
-  await visit(page, lastingName(1));
-  await page.shows("terminal", /^>/);
-  await VIEWS[day % VIEWS.length]?.(app);
-  await visit(page, lastingName(0));
-  await page.shows("terminal", /^Worked on turn/);
+/** Comes last, so that each day ends in one terminal and with the worker that colours code alive. */
+export async function reviewATask(app: App, day: number): Promise<void> {
+  await visit(app.page, passingName(day, day - 1));
+  await app.page.shows("side", /part\d\.ts/);
+  const desk = new Desk(app);
+  await desk.open();
+  await desk.highlights("export");
+  await visit(app.page, lastingName(0));
 }
