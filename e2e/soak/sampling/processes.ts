@@ -28,7 +28,8 @@ function threadsOf(pid: number): string[] {
 
 /** The webview's library starts these on demand, and ends them after 10 s without work. */
 const ON_DEMAND = /^(JITWorker|HeapHelper|.?ollector Thread|pool(-.*)?)\n/;
-const isStanding = (thread: string) => !ON_DEMAND.test(readFileSync(`${thread}/comm`, "utf8"));
+/** And this one, with a descriptor, when a worker first ends. That takes a minute without work. */
+const STARTED_ONCE = "s Signal Sender\n";
 
 /** Zombies too. */
 function descendantsOf(pid: number): number[] {
@@ -51,8 +52,11 @@ function watchesOf(pid: number): number {
 function countAll(cast: Cast, sandbox: Sandbox): Values {
   const values: Values = {};
   for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
-    values[`descriptors/${role}`] = pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length;
-    values[`threads/${role}`] = pids.flatMap(threadsOf).filter(isStanding).length;
+    const threads = pids.flatMap(threadsOf).map((thread) => readFileSync(`${thread}/comm`, "utf8"));
+    const descriptors = pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`));
+    const late = threads.includes(STARTED_ONCE) ? 1 : 0;
+    values[`descriptors/${role}`] = descriptors.length - late;
+    values[`threads/${role}`] = threads.filter((name) => !ON_DEMAND.test(name)).length - late;
     values[`watches/${role}`] = sum(pids.map(watchesOf));
     values[`processes/${role}`] = pids.length;
   }
