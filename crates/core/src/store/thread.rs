@@ -109,7 +109,8 @@ impl Store {
         let rows = if self.condition.trouble.borrow().is_some() { "true" } else { "false" };
         let sql =
             format!("UPDATE jobs SET began_at = began_at + 1 WHERE name = 'trends' AND {rows}");
-        self.call(move |db| Ok(db.execute(&sql, [])?)).await.err()
+        let refusal = self.call(move |db| Ok(db.execute(&sql, [])?)).await.err();
+        refusal.or_else(|| self.condition.trouble.borrow().clone())
     }
 
     /// Moves the write-ahead log into the file and empties it, unless somebody is reading.
@@ -173,10 +174,12 @@ impl Owner {
 
     fn note_write(&mut self, lines: Vec<u8>) {
         self.condition.writes.fetch_add(1, Ordering::Relaxed);
-        self.set_trouble(None);
-        if let Err(cause) = self.log.append(lines) {
-            tracing::debug!("the log of changes is behind: {cause}");
+        // On a full disk the database may still take changes, in pages that it has already.
+        let refusal = self.log.append(lines).err();
+        if refusal.is_none() && self.condition.trouble.borrow().is_some() {
+            self.condition.wants_backup.notify_one();
         }
+        self.set_trouble(refusal.map(|it| database_error(&self.backups.database, it)));
         if self.log.bytes() > self.log_limit {
             self.move_log_limit(self.log.bytes());
             self.condition.wants_backup.notify_one();

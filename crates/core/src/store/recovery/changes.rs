@@ -42,6 +42,8 @@ const TABLES: [(&str, &str); 13] = [
     ("window_state", "new.name != 'layout'"),
 ];
 
+const MAX_UNWRITTEN: usize = 4 << 20;
+
 /// Begins a log that is not the first, and so is not complete without a backup.
 const FOLLOWS_BACKUP: &[u8] = b"follows a backup";
 
@@ -69,7 +71,7 @@ struct Change {
 pub struct ChangeLog {
     backups: Backups,
     file: File,
-    /// What the disk has refused. It is bounded by the database's refusing as well.
+    /// What the disk has refused, up to a limit. Past that only a backup makes the log whole again.
     unwritten: Vec<u8>,
 }
 
@@ -112,7 +114,9 @@ impl ChangeLog {
     }
 
     pub fn append(&mut self, lines: Vec<u8>) -> io::Result<()> {
-        self.unwritten.extend(lines);
+        if self.unwritten.len() < MAX_UNWRITTEN {
+            self.unwritten.extend(lines);
+        }
         self.file.write_all(&self.unwritten).map(|()| self.unwritten = Vec::new())
     }
 
