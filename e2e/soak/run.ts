@@ -67,7 +67,8 @@ const verdicts = judge(samples, plan);
 const { sessions, tasks, turns } = last.done;
 console.log(`\n${describeVerdicts(verdicts)}\n`);
 console.log(`${last.day} days, ${sessions} sessions, ${tasks} tasks and ${turns} turns.`);
-const folder = plan === FULL ? join(ROOT, "docs") : artifacts;
+const isWhole = plan === FULL && shortfalls(last).length === 0;
+const folder = isWhole ? join(ROOT, "docs") : artifacts;
 mkdirSync(folder, { recursive: true });
 writeFileSync(join(folder, "soak.svg"), drawChart(samples, plan));
 
