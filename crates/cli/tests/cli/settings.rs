@@ -50,9 +50,9 @@ fn edits_reach_a_subscriber_however_the_file_is_saved() {
             22.0,
         ),
         ("sed s/22/23/ dots/b > new; mv new dots/b", 23.0),
-        // A mistake leaves the last settings in force.
+        // A mistake, or a link that leads nowhere, leaves the last settings in force.
         ("echo oops >> dots/b", 23.0),
-        ("mv dots away", 13.0),
+        ("mv dots away # oops", 23.0),
         ("mkdir dots; sed 's/23.*/24/' away/b > dots/b", 24.0),
         ("rm berth/config.toml", 13.0),
     ];
@@ -64,7 +64,7 @@ fn edits_reach_a_subscriber_however_the_file_is_saved() {
                 while events.recv().await != Some(Event::SettingsChanged) {}
                 let now = client.call(GetSettings {}).await.unwrap();
                 if (now.values.terminal.font_size, now.error.is_some())
-                    == (size, script.contains("echo oops"))
+                    == (size, script.contains("oops"))
                 {
                     break;
                 }
