@@ -1,6 +1,7 @@
 // A repository that goes away for a while, as one on a drive that is unplugged.
 import assert from "node:assert/strict";
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
 
 import type { Damage, Task } from "../../ui/src/api/generated.ts";
 import { eventually } from "../harness/waiting.ts";
@@ -25,6 +26,17 @@ async function assertToldOfAbsence({ stage, random, isWatched }: Moment, task: T
   stage.figures.count("seen in the window, repository_missing");
 }
 
+/** Git links a worktree to wherever the repository is as it makes it. The user must be told. */
+async function repairThoseMadeMeanwhile(stage: Stage, folder: string): Promise<void> {
+  for (const task of await stage.api.call("task.list", {})) {
+    const link = join(task.worktree, ".git");
+    if (!existsSync(link) || !readFileSync(link, "utf8").includes(`${folder}-away`)) continue;
+    await assertDamage(stage, task, "unlinked");
+    await stage.api.call("task.repair", { task: task.id });
+    stage.figures.count("worktrees repaired, made as their repository moved");
+  }
+}
+
 export const REPOSITORY_AWAY: Fault = {
   name: "take a repository away",
   excuses: ["not_found", "git", "launch", "storage"],
@@ -38,6 +50,9 @@ export const REPOSITORY_AWAY: Fault = {
     await stage.api.call("upkeep.run", {});
     assert.ok(!existsSync(folder), "something has made the repository's folder again");
     renameSync(`${folder}-away`, folder);
-    return () => assertDamage(stage, anchor, null);
+    return async () => {
+      await assertDamage(stage, anchor, null);
+      await repairThoseMadeMeanwhile(stage, folder);
+    };
   },
 };

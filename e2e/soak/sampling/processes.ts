@@ -13,6 +13,8 @@ import { pssAmong } from "./memory.ts";
 /** Together they outlast an idle thread of the core's, which ends after half a second. */
 const CALM_READINGS = 4;
 const BETWEEN_READINGS_MS = 200;
+/** The core looks at the task on screen ever less often, and by then has had a gap. */
+const MOST_WAITS_FOR_POOL = 100;
 
 export interface Cast {
   /** With its supervisor. */
@@ -66,11 +68,28 @@ function countAll(cast: Cast, sandbox: Sandbox): Values {
   return values;
 }
 
+function hasPoolThread({ core }: Cast): boolean {
+  const names = core.flatMap(threadsOf).map((thread) => readFileSync(`${thread}/comm`, "utf8"));
+  return names.some((name) => name.startsWith("tokio-"));
+}
+
+/** A reading with no thread of the core's pool in it. One that never goes is counted. */
+async function countWithPoolIdle(cast: Cast, sandbox: Sandbox): Promise<Values> {
+  for (let waits = 0; ; waits += 1) {
+    // A reading fails if a thread or a descriptor goes meanwhile.
+    const { values, isIdle } = await eventually(() => {
+      const wasIdle = !hasPoolThread(cast);
+      return { values: countAll(cast, sandbox), isIdle: wasIdle && !hasPoolThread(cast) };
+    });
+    if (isIdle || waits === MOST_WAITS_FOR_POOL) return values;
+    await pause(BETWEEN_READINGS_MS);
+  }
+}
+
 /** The least of each count, once none falls any more. What is leaked is there at every reading. */
 async function countAtRest(cast: Cast, sandbox: Sandbox): Promise<Values> {
-  const least: Values = {};
+  const least = await countWithPoolIdle(cast, sandbox);
   for (let calm = 0; calm < CALM_READINGS; calm += 1) {
-    // A reading fails if a thread or a descriptor goes meanwhile.
     const reading = await eventually(() => countAll(cast, sandbox));
     for (const [series, count] of Object.entries(reading) as [Series, number][]) {
       if (count >= (least[series] ?? Infinity)) continue;

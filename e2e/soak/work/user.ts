@@ -1,15 +1,21 @@
 // The person at the window.
+import assert from "node:assert/strict";
+
 import { Key } from "selenium-webdriver";
 
 import type { App } from "../../harness/app.ts";
 import { CostView } from "../../harness/cost.ts";
 import type { Page } from "../../harness/page.ts";
 import { Desk } from "../../harness/review.ts";
+import { eventually } from "../../harness/waiting.ts";
 import { lastingName, passingName } from "./crew.ts";
 
 async function visit(page: Page, task: string): Promise<void> {
-  await page.click(task);
-  await page.shows("selectedTask", new RegExp(`^${task}$`));
+  // Tasks come and go meanwhile, and a row that moves between press and release gets no click.
+  await eventually(async () => {
+    await page.click(task);
+    assert.match((await page.texts("selectedTask")).join("\n"), new RegExp(`^${task}$`, "m"));
+  });
   await page.shows("terminal", /^>|^Worked on turn/);
 }
 

@@ -117,7 +117,7 @@ impl Store {
     pub async fn checkpoint(&self) -> Result<()> {
         self.ask(|Owner { connection, .. }| {
             connection.busy_timeout(Duration::ZERO)?;
-            let done = connection.execute_batch("PRAGMA optimize; PRAGMA wal_checkpoint(TRUNCATE)");
+            let done = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
             Ok(connection.busy_timeout(LOCK_WAIT).and(done)?)
         })
         .await
