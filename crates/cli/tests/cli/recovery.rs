@@ -199,6 +199,19 @@ fn a_killed_host_is_named_and_its_leftovers_end() {
 }
 
 #[test]
+fn an_agent_that_is_lost_before_its_first_prompt_keeps_its_queue_over_a_restart() {
+    let berth = Berth::with_stand_in("");
+    let lost = berth.stand_in();
+    succeeded(berth.send(&lost, "a draft"));
+    berth.see(&lost, "a draft");
+    berth.prompt(&lost, "ran queued");
+    kill(berth.json(&["ls"])[0]["host_pid"].as_u64().unwrap() as u32);
+    berth.ok(&["wait", &lost]);
+    berth.turn(&text(&berth.json(&["restart", &lost])["id"]), "ran later");
+    assert_eq!(berth.lines_of("ran"), ["queued", "later"]);
+}
+
+#[test]
 fn a_landing_that_ends_while_the_database_is_locked_is_recorded_afterwards() {
     let berth = Berth::with_repository();
     let (work, api) = (berth.work("t"), berth.api());

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use berth_process::environment::{self, Filtered};
 use berth_process::{LaunchError, blocking, check_folder, detach, find_program};
-use berth_protocol::api::{Session, StartSession};
+use berth_protocol::api::{Session, SessionStatus, StartSession};
 use berth_protocol::host::{self, Launch, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Result, Size, Variables, local};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -107,6 +107,10 @@ impl Plan {
 
     pub fn in_place_of(mut self, old: &Session) -> Self {
         (self.row.name, self.row.position) = (old.name.clone(), Some(old.position));
+        // It was lost before it had a conversation, so a restart is the only way on for its queue.
+        let is_lost =
+            old.status == SessionStatus::Interrupted && old.activity.conversation.is_none();
+        self.opening.takes_over = is_lost.then(|| old.id.clone());
         self
     }
 

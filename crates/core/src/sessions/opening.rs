@@ -37,6 +37,8 @@ pub struct Opening {
     prompt: Option<String>,
     is_prompt_queued: bool,
     is_launch_only: bool,
+    /// The session whose queue it takes, though it resumes no conversation.
+    pub takes_over: Option<String>,
 }
 
 impl Opening {
@@ -77,6 +79,7 @@ impl Opening {
             prompt,
             is_prompt_queued,
             is_launch_only,
+            takes_over: None,
         })
     }
 
@@ -125,7 +128,7 @@ impl Opening {
     /// In the transaction that makes the session's row.
     pub fn record(self, db: &Connection, id: &str, settings: Arc<Settings>) -> Stored<()> {
         let mut machine = Machine::new(self.dialect, self.unhooked, clock::now());
-        machine.is_launch_only = self.is_launch_only;
+        (machine.is_launch_only, machine.takes_over) = (self.is_launch_only, self.takes_over);
         if let Conversation::Resume { id, session } = self.conversation {
             machine.reopen(id);
             // Only once it runs, so that a launch that fails loses no prompt.
