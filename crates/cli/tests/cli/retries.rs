@@ -104,6 +104,16 @@ fn retries_never_remove_unsaved_work() {
 }
 
 #[test]
+fn a_task_whose_repository_goes_as_it_is_made_leaves_no_kept_worktree() {
+    let mut berth = Berth::with_repository();
+    berth.spy_on_git(
+        r#"case "$*" in "worktree add"*) mv ~/repo ~/away; mkdir ~/repo; exit 1;; esac"#,
+    );
+    berth.refusal(&["task", "new", "--repo", "repo", "--", "true"]);
+    assert_eq!(berth.json(&["task", "ls", "--all"]), json!([]));
+}
+
+#[test]
 fn a_state_folder_that_is_moved_and_linked_has_no_orphans() {
     let berth = Berth::with_repository().with_clock();
     let work = berth.work("t");

@@ -36,7 +36,9 @@ pub async fn abandon(
     };
     let abandoned = abandoned.await;
     remove_project_folder_if_empty(checkout).await;
-    abandoned.err().map(|error| format!("it could not be removed: {error}"))
+    // As when the repository went away before git had begun. There is then no worktree to keep.
+    let is_on_disk = worktree.exists().await.unwrap_or(true);
+    abandoned.err().filter(|_| is_on_disk).map(|error| format!("it could not be removed: {error}"))
 }
 
 /// Whether its folder is there, or a branch that it was to make.
