@@ -66,11 +66,7 @@ async fn live(core: &Arc<Core>, listener: Listener) -> Result<()> {
         () = exit_when_idle => {}
     }
     tracing::info!("exiting");
-    let marker = core.home.core_marker();
-    logging::failure(
-        "exiting",
-        files::delete(&marker).map_err(|it| Error::file("remove", &marker, it)),
-    );
+    logging::failure("exiting", crate::paths::delete(core.home.core_marker()).await);
     Ok(())
 }
 

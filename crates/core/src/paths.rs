@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use berth_process::{blocking, check_folder};
+use berth_process::{blocking, check_folder, files};
 use berth_protocol::{Error, ErrorKind, Result};
 
 /// Expands a leading `~`. Anything else must be absolute: the core's own folder is not the caller's.
@@ -26,6 +26,12 @@ pub async fn real_folder(path: &Path) -> Result<PathBuf> {
         dunce::canonicalize(&path).map_err(|cause| Error::file("open", &path, cause))
     })
     .await
+}
+
+/// A file or a whole folder. That it is not there is no failure.
+pub async fn delete(path: PathBuf) -> Result<()> {
+    blocking(move || files::delete(&path).map_err(|cause| Error::file("remove", &path, cause)))
+        .await
 }
 
 /// The home folder of a program that has this environment.

@@ -53,11 +53,9 @@ async fn start_what_fits(core: &Arc<Core>, starting: &mut JoinSet<()>) -> Result
     loop {
         let settings = core.settings.get();
         let find_next = move |db: &_| {
-            let next =
-                rows::list(db)?.into_iter().find(|it| it.halted.is_none() && !it.is_starting);
             let judge =
                 |it: Launch| Ok((room::crowding(db, &settings.limits, &it.subject)?, it.subject));
-            next.map(judge).transpose()
+            rows::next(db)?.map(judge).transpose()
         };
         let Some((crowding, subject)) = core.store.call(find_next).await? else { return Ok(None) };
         let obstacle = match crowding {

@@ -43,7 +43,6 @@ pub fn crowding(db: &Connection, limits: &LimitSettings, subject: &str) -> Store
 
 /// Under a cap, a new task also takes its turn behind those that wait.
 pub fn is_crowded(db: &Connection, limits: &LimitSettings, task: &str) -> Stored<bool> {
-    let waits = |launch: &rows::Launch| launch.halted.is_none() && !launch.is_starting;
     Ok(crowding(db, limits, task)?.is_some()
-        || limits.working_tasks.is_some() && rows::list(db)?.iter().any(waits))
+        || limits.working_tasks.is_some() && rows::next(db)?.is_some())
 }

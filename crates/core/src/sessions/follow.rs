@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use berth_process::{blocking, files, tree};
+use berth_process::{blocking, tree};
 use berth_protocol::api::Event as Change;
 use berth_protocol::host::{Acknowledge, Channel, Started};
 use berth_protocol::{Backoff, Error, Lock, Result, SessionFolder};
@@ -16,9 +16,9 @@ use tokio_util::sync::CancellationToken;
 use super::hosts::{Followed, connect};
 use super::journal::Journal;
 use super::loss;
-use crate::Core;
 use crate::activity::{self, Machine, Meter};
 use crate::store::{self, sessions as rows};
+use crate::{Core, paths};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
@@ -189,18 +189,11 @@ impl Follower {
     pub async fn finish(&self) -> Result<()> {
         let id = self.id.clone();
         if self.core.store.call(move |db| rows::mark_host_gone(db, &id)).await? {
-            remove_folder(&self.folder).await?;
+            paths::delete(self.folder.0.clone()).await?;
         }
         self.core.announce(Change::SessionsChanged);
         Ok(())
     }
-}
-
-/// For a session that never started.
-pub(super) async fn remove_folder(SessionFolder(folder): &SessionFolder) -> Result<()> {
-    let folder = folder.clone();
-    blocking(move || files::delete(&folder).map_err(|cause| Error::file("remove", &folder, cause)))
-        .await
 }
 
 impl Drop for Follower {

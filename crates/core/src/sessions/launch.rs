@@ -16,7 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
-use super::follow::{self, Follower};
+use super::follow::Follower;
 use super::opening::{Conversation, Opening};
 use crate::agents::{self, Context, PORT_VARIABLES, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::scripts::WaitingAgent;
@@ -199,7 +199,7 @@ impl Plan {
         };
         let session = match core.store.call(record).await {
             Ok(session) => session,
-            Err(error) => return follow::remove_folder(&launch.folder).await.and(Err(error)),
+            Err(error) => return paths::delete(launch.folder.0).await.and(Err(error)),
         };
         let mut follower = Follower::new(core, &id, None)?;
         match start_host(&id, &launch).await {

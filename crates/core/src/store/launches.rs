@@ -36,6 +36,11 @@ pub fn list(db: &Connection) -> Stored<Vec<Launch>> {
     all(db, "SELECT *, coalesce(task, session) AS subject FROM launches ORDER BY rowid", [], read)
 }
 
+/// The first that will start by itself.
+pub fn next(db: &Connection) -> Stored<Option<Launch>> {
+    Ok(list(db)?.into_iter().find(|launch| launch.halted.is_none() && !launch.is_starting))
+}
+
 pub fn get(db: &Connection, subject: &str) -> Stored<Option<Launch>> {
     Ok(list(db)?.into_iter().find(|launch| launch.subject == subject))
 }

@@ -11,6 +11,7 @@ use berth_protocol::{Error, Result};
 use rusqlite::Connection;
 use tokio_util::sync::CancellationToken;
 
+use crate::paths::delete;
 use crate::store::Stored;
 use crate::tasks::Site;
 use crate::{Caller, Core, store};
@@ -120,11 +121,6 @@ impl Chore {
             bytes: chore.bytes,
         }
     }
-}
-
-pub async fn delete(path: PathBuf) -> Result<()> {
-    blocking(move || files::delete(&path).map_err(|cause| Error::file("remove", &path, cause)))
-        .await
 }
 
 /// The entries of a folder, each with when it last changed. It blocks.

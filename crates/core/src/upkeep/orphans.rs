@@ -198,7 +198,7 @@ async fn adopt(round: Round, folder: PathBuf, repository: PathBuf) -> Result<boo
 async fn discard_check(round: Round, path: PathBuf) -> Result<bool> {
     let (git, name) = (git_of(&round).await, name_of(&path));
     let Some(repository) = repository_of(&git, &path).await else {
-        return super::chore::delete(path).await.map(|()| true);
+        return paths::delete(path).await.map(|()| true);
     };
     let worktree = Worktree { git: &git, repository: &repository, path: &path, branch: "" };
     Removal { worktree, folder: &round.core.home.removed().join(&name), name: &name }

@@ -65,7 +65,7 @@ async fn purge(round: Round, task: String) -> Result<bool> {
         removal.purge().await?;
         removal.unpin().await?;
     } else {
-        super::chore::delete(folder.to_owned()).await?;
+        crate::paths::delete(folder.to_owned()).await?;
     }
     core.store.call(move |db| expiry::mark_purged(db, &task)).await?;
     core.announce(Event::TasksChanged);

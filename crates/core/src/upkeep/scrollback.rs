@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use berth_process::{blocking, files};
 use berth_protocol::{Lock, Result, SessionFolder};
 
-use super::chore::{delete, entries_by_id, name_of};
+use super::chore::{entries_by_id, name_of};
 use super::{Chore, Plan, Round};
+use crate::paths::delete;
 use crate::store::{self, expiry};
 use crate::window;
 
