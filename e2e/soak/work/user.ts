@@ -47,6 +47,7 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
 /** While the agents work. Yesterday's tasks stay open all day. */
 export async function lookAround(app: App, day: number): Promise<void> {
   await visit(app.page, passingName(day + 3, day - 1));
+  await app.page.shows("side", /part\d\.ts/);
   await visit(app.page, lastingName(1));
   await VIEWS[day % VIEWS.length]?.(app);
   await visit(app.page, lastingName(2));
