@@ -103,3 +103,25 @@ pub enum TerminalEvent {
 pub struct Raise {
     pub project: Option<PathBuf>,
 }
+
+/// The window's own build.
+#[derive(Debug, Serialize, TS)]
+pub struct About {
+    pub release: String,
+    /// The host that is asked for updates. Null in a build that has none.
+    pub updates_from: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct NewRelease {
+    pub release: String,
+    pub notes: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum UpdateProgress {
+    Downloading { bytes: u64, total: Option<u64> },
+    /// Its signature is good. The system may now ask for a password.
+    Installing,
+}

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use berth_protocol::api::{Methods, Settings};
-use berth_protocol::window::{Clipping, TerminalEvent, TerminalSource, WindowEvent};
+use berth_protocol::window::{
+    About, Clipping, NewRelease, TerminalEvent, TerminalSource, UpdateProgress, WindowEvent,
+};
 use ts_rs::{Config, TS, TypeVisitor};
 
 const HEADER: &str = "// Generated from crates/protocol by `npm run generate`. Do not edit.\n";
@@ -36,6 +38,9 @@ fn the_typescript_types_are_current() {
     declarations.visit::<TerminalEvent>();
     declarations.visit::<TerminalSource>();
     declarations.visit::<Clipping>();
+    declarations.visit::<About>();
+    declarations.visit::<NewRelease>();
+    declarations.visit::<UpdateProgress>();
     let mut expected = String::from(HEADER);
     for declaration in declarations.by_name.values() {
         expected.push('\n');

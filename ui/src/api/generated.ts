@@ -1538,7 +1538,7 @@ keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in s
 /**
  * By model, in place of the built-in table's.
  */
-prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, upkeep: UpkeepSettings, limits: LimitSettings, };
+prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, upkeep: UpkeepSettings, limits: LimitSettings, updates: UpdateSettings, };
 
 export type Setup = { state: SetupState, session: string | null,
 /**
@@ -2000,6 +2000,14 @@ export type WriteDocument = { task: string, path: string, text: string,
  */
 version: string | null, };
 
+export type About = { release: string, updates_from: string | null, };
+
+export type NewRelease = { release: string, notes: string | null, };
+
+export type UpdateProgress = { "type": "downloading", bytes: number, total: number | null, } | { "type": "installing" };
+
+export type UpdateSettings = { check_daily: boolean, };
+
 export const DEFAULT_SETTINGS: Settings = {
   "default_agent": null,
   "appearance": {
@@ -2078,5 +2086,8 @@ export const DEFAULT_SETTINGS: Settings = {
     "working_tasks": null,
     "free_memory_mb": 300,
     "free_disk_mb": 100
+  },
+  "updates": {
+    "check_daily": false
   }
 };

@@ -60,6 +60,14 @@ pub struct Settings {
     pub core: CoreSettings,
     pub upkeep: UpkeepSettings,
     pub limits: LimitSettings,
+    pub updates: UpdateSettings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct UpdateSettings {
+    /// Whether an open window asks for a newer release once a day. It installs none unasked.
+    pub check_daily: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
