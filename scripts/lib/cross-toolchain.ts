@@ -7,6 +7,8 @@ import { rustVersion } from "./rust-toolchain.ts";
 import { hasProgram } from "./system-packages.ts";
 
 export const WINDOWS = "x86_64-pc-windows-msvc";
+/** The Windows target that links on other systems, with mingw. */
+export const MINGW = "x86_64-pc-windows-gnu";
 export const MACOS = "aarch64-apple-darwin";
 
 /** What cargo needs to find another system's standard library. */
@@ -15,17 +17,17 @@ export interface CrossToolchain {
   argsFor: (target: string) => string[];
 }
 
-export function crossToolchain(cache: string): CrossToolchain {
-  if ([WINDOWS, MACOS].every(hasOrAddsTarget)) return { env: {}, argsFor: () => [] };
+export function crossToolchain(cache: string, targets = [WINDOWS, MACOS]): CrossToolchain {
+  if (targets.every(hasOrAddsTarget)) return { env: {}, argsFor: () => [] };
   const copy = join(cache, `rust-${rustVersion()}`);
-  if (!existsSync(copy)) assembleFromCondaForge(copy);
+  if (!existsSync(copy)) assembleFromCondaForge(copy, targets);
   return {
     env: {
       PATH: [join(copy, "bin"), userEnvironment().PATH].join(delimiter),
       RUSTC_BOOTSTRAP: "1",
     },
-    // conda-forge lacks the macOS library for some releases, so it is built from source.
-    argsFor: (target) => (target === MACOS ? ["-Zbuild-std"] : []),
+    // conda-forge lacks mingw's library, and macOS's for some releases: they are built from source.
+    argsFor: (target) => (target === WINDOWS ? [] : ["-Zbuild-std"]),
   };
 }
 
@@ -36,10 +38,10 @@ function hasOrAddsTarget(target: string): boolean {
 }
 
 /** Adds the libraries to a copy of the toolchain, so that the installed one is untouched. */
-function assembleFromCondaForge(copy: string): void {
+function assembleFromCondaForge(copy: string, targets: string[]): void {
   if (!hasProgram("micromamba")) {
     fail(
-      `rustup cannot add the targets ${WINDOWS} and ${MACOS}.\n` +
+      `rustup cannot add the targets: ${targets.join(", ")}.\n` +
         "Add them another way, or install micromamba so that they can come from conda-forge.",
     );
   }

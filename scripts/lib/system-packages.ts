@@ -85,6 +85,16 @@ export const TO_RECORD = onLinux([
 export const TO_CHECK_WINDOWS =
   process.platform === "win32" ? [] : [program("llvm-rc", "llvm", "compiles Windows resources")];
 
+export const TO_PACKAGE_WINDOWS = [
+  program("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64", "compiles and links for Windows"),
+  program("makensis", "nsis", "builds the installer"),
+];
+
+export const TO_RUN_WINDOWS = [
+  program("wine", "wine", "runs Windows programs"),
+  installed("wine64", "its 64-bit half"),
+];
+
 /** Installs the missing ones on Debian and Ubuntu; elsewhere names them and ends the script. */
 export function requirePackages(packages: SystemPackage[]): void {
   const missing = [...new Set(packages)].filter((entry) => !entry.isPresent());
