@@ -106,6 +106,7 @@ const SUBJECTS = [
   "disk",
   "incidents",
   "launches",
+  "core",
 ] as const;
 
 export type Subject = (typeof SUBJECTS)[number];

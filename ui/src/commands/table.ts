@@ -17,6 +17,7 @@ import { SIDE_COMMANDS } from "../side/commands";
 import { TASK_COMMANDS } from "../tasks/commands";
 import { TERMINAL_COMMANDS } from "../terminal/commands";
 import { TURN_COMMANDS } from "../turns/commands";
+import { UPDATE_COMMANDS } from "../updates/commands";
 import { USAGE_COMMANDS } from "../usage/commands";
 import { WORKSPACE_COMMANDS } from "../workspace/commands";
 
@@ -30,6 +31,7 @@ export const COMMANDS = {
   ...SCRIPT_COMMANDS,
   ...USAGE_COMMANDS,
   ...HEALTH_COMMANDS,
+  ...UPDATE_COMMANDS,
   ...INBOX_COMMANDS,
   ...PROMPT_COMMANDS,
   ...ACTIVITY_COMMANDS,

@@ -35,6 +35,7 @@ import { RenameTaskDialog } from "../tasks/RenameTaskDialog";
 import { RestoreDialog } from "../tasks/Restorable";
 import { PasteDialog } from "../terminal/input/PasteDialog";
 import { RewindDialog } from "../turns/RewindDialog";
+import { UpdatesDialog } from "../updates/UpdatesDialog";
 import { CostDialog } from "../usage/CostDialog";
 import type { Facts } from "../workspace/place";
 import { returnFocus, useDialog } from "./store";
@@ -117,5 +118,7 @@ export function Dialogs({ facts }: { facts: Facts }) {
       return <SettingsDialog section={dialog.section} field={dialog.field} />;
     case "agents":
       return <AgentsDialog />;
+    case "updates":
+      return <UpdatesDialog />;
   }
 }

@@ -39,7 +39,7 @@ export type OpenDialog =
   | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null }
   | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }
   | { kind: "palette" | "search" | "shortcuts" }
-  | { kind: "agents" };
+  | { kind: "agents" | "updates" };
 
 /** One dialog at a time. */
 export const useDialog = create<OpenDialog | null>(() => null);

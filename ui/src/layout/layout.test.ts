@@ -24,6 +24,8 @@ const saved = {
   sidebarWidth: 300,
   lastAgent: "codex",
   recentPicks: ["task.new"],
+  updatesCheckedAt: 1_700_000_000_000,
+  releaseFound: "0.2.0",
 };
 
 test("a saved layout comes back as it was", () => {

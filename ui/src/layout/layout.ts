@@ -45,6 +45,9 @@ const layoutSchema = v.object({
   lastAgent: v.fallback(v.nullable(v.string()), null),
   /** What was last chosen in the palette, newest first. */
   recentPicks: v.fallback(v.array(v.string()), []),
+  /** When the window last asked for a newer release, and the one that it was last told of. */
+  updatesCheckedAt: v.fallback(v.number(), 0),
+  releaseFound: v.fallback(v.nullable(v.string()), null),
 });
 
 export type Selection = v.InferOutput<typeof selectionSchema>;

@@ -12,15 +12,27 @@ const SAVE_FAILED = "layout-not-saved";
 let first: Layout | undefined;
 /** What the core is known to hold. */
 let saved: Layout | undefined;
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+async function write(): Promise<void> {
+  const layout = useLayout.getState();
+  if (!first || saved === layout) return;
+  await call("layout.set", { layout: { ...layout, drafts: draftsThatFit(layout.drafts) } });
+  saved = layout;
+  dismissToast(SAVE_FAILED);
+}
+
+/** Resolves once the core holds the layout, with no older one on its way. */
+export function saveLayoutNow(): Promise<void> {
+  const done = lastWrite.then(write);
+  lastWrite = done.catch(() => {});
+  return done;
+}
 
 // Saved at once and not on a timer, as the app can be killed at any moment.
 const save = serially(async () => {
-  const layout = useLayout.getState();
-  if (!first || saved === layout) return;
   try {
-    await call("layout.set", { layout: { ...layout, drafts: draftsThatFit(layout.drafts) } });
-    saved = layout;
-    dismissToast(SAVE_FAILED);
+    await saveLayoutNow();
   } catch (error) {
     showFailure("The layout was not saved", error, {
       id: SAVE_FAILED,

@@ -378,6 +378,13 @@ const FIELDS: Field[] = [
     control: { kind: "number" },
   },
   {
+    ...at("updates", "check_daily"),
+    section: "Advanced",
+    label: "Check for updates daily",
+    hint: "In a build that updates itself. Nothing is installed unless you ask.",
+    control: { kind: "switch" },
+  },
+  {
     ...at("git", "timeout_seconds"),
     section: "Advanced",
     label: "Git timeout",

@@ -9,6 +9,7 @@ import { HealthStatus } from "../health/HealthStatus";
 import { Ports } from "../scripts/Ports";
 import { showNotes } from "../tasks/actions";
 import { ThemeMenu } from "../theme/ThemeMenu";
+import { UpdateStatus } from "../updates/UpdateStatus";
 import { CostStatus } from "../usage/CostStatus";
 import type { Facts, Place } from "../workspace/place";
 import { Counts } from "./Counts";
@@ -57,6 +58,7 @@ const AppButtons = memo(function AppButtons() {
         <Bot />
         Agents
       </Button>
+      <UpdateStatus />
       <HealthStatus />
       <IconButton
         label="Command palette"
