@@ -2,7 +2,7 @@ import "./health.css";
 import { Tabs } from "@base-ui/react/tabs";
 import type { ApiError, Health } from "../api/generated";
 import { ErrorNotice } from "../design/Notice";
-import { useLink } from "../link/store";
+import { useIsAway } from "../link/absence";
 import { Checks } from "./Checks";
 import { Footer } from "./Footer";
 import { Gauges } from "./Gauges";
@@ -23,7 +23,7 @@ interface Props {
 
 export function Pages({ page, health, error }: Props) {
   // Without the core a call waits instead of failing, and the figures would pass for fresh.
-  const away = useLink(({ state }) => state !== "connected");
+  const away = useIsAway();
   const title = health ? "These figures are out of date" : "Could not measure";
   const trouble = away ? AWAY : error;
   return (

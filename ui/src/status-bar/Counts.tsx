@@ -4,17 +4,19 @@ import { StatusMark } from "../design/Status";
 import { count } from "../design/wording";
 import { goToNextWaiting } from "../inbox/actions";
 import { needsUser } from "../inbox/waiting";
+import { useIsAway } from "../link/absence";
 import { useLink } from "../link/store";
 import { Resuming } from "./Resuming";
 
 /** Without the core, none of these is known. */
 export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }) {
   const link = useLink(({ state }) => state);
+  const isAway = useIsAway();
   const offline = link === "connecting" ? "Reconnecting…" : "Disconnected";
   return (
     <>
       <output className="status-item status-activity" data-link={link}>
-        {link === "connected" ? (
+        {!isAway ? (
           <Busy sessions={sessions} />
         ) : (
           <>
@@ -23,7 +25,7 @@ export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }
           </>
         )}
       </output>
-      {link === "connected" && <Resuming sessions={sessions} />}
+      {!isAway && <Resuming sessions={sessions} />}
     </>
   );
 });
