@@ -10,7 +10,7 @@ import { builtProgram, foldersInArguments, ROOT } from "./lib/folders.ts";
 import { prepareToCompile } from "./lib/release-build.ts";
 
 prepareToCompile();
-run(["cargo", "build", "--workspace"]);
+run(["cargo", "build", "--locked", "--workspace"]);
 
 const vite = await createServer({
   root: join(ROOT, "ui"),

@@ -3,4 +3,4 @@ import { run } from "./lib/command.ts";
 import { prepareToCompile } from "./lib/release-build.ts";
 
 prepareToCompile();
-run(["cargo", "test", "--test", "typescript"], { BERTH_GENERATE: "1" });
+run(["cargo", "test", "--locked", "--test", "typescript"], { BERTH_GENERATE: "1" });

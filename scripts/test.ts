@@ -15,6 +15,7 @@ import {
   TO_TEST_RUST,
   type SystemPackage,
 } from "./lib/system-packages.ts";
+import { dependenciesPass } from "./supply-chain/check.ts";
 
 interface Check extends Step {
   needs: SystemPackage[];
@@ -55,6 +56,7 @@ const CHECKS: Check[] = [
   script("lint", ["lint"]),
   script("format", ["format:check"]),
   script("types", ["typecheck"]),
+  { name: "licences", needs: [], passes: dependenciesPass },
   cargo("rust", ["test", "--locked", "--no-fail-fast"], TO_TEST_RUST),
   {
     name: "conformance",
@@ -68,7 +70,15 @@ const CHECKS: Check[] = [
   {
     name: "tools",
     needs: [],
-    passes: () => passInNode("scripts/lib", "bench", "e2e/model", "e2e/soak"),
+    passes: () =>
+      passInNode(
+        "scripts/lib",
+        "scripts/packaging",
+        "scripts/supply-chain",
+        "bench",
+        "e2e/model",
+        "e2e/soak",
+      ),
   },
   script("build", ["build"], TO_BUILD),
   ...(process.platform === "linux" ? [E2E, SOAK] : []),
