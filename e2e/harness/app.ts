@@ -48,14 +48,14 @@ export class App {
     private readonly window: desktop.DesktopWindow,
   ) {}
 
-  static async launch(sandbox: Sandbox): Promise<App> {
+  static async launch(sandbox: Sandbox, program = binary("berth-desktop")): Promise<App> {
     const { server, url } = await startDriver(sandbox);
     const session = new Builder()
       .disableEnvironmentOverrides()
       .usingServer(url)
       .withCapabilities({
         browserName: "wry",
-        "webkitgtk:browserOptions": { binary: binary("berth-desktop"), args: [] },
+        "webkitgtk:browserOptions": { binary: program, args: [] },
       })
       .build();
     const driver = await withinDeadline("Starting the window", session);

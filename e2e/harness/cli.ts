@@ -22,10 +22,13 @@ export type NewTask = v.InferOutput<typeof NewTask>;
 
 /** The `berth` command, run by a sandbox's user. */
 export class Cli {
-  constructor(private readonly sandbox: Sandbox) {}
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly program = binary("berth"),
+  ) {}
 
   run(...args: string[]): Promise<string> {
-    return this.sandbox.run(binary("berth"), args);
+    return this.sandbox.run(this.program, args);
   }
 
   status() {
@@ -68,7 +71,7 @@ export class Cli {
   }
 
   async send(session: string, input: string): Promise<void> {
-    await this.sandbox.run(binary("berth"), ["send", session], this.sandbox.home, input);
+    await this.sandbox.run(this.program, ["send", session], this.sandbox.home, input);
   }
 
   async json<T>(schema: v.GenericSchema<unknown, T>, ...args: string[]): Promise<T> {
