@@ -199,6 +199,17 @@ fn a_killed_host_is_named_and_its_leftovers_end() {
 }
 
 #[test]
+fn a_host_that_dies_before_it_reports_leaves_no_program_behind() {
+    let berth = Berth::new();
+    let pid_file = berth.user.join("program");
+    let host = format!("/bin/sleep 600 > /dev/null &\necho $! > {pid_file:?}");
+    berth.script("app/berth-pty-host", &host);
+    berth.sh(&format!("cp {BERTH} app; app/berth status"));
+    assert_contains(&berth.refusal(&["run", "--detach", "--", "true"]), "could not start");
+    assert!(!berth_process::tree::is_running(pids_in(pid_file)[0]));
+}
+
+#[test]
 fn an_agent_that_is_lost_before_its_first_prompt_keeps_its_queue_over_a_restart() {
     let berth = Berth::with_stand_in("");
     let lost = berth.stand_in();

@@ -187,6 +187,10 @@ impl Follower {
 
     /// Records that the host is gone. A session that never started leaves nothing behind.
     pub async fn finish(&self) -> Result<()> {
+        // A host may be killed between starting its program and saying so.
+        if self.host_pid().is_none() {
+            loss::end_orphans(&self.core, std::slice::from_ref(&self.id)).await;
+        }
         let id = self.id.clone();
         if self.core.store.call(move |db| rows::mark_host_gone(db, &id)).await? {
             paths::delete(self.folder.0.clone()).await?;
