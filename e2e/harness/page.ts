@@ -171,6 +171,10 @@ export class Page {
     await eventually(() => this.#control(CLICKABLE, name));
   }
 
+  async clickRow(region: Region, row: string): Promise<void> {
+    await eventually(async () => this.#press(await this.#row(region, row)));
+  }
+
   /** Clicks a control of the row, in a region, whose first line is `row`. */
   async clickIn(region: Region, row: string, name: string): Promise<void> {
     await eventually(async () => {

@@ -13,7 +13,7 @@ import { lastingName, passingName } from "./crew.ts";
 async function visit(page: Page, task: string): Promise<void> {
   // Tasks come and go meanwhile, and a row that moves between press and release gets no click.
   await eventually(async () => {
-    await page.click(task);
+    await page.clickRow("tasks", task);
     assert.match((await page.texts("selectedTask")).join("\n"), new RegExp(`^${task}$`, "m"));
   });
   await page.shows("terminal", /^>|^Worked on turn/);
