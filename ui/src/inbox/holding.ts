@@ -13,11 +13,15 @@ function onPointerOver({ target }: PointerEvent): void {
   else usePointer.setState(target.closest(".tree, .sidebar-heading") ? "below" : "away", true);
 }
 
+/** After a click on a row the pointer stays there, and aims at nothing while its user types. */
+function letGo({ target }: KeyboardEvent): void {
+  const isInTerminal = target instanceof Element && target.closest(".xterm") !== null;
+  if (isInTerminal || usePointer.getState() === "below") usePointer.setState("away", true);
+}
+
 export function followPointer(): void {
   document.addEventListener("pointerover", onPointerOver);
   document.addEventListener("pointermove", onPointerOver);
-  // After a click on a task the pointer stays there, and aims at nothing while its user types.
-  const letGo = () => usePointer.getState() === "below" && usePointer.setState("away", true);
   document.addEventListener("keydown", letGo, { capture: true });
   document.documentElement.addEventListener("pointerleave", () =>
     usePointer.setState("away", true),
