@@ -30,6 +30,7 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         Some(Command::Completions { shell }) => return print::text(&arguments::completions(shell)),
+        Some(Command::Man) => return print::text(&arguments::manual()),
         Some(Command::Core { supervise: true }) => return berth_core::supervise(&Home::from_env()?),
         Some(Command::Core { supervise: false }) => berth_process::memory::keep_small(),
         _ => {}

@@ -1,6 +1,7 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
 mod agents;
+mod manual;
 mod tasks;
 mod work;
 
@@ -12,6 +13,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 pub use self::agents::*;
+pub use self::manual::manual;
 pub use self::tasks::*;
 pub use self::work::*;
 
@@ -110,6 +112,8 @@ pub enum Command {
     Shutdown,
     /// Print a completion script for a shell
     Completions { shell: Shell },
+    /// Print the man page; `berth man | man -l -` shows it
+    Man,
     /// Run the core in the foreground; other commands start it when they need it
     Core {
         /// Run it as a child, and start it again when it crashes

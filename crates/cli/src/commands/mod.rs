@@ -69,6 +69,7 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Shutdown => instance::shutdown(&berth, &local).await,
         Command::Core { .. } => berth_core::run(home).await,
         Command::Completions { shell } => print::text(&arguments::completions(shell)),
+        Command::Man => print::text(&arguments::manual()),
     }
 }
 

@@ -102,3 +102,12 @@ fn sessions_run_from_a_copy_that_an_installer_cannot_touch() {
     let session = berth.start("berth --version");
     assert_eq!(berth.final_output(&session.id), format!("berth {}\n", berth_protocol::RELEASE));
 }
+
+#[test]
+fn the_man_page_has_every_command() {
+    let page = Berth::new().ok(&["man"]);
+    for part in [".TH BERTH 1", ".SS \"berth task land\"", r"\-\-timeout <SECS>", "BERTH_HOME"] {
+        assert_contains(&page, part);
+    }
+    assert!(!page.contains("berth hook"));
+}
