@@ -13,6 +13,10 @@ const COMMANDS: &[&str] = &[
     "clipboard_read",
     "clipboard_write",
     "open_url",
+    "about",
+    "update_check",
+    "update_install",
+    "restart_window",
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

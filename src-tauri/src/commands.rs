@@ -6,16 +6,20 @@
 use std::sync::Arc;
 
 use berth_protocol::host::ViewRequest;
-use berth_protocol::window::{Clipping, TerminalSource, WindowEvent};
+use berth_protocol::window::{
+    About, Clipping, NewRelease, TerminalSource, UpdateProgress, WindowEvent,
+};
 use berth_protocol::{Error, Result};
 use serde_json::Value;
-use tauri::State;
 use tauri::ipc::{Channel, InvokeBody, Request};
+use tauri::{AppHandle, State};
 
-use crate::browser;
 use crate::clipboard::Clipboard;
+use crate::instance::Claim;
 use crate::link::CoreLink;
 use crate::terminals::Terminals;
+use crate::updates::Updates;
+use crate::{browser, log_failure};
 
 #[tauri::command]
 pub async fn call(link: State<'_, Arc<CoreLink>>, method: String, params: Value) -> Result<Value> {
@@ -93,4 +97,32 @@ pub async fn clipboard_write(clipboard: State<'_, Clipboard>, text: String) -> R
 #[tauri::command]
 pub async fn open_url(url: String) -> Result<()> {
     browser::open(&url).await
+}
+
+#[tauri::command]
+pub fn about(updates: State<Updates>) -> About {
+    updates.about()
+}
+
+#[tauri::command]
+pub async fn update_check(
+    app: AppHandle,
+    updates: State<'_, Updates>,
+) -> Result<Option<NewRelease>> {
+    updates.check(&app).await
+}
+
+#[tauri::command]
+pub async fn update_install(
+    updates: State<'_, Updates>,
+    channel: Channel<UpdateProgress>,
+) -> Result<()> {
+    updates.install(|progress| log_failure("telling the page", channel.send(progress))).await
+}
+
+#[tauri::command]
+pub async fn restart_window(app: AppHandle, claim: State<'_, Claim>) -> Result<()> {
+    claim.give_up().await;
+    app.request_restart();
+    Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! Tauri's own plugin goes by the app's identifier, which would join windows of different homes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use berth_protocol::frame::Connection;
@@ -10,6 +10,7 @@ use berth_protocol::local::{self, Listener};
 use berth_protocol::window::Raise;
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result};
 use tauri::WebviewWindow;
+use tauri::async_runtime::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use crate::link::CoreLink;
@@ -40,7 +41,24 @@ pub async fn claim(home: &Home, raise: &Raise) -> Result<Option<Lock>> {
     })?
 }
 
-pub async fn serve(home: Home, lock: Lock, window: WebviewWindow, link: Arc<CoreLink>) {
+/// This window's hold on its home.
+pub struct Claim(Mutex<Option<JoinHandle<()>>>);
+
+impl Claim {
+    pub fn keep(home: Home, lock: Lock, window: WebviewWindow, link: Arc<CoreLink>) -> Self {
+        Self(Mutex::new(Some(tauri::async_runtime::spawn(serve(home, lock, window, link)))))
+    }
+
+    /// Before a restart, or the new window would only raise this one and exit.
+    pub async fn give_up(&self) {
+        let Some(serving) = crate::locked(&self.0).take() else { return };
+        serving.abort();
+        // It never ends by itself, so this is the abort.
+        serving.await.unwrap_or_default();
+    }
+}
+
+async fn serve(home: Home, lock: Lock, window: WebviewWindow, link: Arc<CoreLink>) {
     let listen = async {
         let listener = Listener::bind(&home.window_socket(), &lock)?;
         loop {

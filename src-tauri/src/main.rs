@@ -12,6 +12,7 @@ mod geometry;
 mod instance;
 mod link;
 mod terminals;
+mod updates;
 mod window;
 
 use std::error::Error;
@@ -62,7 +63,8 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
     // First, so that the core starts while the webview does.
     let link = CoreLink::start(home.clone());
     raise.project.into_iter().for_each(|path| link.page.open_project(path));
-    tauri::Builder::default()
+    let mut context = tauri::generate_context!();
+    updates::add_to(tauri::Builder::default(), &mut context)
         .plugin(tauri_plugin_dialog::init())
         .manage(link)
         .manage(Terminals::default())
@@ -79,15 +81,19 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
             commands::clipboard_read,
             commands::clipboard_write,
             commands::open_url,
+            commands::about,
+            commands::update_check,
+            commands::update_install,
+            commands::restart_window,
         ])
         .setup(move |app| {
             let window = window::create(app, &home)?;
             let link = app.state::<std::sync::Arc<CoreLink>>().inner().clone();
             drops::forward(&window, link.page.clone());
-            tauri::async_runtime::spawn(instance::serve(home, lock, window, link));
+            app.manage(instance::Claim::keep(home, lock, window, link));
             Ok(())
         })
-        .run(tauri::generate_context!())?;
+        .run(context)?;
     Ok(())
 }
 

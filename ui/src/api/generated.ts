@@ -1,5 +1,14 @@
 // Generated from crates/protocol by `npm run generate`. Do not edit.
 
+/**
+ * The window's own build.
+ */
+export type About = { release: string,
+/**
+ * The host that is asked for updates. Null in a build that has none.
+ */
+updates_from: string | null, };
+
 export type Activity = { state: AgentState,
 /**
  * When that state began, in milliseconds since 1970.
@@ -1026,6 +1035,8 @@ export type NamedUsage = {
  */
 id: string | null, name: string | null, usage: Usage, };
 
+export type NewRelease = { release: string, notes: string | null, };
+
 export type NotificationSettings = { desktop: boolean,
 /**
  * Whether a turn that completes is worth one.
@@ -1602,7 +1613,15 @@ export type StartWaitingAgent = { task: string, };
 
 export type StateChange = { at: number, state: AgentState, reason: string, };
 
-export type Status = { release: string, core_pid: number,
+export type Status = { release: string,
+/**
+ * The name of the folder that the core runs from, which is different for each build.
+ */
+build: string | null,
+/**
+ * A newer one, which takes over once the work that is under way is done.
+ */
+next_build: string | null, core_pid: number,
 /**
  * The parent that restarts the core after a crash.
  */
@@ -1842,6 +1861,14 @@ export type Unattributed = { tokens: number, cost_usd: number, };
  */
 export type UndoLanding = { task: string, };
 
+export type UpdateProgress = { "type": "downloading", bytes: number, total: number | null, } | { "type": "installing" };
+
+export type UpdateSettings = {
+/**
+ * Whether an open window asks for a newer release once a day. It installs none unasked.
+ */
+check_daily: boolean, };
+
 export type UpkeepSettings = {
 /**
  * Between runs of the jobs that are not hourly.
@@ -1999,14 +2026,6 @@ export type WriteDocument = { task: string, path: string, text: string,
  * Null to make a file that is not there.
  */
 version: string | null, };
-
-export type About = { release: string, updates_from: string | null, };
-
-export type NewRelease = { release: string, notes: string | null, };
-
-export type UpdateProgress = { "type": "downloading", bytes: number, total: number | null, } | { "type": "installing" };
-
-export type UpdateSettings = { check_daily: boolean, };
 
 export const DEFAULT_SETTINGS: Settings = {
   "default_agent": null,
