@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use berth_protocol::api::{Call, Event, Hello, Incoming, Purpose, VERSION, Welcome};
@@ -28,20 +29,26 @@ type Reply = oneshot::Sender<Result<Value>>;
 #[derive(Clone)]
 pub struct Api {
     calls: mpsc::Sender<(String, Value, Reply)>,
+    is_replaced: Arc<AtomicBool>,
 }
 
 impl Api {
     pub(crate) fn over(connection: Connection, on_event: Arc<dyn Fn(Event) + Send + Sync>) -> Self {
-        let (calls, queue) = mpsc::channel(QUEUE);
-        tokio::spawn(carry(connection, queue, on_event));
-        Self { calls }
+        let ((calls, queue), is_replaced) = (mpsc::channel(QUEUE), Arc::<AtomicBool>::default());
+        tokio::spawn(carry(connection, queue, on_event, is_replaced.clone()));
+        Self { calls, is_replaced }
     }
 
-    pub(crate) async fn call(&self, method: &str, params: Value) -> Result<Value> {
+    /// `None` if the core has made way for a newer one, to which the call is to be sent.
+    pub(crate) async fn call(&self, method: &str, params: Value) -> Option<Result<Value>> {
         let (reply, answer) = oneshot::channel();
-        let went_away = || Error::disconnected("the core went away before it answered");
-        self.calls.send((method.to_owned(), params, reply)).await.map_err(|_| went_away())?;
-        answer.await.map_err(|_| went_away())?
+        if self.calls.send((method.to_owned(), params, reply)).await.is_ok()
+            && let Ok(result) = answer.await
+        {
+            return Some(result);
+        }
+        let went_away = Error::disconnected("the core went away before it answered");
+        (!self.is_replaced.load(Ordering::SeqCst)).then_some(Err(went_away))
     }
 
     pub fn is_closed(&self) -> bool {
@@ -62,6 +69,7 @@ pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result
             let mut connection = transport.open(Endpoint::Core).await?;
             match connection.ask::<Welcome>(&hello).await {
                 Err(error) if error.kind == ErrorKind::Disconnected => backoff.pause().await,
+                Ok(core) if makes_way(transport, &core).await => {}
                 welcome => return welcome.map(|_| connection),
             }
         }
@@ -77,6 +85,18 @@ pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result
     })?
 }
 
+/// Asks an older core to be replaced. One that refuses, or has work to finish, serves meanwhile.
+async fn makes_way(transport: &dyn Transport, core: &Welcome) -> bool {
+    let Some(build) = transport.stage_successor(core).await else { return false };
+    let ask = async {
+        let mut connection = transport.open(Endpoint::Core).await?;
+        let purpose = Purpose::Replace { build };
+        connection.ask::<Welcome>(&Hello { version: VERSION, purpose }).await?;
+        connection.reader.expect_message::<Result<bool>>().await?
+    };
+    ask.await.unwrap_or_else(|error: Error| error.kind == ErrorKind::Disconnected)
+}
+
 pub(crate) fn keeps_dropping(times: u32) -> Error {
     let message = format!("the core has dropped the connection {times} times in a row");
     let remedy =
@@ -89,11 +109,14 @@ async fn carry(
     Connection { reader, writer }: Connection,
     mut queue: mpsc::Receiver<(String, Value, Reply)>,
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
+    is_replaced: Arc<AtomicBool>,
 ) {
     let waiting = Mutex::new(HashMap::new());
     tokio::select! {
         () = write_calls(writer, &mut queue, &waiting) => {}
-        () = read_replies(reader, &waiting, &*on_event) => {}
+        was_replaced = read_replies(reader, &waiting, &*on_event) => {
+            is_replaced.store(was_replaced, Ordering::SeqCst);
+        }
     }
     // First, so that a caller who tries again does not get this connection.
     queue.close();
@@ -117,23 +140,26 @@ async fn write_calls(
     }
 }
 
+/// Returns whether the core has made way for another.
 async fn read_replies(
     mut reader: FrameReader,
     waiting: &Mutex<HashMap<u64, Reply>>,
     on_event: &(dyn Fn(Event) + Sync),
-) {
+) -> bool {
     let fault = loop {
         match reader.message().await {
             Ok(Some(Incoming::Reply { id, result })) => answer(waiting, id, result).await,
             Ok(Some(Incoming::Event { event: Event::Unknown } | Incoming::Unknown)) => {}
             Ok(Some(Incoming::Event { event })) => on_event(event),
             Ok(Some(Incoming::Fault { error })) | Err(error) => break error,
-            Ok(None) => return,
+            Ok(Some(Incoming::Replaced)) => return true,
+            Ok(None) => return false,
         }
     };
     if fault.kind != ErrorKind::Disconnected {
         waiting.lock().await.drain().for_each(|(_, reply)| drop(reply.send(Err(fault.clone()))));
     }
+    false
 }
 
 /// A caller that has stopped waiting needs no answer.

@@ -60,7 +60,10 @@ impl Client {
     pub async fn call_by_name(&self, method: &str, params: Value) -> Result<Value> {
         let mut attempts = 1;
         loop {
-            match self.connection().await?.call(method, params.clone()).await {
+            let Some(answer) = self.connection().await?.call(method, params.clone()).await else {
+                continue;
+            };
+            match answer {
                 Err(error)
                     if error.kind == ErrorKind::Disconnected
                         && resend(method) != Resend::Never

@@ -6,12 +6,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use berth_process::LaunchError;
+use berth_process::{LaunchError, files};
+use berth_protocol::api::Welcome;
 use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result, host};
 
 const CLI: &str = "berth";
 const DESKTOP: &str = "berth-desktop";
-/// In a copy, the path of the folder that it was made from.
+/// In a copy, the path of the window's program.
 const ORIGIN: &str = "origin";
 
 /// Returns the copy's `berth`.
@@ -24,23 +25,43 @@ pub fn copy_binaries(home: &Home) -> Result<PathBuf> {
     }
     Home::create_private_folder(&home.binaries())?;
     let copy = home.binaries().join(format!("{RELEASE}-{:016x}", fingerprint(&source)?));
-    let installed = make_copy(&source, &copy).and_then(|()| link(&home.current_binaries(), &copy));
-    installed.map_err(|cause| Error::file("copy Berth's programs to", &copy, cause))?;
+    let copied = make_copy(&source, &copy);
+    copied.map_err(|cause| Error::file("copy Berth's programs to", &copy, cause))?;
     Ok(program(&copy, CLI))
+}
+
+/// Whether the programs beside this one are of a later build than that core.
+pub fn is_newer_than(core: &Welcome) -> bool {
+    let built_at = own_folder().ok().and_then(|it| files::modified_at(&program(&it, CLI)).ok());
+    built_at.is_some_and(|at| is_later((RELEASE, at), (&core.release, core.built_at)))
+}
+
+/// Each build is a release, and when its program was made.
+fn is_later(ours: (&str, u64), theirs: (&str, u64)) -> bool {
+    let rank = |(release, built_at)| Some((semver::Version::parse(release).ok()?, built_at));
+    rank(ours).zip(rank(theirs)).is_some_and(|(ours, theirs)| ours > theirs)
 }
 
 /// The window's program, beside this one or beside the one that this is a copy of.
 pub fn desktop_program() -> Result<PathBuf> {
-    let own = own_folder()?;
-    let folder = fs::read_to_string(own.join(ORIGIN)).map_or(own, PathBuf::from);
-    Some(program(&folder, DESKTOP)).filter(|path| path.is_file()).ok_or_else(|| {
-        let message = format!("the window's program, {DESKTOP}, is not in {}", folder.display());
-        Error::new(
-            ErrorKind::Launch,
-            message,
-            "Install the desktop app, or see `berth --help` for what works without it.",
-        )
-    })
+    let path = window_of(&own_folder()?);
+    if path.is_file() {
+        return Ok(path);
+    }
+    Err(Error::new(
+        ErrorKind::Launch,
+        format!("the window's program, {}, is not there", path.display()),
+        "Install the desktop app, or see `berth --help` for what works without it.",
+    ))
+}
+
+/// An AppImage's folder is there only while it runs, so the image itself stands for its window.
+fn window_of(folder: &Path) -> PathBuf {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let mount = variable("APPDIR").and_then(|it| fs::canonicalize(it).ok());
+    let image = variable("APPIMAGE").filter(|_| mount.is_some_and(|it| folder.starts_with(it)));
+    let recorded = fs::read_to_string(folder.join(ORIGIN)).ok().map(PathBuf::from);
+    recorded.or(image).unwrap_or_else(|| program(folder, DESKTOP))
 }
 
 fn own_folder() -> Result<PathBuf> {
@@ -75,44 +96,48 @@ fn fingerprint(folder: &Path) -> Result<u64> {
 
 /// The copy appears whole or not at all, however many clients make it at once.
 fn make_copy(source: &Path, copy: &Path) -> io::Result<()> {
+    let window = window_of(source).to_string_lossy().into_owned();
+    let record_origin = |folder: &Path| {
+        Home::write_private_file(&folder.join(ORIGIN), window.as_bytes()).map_err(io::Error::other)
+    };
     if copy.exists() {
-        return Ok(());
+        let has_moved = fs::read_to_string(copy.join(ORIGIN)).ok().as_ref() != Some(&window);
+        return if has_moved { record_origin(copy) } else { Ok(()) };
     }
     let staging = tempfile::tempdir_in(copy.parent().unwrap_or(copy))?;
     let staged = staging.path().join("copy");
     Home::create_private_folder(&staged).map_err(io::Error::other)?;
     for name in [CLI, host::PROGRAM] {
-        let mut options = berth_protocol::local::private_file();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
-        let mut file = options.write(true).create_new(true).open(program(&staged, name))?;
-        io::copy(&mut fs::File::open(program(source, name))?, &mut file)?;
-        // After a power cut, a copy with the right name and no contents would never be replaced.
-        file.sync_all()?;
+        copy_program(&program(source, name), &program(&staged, name))?;
     }
-    Home::write_private_file(&staged.join(ORIGIN), source.to_string_lossy().as_bytes())
-        .map_err(io::Error::other)?;
+    record_origin(&staged)?;
     fs::rename(&staged, copy).or_else(|cause| if copy.exists() { Ok(()) } else { Err(cause) })
 }
 
-#[cfg(unix)]
-fn link(link: &Path, copy: &Path) -> io::Result<()> {
-    let target = copy.file_name().unwrap_or_default();
-    let make = |path: &Path| std::os::unix::fs::symlink(target, path);
-    let staged = tempfile::Builder::new().make_in(link.parent().unwrap_or(link), make)?;
-    staged.persist(link).map_err(|failure| failure.error)
+/// With its time, by which builds are ordered.
+fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
+    let mut options = berth_protocol::local::private_file();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
+    let (mut from, mut to) =
+        (fs::File::open(from)?, options.write(true).create_new(true).open(to)?);
+    io::copy(&mut from, &mut to)?;
+    to.set_modified(from.metadata()?.modified()?)?;
+    // After a power cut, a copy with the right name and no contents would never be replaced.
+    to.sync_all()
 }
 
-/// A junction, because a symbolic link needs a privilege.
-#[cfg(windows)]
-fn link(link: &Path, copy: &Path) -> io::Result<()> {
-    let is_current =
-        || matches!((fs::canonicalize(link), fs::canonicalize(copy)), (Ok(a), Ok(b)) if a == b);
-    if is_current() {
-        return Ok(());
+#[cfg(test)]
+mod tests {
+    use super::is_later;
+
+    #[test]
+    fn the_release_decides_before_the_time() {
+        assert!(is_later(("0.10.0", 1), ("0.9.0", 2)));
+        assert!(is_later(("1.0.0", 1), ("1.0.0-rc.1", 2)));
+        assert!(is_later(("1.0.0", 2), ("1.0.0", 1)));
+        assert!(!is_later(("1.0.0", 1), ("1.0.0", 1)));
+        assert!(!is_later(("0.9.0", 2), ("0.10.0", 1)));
+        assert!(!is_later(("1.0.0", 2), ("next", 1)));
     }
-    if link.symlink_metadata().is_ok() {
-        fs::remove_dir(link)?;
-    }
-    junction::create(copy, link).or_else(|cause| if is_current() { Ok(()) } else { Err(cause) })
 }

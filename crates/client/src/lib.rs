@@ -15,4 +15,4 @@ pub use self::install::desktop_program;
 pub use self::loan::Loan;
 pub use self::local::Local;
 pub use self::streams::{Output, send_input};
-pub use self::transport::{Endpoint, Opening, Transport};
+pub use self::transport::{Endpoint, Opening, Pending, Transport};

@@ -1,11 +1,13 @@
 //! The core and hosts on this machine.
 
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use berth_process::environment::{self, AllowList};
 use berth_process::{LaunchError, blocking, detach, tree};
+use berth_protocol::api::Welcome;
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
@@ -13,21 +15,25 @@ use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
 use crate::install;
-use crate::transport::{Endpoint, Opening, Transport};
+use crate::transport::{Endpoint, Opening, Pending, Transport};
 
 /// A core listens within milliseconds of starting, and a restart backs off for two seconds at most.
 const START_LIMIT: Duration = Duration::from_secs(60);
+/// From an old supervisor's end to its successor's start is one `exec`.
+const HANDOVER_LIMIT: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Local {
     home: Home,
     may_start_core: AtomicBool,
+    /// So that a build which fails to take over is not tried for ever.
+    has_offered_itself: AtomicBool,
 }
 
 impl Local {
     pub fn new(home: Home) -> Self {
-        Self { home, may_start_core: AtomicBool::new(true) }
+        Self { home, may_start_core: true.into(), has_offered_itself: false.into() }
     }
 
     /// Whether a core, its supervisor or any host is alive.
@@ -41,7 +47,7 @@ impl Local {
     }
 
     async fn open_core(&self) -> Result<Connection> {
-        let (deadline, mut pause) = (Instant::now() + START_LIMIT, FIRST_PAUSE);
+        let (began, mut pause) = (Instant::now(), FIRST_PAUSE);
         let mut supervisor: Option<Child> = None;
         loop {
             let cause = match local::connect(&self.home.core_socket()).await {
@@ -49,7 +55,8 @@ impl Local {
                 Err(cause) => cause,
             };
             let ours = supervisor.as_mut().map(|child| child.try_wait().ok().flatten());
-            if ours.flatten().is_some_and(|status| !status.success()) || Instant::now() >= deadline
+            if ours.flatten().is_some_and(|status| !status.success())
+                || began.elapsed() >= START_LIMIT
             {
                 let remedy = format!(
                     "Run `berth core` to see why, or read the log in {}.",
@@ -62,12 +69,25 @@ impl Local {
                 ));
             }
             let is_starting = matches!(ours, Some(None));
-            if !is_starting && !self.is_core_alive()? {
+            // Asked before and after the locks, since the note may come or go in between.
+            let is_handed_over =
+                || self.home.successor().exists() && began.elapsed() < HANDOVER_LIMIT;
+            if !is_starting && !is_handed_over() && !self.is_core_alive()? && !is_handed_over() {
                 supervisor = Some(self.start_supervisor().await?);
             }
             sleep(pause).await;
             pause = LONGEST_PAUSE.min(pause + pause / 4);
         }
+    }
+
+    async fn copy_binaries(&self) -> Result<PathBuf> {
+        let home = self.home.clone();
+        blocking(move || {
+            refuse_inside_a_session(&home)?;
+            home.create()?;
+            install::copy_binaries(&home)
+        })
+        .await
     }
 
     async fn start_supervisor(&self) -> Result<Child> {
@@ -78,13 +98,7 @@ impl Local {
                 "Start it again.",
             ));
         }
-        let home = self.home.clone();
-        let program = blocking(move || {
-            refuse_inside_a_session(&home)?;
-            home.create()?;
-            install::copy_binaries(&home)
-        });
-        let program = program.await?;
+        let program = self.copy_binaries().await?;
         // The core outlives this caller by months, and has no use for its secrets or its folder.
         let env = AllowList::with([]).filter(environment::current()).passed;
         let mut command = Command::new(&program);
@@ -110,6 +124,19 @@ impl Transport for Local {
 
     fn allow_starting_core(&self, allowed: bool) {
         self.may_start_core.store(allowed, Ordering::SeqCst);
+    }
+
+    /// Never from inside a session, where `berth` may be an agent's own build of work in progress.
+    /// If the copy cannot be made, as on a full disk, the old core serves as before.
+    fn stage_successor<'a>(&'a self, core: &'a Welcome) -> Pending<'a, Option<String>> {
+        Box::pin(async move {
+            let is_due = self.may_start_core.load(Ordering::SeqCst) && install::is_newer_than(core);
+            if !is_due || self.has_offered_itself.swap(true, Ordering::SeqCst) {
+                return None;
+            }
+            let program = self.copy_binaries().await.ok()?;
+            Some(program.parent()?.file_name()?.to_str()?.to_owned())
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::pin::Pin;
 
 use berth_protocol::Result;
+use berth_protocol::api::Welcome;
 use berth_protocol::frame::Connection;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,11 +13,17 @@ pub enum Endpoint<'a> {
     Host(&'a str),
 }
 
-pub type Opening<'a> = Pin<Box<dyn Future<Output = Result<Connection>> + Send + 'a>>;
+pub type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+pub type Opening<'a> = Pending<'a, Result<Connection>>;
 
 pub trait Transport: Send + Sync {
     /// For the core, waits out a restart, and starts one if none runs and that is allowed.
     fn open<'a>(&'a self, endpoint: Endpoint<'a>) -> Opening<'a>;
 
     fn allow_starting_core(&self, allowed: bool);
+
+    /// If this core is to be replaced, puts a newer build in its home and returns the copy's name.
+    fn stage_successor<'a>(&'a self, _core: &'a Welcome) -> Pending<'a, Option<String>> {
+        Box::pin(std::future::ready(None))
+    }
 }

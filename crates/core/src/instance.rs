@@ -14,8 +14,8 @@ use tokio::time::{sleep, timeout};
 use crate::incidents::{self, Report};
 use crate::store::Store;
 use crate::{
-    Core, api, awake, budgets, governor, landing, launches, logging, notifications, restoration,
-    sessions, settings, supervisor, tasks, turns, upkeep, worktrees,
+    Core, api, awake, budgets, builds, governor, landing, launches, logging, notifications,
+    restoration, sessions, settings, supervisor, tasks, turns, upkeep, worktrees,
 };
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
@@ -72,13 +72,14 @@ async fn live(core: &Arc<Core>, listener: Listener) -> Result<()> {
 
 async fn start(core: &Arc<Core>) -> Result<()> {
     empty_scratch(&core.home).await;
+    logging::failure("starting", builds::make_own_current(&core.home));
     core.login.refresh(core);
     settings::recall(core).await;
     incidents::recall(core).await;
     start_services(core);
-    report_crash(core).await;
+    let has_crashed = report_crash(core).await;
     restoration::finish(core).await?;
-    logging::failure("halting resumes", launches::reconcile(core).await);
+    logging::failure("halting resumes", launches::reconcile(core, has_crashed).await);
     sessions::adopt(core).await?;
     core.beside("looking for hosts", |core| async move { sessions::adopt_unrecorded(&core).await });
     tasks::reconcile(core).await?;
@@ -101,9 +102,11 @@ fn start_services(core: &Arc<Core>) {
     tokio::spawn(governor::keep_governing(core.clone()));
 }
 
-async fn report_crash(core: &Core) {
+/// Returns whether the last core has crashed.
+async fn report_crash(core: &Core) -> bool {
     let marker = core.home.core_marker();
-    if marker.exists() {
+    let has_crashed = marker.exists();
+    if has_crashed {
         let text = "Berth's core ended unexpectedly, and has been started again. What it had begun is finished or taken back.";
         incidents::report(core, Report::new(IncidentKind::CoreRestarted, text.to_owned())).await;
         // Its last change may have reached the database and not the log.
@@ -111,6 +114,7 @@ async fn report_crash(core: &Core) {
     } else {
         logging::failure("marking the start", Home::write_private_file(&marker, b""));
     }
+    has_crashed
 }
 
 /// Of what a core that was killed has left there.
@@ -148,14 +152,18 @@ async fn idle(core: &Core, clients: &watch::Sender<()>) {
     }
 }
 
+pub fn supervisor_pid() -> Option<u32> {
+    let named = std::env::var(supervisor::PID_VARIABLE).ok()?.parse().ok();
+    named.filter(|pid| tree::ancestors().first() == Some(pid))
+}
+
 pub async fn status(core: &Core) -> Result<Status> {
-    let core_pid = std::process::id();
-    let supervisor_pid =
-        std::env::var(supervisor::PID_VARIABLE).ok().and_then(|pid| pid.parse().ok());
-    let supervisor_pid = supervisor_pid.filter(|pid| tree::ancestors().first() == Some(pid));
+    let (core_pid, supervisor_pid) = (std::process::id(), supervisor_pid());
     let host_pids = core.store.call(crate::store::sessions::host_pids).await?;
     Ok(Status {
         release: RELEASE.to_owned(),
+        build: builds::own(),
+        next_build: core.succession.next_build(),
         core_pid,
         supervisor_pid,
         sessions: host_pids.len(),

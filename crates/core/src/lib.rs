@@ -9,6 +9,7 @@ mod agents;
 mod api;
 mod awake;
 mod budgets;
+mod builds;
 mod cancellations;
 mod documents;
 mod files;
@@ -32,6 +33,7 @@ mod search;
 mod sessions;
 mod settings;
 mod store;
+mod succession;
 mod supervisor;
 mod tasks;
 mod turns;
@@ -61,6 +63,7 @@ struct Core {
     itself: Weak<Core>,
     home: Home,
     started_at: u64,
+    built_at: u64,
     store: store::Store,
     events: broadcast::Sender<Event>,
     settings: settings::LastReadable,
@@ -79,11 +82,12 @@ struct Core {
     incidents: incidents::Incidents,
     launches: launches::Launches,
     upkeep: upkeep::Upkeep,
+    succession: succession::Succession,
     /// By the id of a project, task or session, for changes that must not overlap.
     queues: queues::Queues,
     /// Changes under way, which a shutdown lets finish.
     work: TaskTracker,
-    /// Fires when a shutdown begins. Nothing new is launched after it.
+    /// Fires when a shutdown or a succession begins. Nothing new is launched after it.
     closing: CancellationToken,
     /// Fires when the process may exit.
     finished: CancellationToken,
@@ -95,6 +99,7 @@ impl Core {
             itself: itself.clone(),
             home,
             started_at: berth_protocol::clock::now(),
+            built_at: builds::own_time(),
             store,
             events: broadcast::Sender::new(EVENT_BACKLOG),
             settings: Default::default(),
@@ -112,6 +117,7 @@ impl Core {
             incidents: Default::default(),
             launches: Default::default(),
             upkeep: Default::default(),
+            succession: Default::default(),
             queues: Default::default(),
             work: TaskTracker::new(),
             closing: CancellationToken::new(),

@@ -1,11 +1,14 @@
-//! The small parent that starts the core again when it crashes.
+//! The small parent that starts the core again when it crashes, and gives way with it to a
+//! newer build.
 
 use std::io;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use berth_process::LaunchError;
+use berth_process::{LaunchError, files};
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result};
+
+use crate::{builds, succession};
 
 /// Tells the core who its supervisor is.
 pub const PID_VARIABLE: &str = "BERTH_SUPERVISOR";
@@ -20,14 +23,31 @@ const MAX_CRASHES: u32 = 20;
 /// Returns when the core has exited by choice, or at once if the home has a supervisor already.
 pub fn supervise(home: &Home) -> Result<()> {
     home.create()?;
-    let Some(_lock) = Lock::acquire(&home.supervisor_lock())? else { return Ok(()) };
+    while let Some(lock) = Lock::acquire(&home.supervisor_lock())? {
+        let note = home.successor();
+        files::delete(&note).map_err(|cause| Error::file("delete", &note, cause))?;
+        keep_running(home)?;
+        let Some(program) = succession::successor(home) else { break };
+        drop(lock);
+        let mut successor = Command::new(program);
+        successor.args(["core", "--supervise"]);
+        // If that cannot be started, this build carries on.
+        if builds::pass_to(successor).is_ok() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn keep_running(home: &Home) -> Result<()> {
     let program = std::env::current_exe().map_err(|cause| spawn_error("berth".into(), cause))?;
     let mut crashes = 0;
     while crashes < MAX_CRASHES {
         let began = Instant::now();
         let mut core = Command::new(&program);
         core.arg("core").env(PID_VARIABLE, std::process::id().to_string()).stdin(Stdio::null());
-        if core.status().map_err(|cause| spawn_error(program.clone(), cause))?.success() {
+        let status = core.status().map_err(|cause| spawn_error(program.clone(), cause))?;
+        if status.success() || home.successor().exists() {
             return Ok(());
         }
         crashes = if began.elapsed() >= HEALTHY_AFTER { 0 } else { crashes + 1 };

@@ -15,6 +15,12 @@ pub fn size(path: &Path) -> u64 {
     sizes(path).sum()
 }
 
+/// In milliseconds since 1970.
+pub fn modified_at(path: &Path) -> io::Result<u64> {
+    let since = path.metadata()?.modified()?.duration_since(std::time::UNIX_EPOCH);
+    Ok(since.map_or(0, |since| since.as_millis() as u64))
+}
+
 /// A file or a whole folder. That it is not there is no failure.
 pub fn delete(path: &Path) -> io::Result<()> {
     let attempt = || match path.symlink_metadata()?.is_file() {

@@ -162,6 +162,11 @@ impl Home {
         self.run().join("core.running")
     }
 
+    /// Names the build that is taking over, from the old core's exit to the new supervisor's start.
+    pub fn successor(&self) -> PathBuf {
+        self.run().join("successor")
+    }
+
     /// The window's pid, which counts only while its lock is held.
     pub fn window_record(&self) -> PathBuf {
         self.run().join("window.pid")

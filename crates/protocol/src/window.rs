@@ -121,7 +121,10 @@ pub struct NewRelease {
 #[derive(Debug, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum UpdateProgress {
-    Downloading { bytes: u64, total: Option<u64> },
+    Downloading {
+        bytes: u64,
+        total: Option<u64>,
+    },
     /// Its signature is good. The system may now ask for a password.
     Installing,
 }

@@ -21,6 +21,9 @@ pub async fn status(berth: &Berth) -> Result<()> {
             format!("State     {}", status.home.display()),
             format!("Settings  {}", status.settings_file.display()),
         ];
+        let waits =
+            |build| format!("The newer build {build} takes over once the work under way is done.");
+        lines.extend(status.next_build.as_ref().map(waits));
         lines.extend(
             status
                 .settings_error

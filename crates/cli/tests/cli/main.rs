@@ -39,6 +39,7 @@ mod stopping;
 mod tasks;
 mod terminals;
 mod turns;
+mod upgrades;
 mod upkept;
 mod usage;
 mod watching;

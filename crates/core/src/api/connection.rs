@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use berth_protocol::api::{Call, Event, Hello, IncidentKind, Incoming, Purpose, VERSION, Welcome};
+use berth_protocol::api::{
+    Call, Event, Hello, IncidentKind, Incoming, Purpose, Resend, VERSION, Welcome, resend,
+};
 use berth_protocol::frame::{Connection, FrameWriter, MAX_PAYLOAD};
 use berth_protocol::{Error, ErrorKind, RELEASE, Result, Variables};
 use serde_json::Value;
@@ -12,7 +14,7 @@ use tokio::task::{self, JoinError, JoinSet};
 
 use super::routes;
 use crate::incidents::{self, Report};
-use crate::{Caller, Core, sessions};
+use crate::{Caller, Core, sessions, succession};
 
 /// Unanswered calls on one connection. A busy window has a few dozen.
 const MAX_CALLS: usize = 1024;
@@ -43,14 +45,17 @@ async fn greet_and_serve(core: &Arc<Core>, mut connection: Connection) -> Result
     let purpose = purpose.await;
     // Before the welcome, so that nothing is missed that happens after it.
     let events = core.events.subscribe();
-    let welcome =
-        Welcome { version: VERSION, release: RELEASE.to_owned(), pid: std::process::id() };
+    let (release, pid) = (RELEASE.to_owned(), std::process::id());
+    let welcome = Welcome { version: VERSION, release, pid, built_at: core.built_at };
     connection.writer.message(&purpose.as_ref().map(|_| welcome)).await?;
     match purpose? {
         Purpose::Replay { session } => tokio::select! {
             sent = sessions::replay(core, &session, &mut connection.writer) => sent,
             left = connection.reader.next::<()>() => left.map(drop),
         },
+        Purpose::Replace { build } => {
+            connection.writer.message(&succession::request(core, build).await).await
+        }
         Purpose::Api { env, subscribe } => {
             converse(core, connection, env, subscribe.then_some(events)).await
         }
@@ -68,6 +73,7 @@ async fn converse(
     loop {
         let message = tokio::select! {
             biased;
+            () = core.succession.has_begun.cancelled() => return calls.hand_over(&mut writer).await,
             () = core.closing.cancelled(), if !has_said_closing => {
                 has_said_closing = true;
                 Incoming::Event { event: Event::ShuttingDown }
@@ -130,14 +136,30 @@ impl Calls {
             return Some(Incoming::Reply { id, result });
         }
         let (core, caller) = (self.core.clone(), self.caller.clone());
-        let task =
-            self.running.spawn(async move { routes::route(&core, &caller, &method, params).await });
+        let under_way = (resend(&method) != Resend::Always).then(|| core.succession.calls.token());
+        let task = self.running.spawn(async move {
+            let _under_way = under_way;
+            routes::route(&core, &caller, &method, params).await
+        });
         self.ids.insert(task.id(), id);
         None
     }
 
     async fn next_reply(&mut self) -> Option<Incoming> {
-        let (task, result) = match self.running.join_next_with_id().await? {
+        let joined = self.running.join_next_with_id().await?;
+        self.reply(joined)
+    }
+
+    /// Any call that has not ended by now only waits, and the next core can do that.
+    async fn hand_over(mut self, writer: &mut FrameWriter) -> Result<()> {
+        while let Some(reply) = self.running.try_join_next_with_id().and_then(|it| self.reply(it)) {
+            send(writer, reply).await?;
+        }
+        writer.message(&Incoming::Replaced).await
+    }
+
+    fn reply(&mut self, joined: Result<(task::Id, Result<Value>), JoinError>) -> Option<Incoming> {
+        let (task, result) = match joined {
             Ok(finished) => finished,
             Err(failure) => (failure.id(), Err(self.panicked(&failure))),
         };

@@ -9,6 +9,7 @@ use tokio::sync::OwnedMutexGuard;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::{changed, halt_resumes, room};
 use crate::incidents::{self, Report};
@@ -74,22 +75,24 @@ async fn start_what_fits(core: &Arc<Core>, starting: &mut JoinSet<()>) -> Result
 pub struct Claim {
     launch: Launch,
     _task_turn: OwnedMutexGuard<()>,
+    _work: TaskTrackerToken,
 }
 
 pub async fn claim(core: &Core, subject: &str) -> Result<Claim> {
+    let _work = core.work.token();
     // A session's own id is the key for requests to its host.
     let key =
         if subject.starts_with('t') { subject.to_owned() } else { format!("launch {subject}") };
     let (_task_turn, subject) = (core.queues.turn(&key).await, subject.to_owned());
     let launch = core.store.call(move |db| rows::claim(db, &subject)).await?;
     core.announce(Event::LaunchesChanged);
-    Ok(Claim { launch, _task_turn })
+    Ok(Claim { launch, _task_turn, _work })
 }
 
 impl Claim {
     /// In the name of whoever queued it, if the core still knows them.
     pub async fn start(self, core: &Arc<Core>, otherwise: Option<&Caller>) -> Result<Session> {
-        let (Launch { subject, request, .. }, _work) = (self.launch, core.work.token());
+        let Launch { subject, request, .. } = self.launch;
         let known = locked(&core.launches.askers).get(&subject).map(|it| it.caller.detached());
         let caller = known.or(otherwise.map(Caller::detached)).unwrap_or_default();
         let started = match request {

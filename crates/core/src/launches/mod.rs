@@ -174,8 +174,8 @@ pub async fn halt_resumes(core: &Core, why: &'static str) -> Result<()> {
     Ok(())
 }
 
-pub async fn reconcile(core: &Core) -> Result<()> {
-    if core.store.call(rows::list).await?.is_empty() {
+pub async fn reconcile(core: &Core, has_crashed: bool) -> Result<()> {
+    if !has_crashed || core.store.call(rows::list).await?.is_empty() {
         return Ok(());
     }
     core.store.call(rows::unclaim_resumes).await?;

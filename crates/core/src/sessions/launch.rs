@@ -21,7 +21,7 @@ use super::opening::{Conversation, Opening};
 use crate::agents::{self, Context, PORT_VARIABLES, PROMPT_VARIABLE, Profile, TASK_VARIABLE};
 use crate::store::scripts::WaitingAgent;
 use crate::store::sessions::{self as rows, NewSession};
-use crate::{Core, ids, instance, logging, paths, settings, window};
+use crate::{Core, builds, ids, instance, logging, paths, settings, window};
 
 /// Linux takes 128 KiB in one argument.
 const MAX_PROMPT: usize = 120 << 10;
@@ -73,7 +73,7 @@ impl Plan {
             given: given.keys().cloned().collect(),
             withheld,
             position: None,
-            build: own_build(),
+            build: builds::own(),
         };
         env.extend(prompt.map(|prompt| (PROMPT_VARIABLE.to_owned(), prompt)));
         env.extend(given);
@@ -245,11 +245,6 @@ fn checked_variables(given: Option<Variables>) -> Result<Variables> {
         Ok((environment::canonical(&name), value))
     };
     given.into_iter().flatten().map(check).collect()
-}
-
-/// The name of the folder that this program runs from, and starts hosts from.
-pub fn own_build() -> Option<String> {
-    Some(std::env::current_exe().ok()?.parent()?.file_name()?.to_str()?.to_owned())
 }
 
 pub(super) fn program_name(command: &[String]) -> String {

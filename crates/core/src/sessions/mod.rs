@@ -21,7 +21,7 @@ use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::adopt::{adopt, adopt_unrecorded};
 pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
-pub use self::launch::{Plan, own_build};
+pub use self::launch::Plan;
 pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
 pub use self::resume::{conversation_of, find_to_reopen, resume};

@@ -11,11 +11,11 @@ use super::chore::{entries, name_of};
 use super::{Chore, Plan, Round};
 use crate::launches::MEGABYTE;
 use crate::store::{Backups, expiry};
-use crate::{ids, sessions};
+use crate::{builds, ids};
 
 pub async fn plan(round: &Round) -> Result<Plan> {
     let (store, round) = (&round.core.store, round.clone());
-    let (unsent, builds) =
+    let (unsent, in_use) =
         (store.call(expiry::unsent_texts).await?, store.call(expiry::builds_in_use).await?);
     blocking(move || {
         let (home, rules) = (&round.core.home, round.rules());
@@ -23,7 +23,7 @@ pub async fn plan(round: &Round) -> Result<Plan> {
         let images = older(&home.pasted(), round.days_ago(rules.pasted_days))?
             .filter(|it| is_image(&name_of(it)) && !is_awaited(it));
         let copies = older(&home.binaries(), round.days_ago(1))?
-            .filter(|it| is_copy(&name_of(it)) && is_unused(home, it, &builds));
+            .filter(|it| is_copy(&name_of(it)) && is_unused(home, it, &in_use));
         let before = round.days_ago(rules.backup_days);
         let is_old =
             |it: &PathBuf| Backups::put_aside_at(it).is_some_and(|at| at.cast_signed() <= before);
@@ -45,19 +45,16 @@ fn is_image(name: &str) -> bool {
     ids::is_temporary(name) || name.strip_suffix(".png").is_some_and(|id| ids::is_one("i", id))
 }
 
-/// A release, and a fingerprint of its build.
 fn is_copy(name: &str) -> bool {
-    let is_fingerprint =
-        |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    ids::is_temporary(name) || name.rsplit_once('-').is_some_and(|(_, end)| is_fingerprint(end))
+    ids::is_temporary(name) || builds::is_name(name)
 }
 
 /// A host whose build is not on record may run from any.
-fn is_unused(home: &Home, copy: &Path, builds: &[Option<String>]) -> bool {
+fn is_unused(home: &Home, copy: &Path, in_use: &[Option<String>]) -> bool {
     let current = fs::canonicalize(home.current_binaries()).ok().map(|it| name_of(&it));
     let name = Some(name_of(copy));
-    ![current, sessions::own_build()].contains(&name)
-        && builds.iter().all(|build| build.is_some() && *build != name)
+    ![current, builds::own()].contains(&name)
+        && in_use.iter().all(|build| build.is_some() && *build != name)
 }
 
 /// The core rotates its own as it writes. The window's is written by libraries that cannot.

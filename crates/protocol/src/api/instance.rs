@@ -14,6 +14,10 @@ pub struct GetStatus {}
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Status {
     pub release: String,
+    /// The name of the folder that the core runs from, which is different for each build.
+    pub build: Option<String>,
+    /// A newer one, which takes over once the work that is under way is done.
+    pub next_build: Option<String>,
     pub core_pid: u32,
     /// The parent that restarts the core after a crash.
     pub supervisor_pid: Option<u32>,

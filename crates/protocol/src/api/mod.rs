@@ -75,6 +75,9 @@ pub enum Purpose {
     },
     /// A session's output so far, sent as the output channel of an ended one would send it.
     Replay { session: String },
+    /// Asks the core to make way for the copy of this name under the home's `bin`. After the
+    /// welcome comes a `Result<bool>`: whether it is leaving now, and not once its work is done.
+    Replace { build: String },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,6 +85,9 @@ pub struct Welcome {
     pub version: u32,
     pub release: String,
     pub pid: u32,
+    /// When its program was made, in milliseconds since 1970. It orders the builds of one release.
+    #[serde(default)]
+    pub built_at: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -106,6 +112,9 @@ pub enum Incoming {
     Fault {
         error: crate::Error,
     },
+    /// The connection is closing because a newer core takes over. Every call that has no reply has
+    /// changed nothing, and can be sent again.
+    Replaced,
     #[serde(other)]
     Unknown,
 }
