@@ -21,6 +21,22 @@ use tempfile::TempDir;
 pub const DEADLINE: Duration = Duration::from_secs(90);
 pub const BERTH: &str = env!("CARGO_BIN_EXE_berth");
 const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// The scripts here are written for GNU's tools. Unlike Apple's, those also show their environment.
+const HOMEBREW_FOLDERS: [&str; 4] =
+    ["opt/coreutils/libexec/gnubin", "opt/gnu-sed/libexec/gnubin", "bin", "opt/util-linux/bin"];
+
+fn tools_path() -> String {
+    if !cfg!(target_os = "macos") {
+        return BARE_PATH.to_owned();
+    }
+    let prefix = if cfg!(target_arch = "aarch64") { "/opt/homebrew" } else { "/usr/local" };
+    let folders = HOMEBREW_FOLDERS.map(|folder| format!("{prefix}/{folder}"));
+    assert!(
+        folders.iter().all(|folder| Path::new(folder).is_dir()),
+        "run `brew install bash coreutils fish git-lfs gnu-sed util-linux`"
+    );
+    format!("{}:{BARE_PATH}", folders.join(":"))
+}
 
 /// One user with a Berth of their own, which is shut down when this is dropped.
 pub struct Berth {
@@ -39,10 +55,11 @@ impl Berth {
         let root = tempfile::tempdir().unwrap();
         let user = root.path().canonicalize().unwrap();
         let home = user.join(folder);
+        let path = tools_path();
         let env = [
             ("HOME", user.to_str().unwrap()),
             ("BERTH_HOME", home.to_str().unwrap()),
-            ("PATH", BARE_PATH),
+            ("PATH", path.as_str()),
             ("SHELL", "/bin/sh"),
             ("GIT_CONFIG_NOSYSTEM", "1"),
             ("GIT_AUTHOR_NAME", "Test"),

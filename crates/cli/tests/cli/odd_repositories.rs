@@ -9,7 +9,9 @@ const ODD_NAMES: &str = r#"for name in "$(printf 'new\nline')" -rf "$(printf 'ca
 /// A turn, going back and forth, staging, closing, restoring and landing.
 fn whole_round(berth: &Berth) {
     let (work, api) = (berth.work("t"), berth.api());
-    assert_eq!(work.turn(ODD_NAMES)["changes"]["files"], 6);
+    // APFS refuses a name that is not UTF-8.
+    let accent = if cfg!(target_os = "macos") { r"\303\251" } else { r"\351" };
+    assert_eq!(work.turn(&ODD_NAMES.replace(r"\351", accent))["changes"]["files"], 6);
     let files = work.files();
     work.ok("turn restore 0");
     assert_eq!(work.sh("git status -s"), "");

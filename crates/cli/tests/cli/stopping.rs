@@ -106,13 +106,17 @@ fn stopping_a_session_never_stops_berth() {
     let stopped = berth.json(&["stop", &session.id]);
     assert!(is_running(agent));
     kill(agent);
-    assert_eq!(stopped["spared"], json!([{ "pid": agent, "name": "ssh-agent" }]));
+    // macOS hides the environment of its own ssh-agent, which is then never found.
+    if cfg!(target_os = "linux") {
+        assert_eq!(stopped["spared"], json!([{ "pid": agent, "name": "ssh-agent" }]));
+    }
     assert_eq!(berth.status_pid("core_pid"), core);
     assert_eq!(berth.json(&["ls"])[0]["pid"], other.pid);
     assert!(is_running(other.pid));
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "macOS hides the environment of its own perl")]
 fn what_a_killed_host_leaves_behind_is_ended_by_a_stop() {
     let berth = Berth::new();
     let session = berth.start("trap '' HUP; echo ready; exec perl -e 'sleep 600'");
