@@ -21,6 +21,8 @@ use crate::store::sessions::Hosted;
 use crate::{Core, logging, sessions, store};
 
 const INTERVAL: Duration = Duration::from_secs(1);
+/// Then what is resident is no upper bound: most of a runaway's memory may not be.
+const MEMORY_IS_COMPRESSED: bool = cfg!(target_os = "macos");
 
 /// By task.
 type Hosts = HashMap<String, Vec<Hosted>>;
@@ -131,8 +133,9 @@ fn breach(processes: &[&Process], limits: Height, has_killed: bool) -> Option<St
     }
     let sum =
         |measure: fn(&Process) -> u64| Some(processes.iter().copied().map(measure).sum::<u64>());
-    let used =
-        sum(|it| it.resident).filter(|&most| most > limit).and_then(|_| sum(Process::memory));
+    let used = sum(|it| it.resident)
+        .filter(|&most| most > limit || MEMORY_IS_COMPRESSED)
+        .and_then(|_| sum(Process::memory));
     used.filter(|&used| used > limit)
         .map(|used| format!("it used {} MB of memory, {over}", used.div_ceil(MEGABYTE)))
 }

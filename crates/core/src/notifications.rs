@@ -80,6 +80,8 @@ pub async fn keep_notifying(core: Arc<Core>) {
 }
 
 fn show(Notification { title, body, .. }: &Notification) {
+    #[cfg(target_os = "macos")]
+    speak_as_the_app();
     // On Linux a body is markup.
     let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let body = if cfg!(target_os = "linux") { &escaped } else { body };
@@ -88,6 +90,18 @@ fn show(Notification { title, body, .. }: &Notification) {
     {
         tracing::debug!("no desktop notification: {cause}");
     }
+}
+
+/// The core is outside the app's bundle. Left to find a sender itself, the library has AppleScript
+/// ask the user where an app called "use_default" is.
+#[cfg(target_os = "macos")]
+fn speak_as_the_app() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        if let Err(cause) = notify_rust::set_application("dev.berth.desktop") {
+            tracing::debug!("notifications will come from Terminal: {cause}");
+        }
+    });
 }
 
 async fn run(core: &Core, command: &[String], notification: &Notification) -> Result<()> {

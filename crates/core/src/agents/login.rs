@@ -15,6 +15,14 @@ use crate::settings;
 
 /// Stands on both sides of the variables, since rc files print banners and farewells.
 const MARK: &str = "berth-environment-7d1c";
+/// A command that prints the environment, and what it puts after each variable. The `env` of macOS
+/// 12 has no `-0`, and its `awk` cannot print a zero.
+const LISTING: (&str, char) = match cfg!(target_os = "macos") {
+    true => {
+        (r#"/usr/bin/awk 'BEGIN { for (n in ENVIRON) printf "%s=%s\036", n, ENVIRON[n] }'"#, '\x1e')
+    }
+    false => ("/usr/bin/env -0", '\0'),
+};
 const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 /// Who the user is. Every session needs these, whatever its caller has.
 const IDENTITY: [&str; 4] = ["HOME", "USER", "LOGNAME", "SHELL"];
@@ -129,7 +137,7 @@ async fn ask_shell(core: &Core, shell: &str, env: &Variables) -> Result<Variable
 
 /// Interactive as well as login, because that is where version managers set themselves up.
 fn arguments(shell: &Path, home: &Path) -> Vec<String> {
-    let mut script = format!("/bin/echo {MARK}; /usr/bin/env -0; /bin/echo {MARK}");
+    let mut script = format!("/bin/echo {MARK}; {}; /bin/echo {MARK}", LISTING.0);
     let name = shell.file_name().unwrap_or_default();
     if name == "bash" && !bash_profile_reads_bashrc(home) {
         script.insert_str(0, "[ -r ~/.bashrc ] && . ~/.bashrc; ");
@@ -153,6 +161,6 @@ fn bash_profile_reads_bashrc(home: &Path) -> bool {
 
 fn parse(output: &str) -> Option<Variables> {
     let (listing, _) = output.split_once(&format!("{MARK}\n"))?.1.rsplit_once(MARK)?;
-    let pairs = listing.split('\0').filter_map(|entry| entry.split_once('='));
+    let pairs = listing.split(LISTING.1).filter_map(|entry| entry.split_once('='));
     Some(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect())
 }

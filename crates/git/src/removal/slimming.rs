@@ -66,6 +66,9 @@ fn candidates(top: &Path, index: &[u8]) -> Vec<Vec<u8>> {
         fields(index).filter_map(split_at_tab).map(|(_, path)| path).collect();
     let holds_tracked = |folder: &[u8]| {
         let prefix = [folder, b"/"].concat();
+        if !cfg!(target_os = "linux") {
+            return may_hold(&prefix, &tracked);
+        }
         tracked
             .get(tracked.partition_point(|path| **path < *prefix))
             .is_some_and(|path| path.starts_with(&prefix))
@@ -90,6 +93,14 @@ fn candidates(top: &Path, index: &[u8]) -> Vec<Vec<u8>> {
     found
 }
 
+/// For a disk on which git may spell a folder's name otherwise: in another case, or with its
+/// accents composed.
+fn may_hold(prefix: &[u8], tracked: &[&[u8]]) -> bool {
+    let is_below =
+        |path: &&[u8]| path.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+    !prefix.is_ascii() || tracked.iter().any(is_below)
+}
+
 /// What cannot be looked into may hold anything.
 fn is_plain_throughout(folder: PathBuf) -> bool {
     let has_sign = |entry: &DirEntry| match entry.file_name().to_str() {
@@ -103,4 +114,17 @@ fn is_repository(folder: &Path) -> bool {
     let is_itself =
         folder.file_name().is_some_and(|own| REPOSITORIES.iter().any(|name| own == *name));
     is_itself || fs::symlink_metadata(folder.join(".git")).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_git_spells_otherwise_may_hold_tracked_files() {
+        let tracked = ["App/target/x".as_bytes(), "caf\u{e9}/target/x".as_bytes()];
+        assert!(may_hold(b"app/target/", &tracked));
+        assert!(may_hold("cafe\u{301}/target/".as_bytes(), &tracked));
+        assert!(!may_hold(b"app/node_modules/", &tracked));
+    }
 }

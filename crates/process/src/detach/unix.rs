@@ -7,6 +7,10 @@ use tokio::process::{Child, Command};
 const SIGNALS: i32 = 65;
 /// The descriptors that are checked one by one where the system cannot mark a whole range.
 const DESCRIPTORS: i32 = 4096;
+/// The core needs a descriptor for each session, and macOS starts apps with 256. Sessions inherit
+/// the limit, so on Linux it goes no higher than programs that use `select` can take. On macOS only
+/// a twelfth as many folders can be watched, so there it is `OPEN_MAX`.
+const ENOUGH_DESCRIPTORS: u64 = if cfg!(target_os = "macos") { 10240 } else { 1024 };
 
 /// The runtime reaps the child if its handle is dropped.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
@@ -29,11 +33,9 @@ fn restore_ignored_signals() {
     }
 }
 
-/// The core needs a descriptor for each session, and macOS starts apps with 256. Sessions inherit
-/// the limit, so it goes no higher than programs that use `select` can take.
 fn raise_descriptor_limit() -> io::Result<()> {
     let limit = getrlimit(Resource::Nofile);
-    let enough = limit.maximum.unwrap_or(u64::MAX).min(1024);
+    let enough = limit.maximum.unwrap_or(u64::MAX).min(ENOUGH_DESCRIPTORS);
     let current = limit.current.map(|current| current.max(enough));
     Ok(setrlimit(Resource::Nofile, Rlimit { current, ..limit })?)
 }

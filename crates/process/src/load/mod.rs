@@ -1,7 +1,8 @@
 //! What processes and the machine use. Every call here reads afresh, blocks, and keeps nothing.
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "other.rs")]
 mod os;
 
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-//! What `sysinfo` does not tell on macOS and Windows.
+//! What `sysinfo` does not tell on Windows.
 
 pub fn proportional_memory(_pid: u32) -> Option<u64> {
     None

@@ -14,6 +14,9 @@ pub const DEFAULT_SPARE: &[&str] = &[
     "dirmngr",
     "ssh: *[mux]*",
     "tmux: server",
+    // There the server keeps its client's name.
+    #[cfg(target_os = "macos")]
+    "tmux",
     "SCREEN *",
     "git credential-cache--daemon*",
     "git-credential-cache--daemon*",
@@ -31,6 +34,11 @@ pub const DEFAULT_SPARE: &[&str] = &[
     "chromium",
     "msedge",
     "brave",
+    // On macOS an app that `open` starts has the session's environment.
+    "Google Chrome",
+    "Chromium",
+    "Microsoft Edge",
+    "Brave Browser",
     // A browser that a test drives is the session's own, and so are its helpers.
     "!* *-headless*",
     "!* *-marionette*",

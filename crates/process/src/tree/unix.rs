@@ -18,6 +18,8 @@ pub struct Members {
     leader: Option<u32>,
     /// Members have one of these entries in their environment.
     tags: Vec<String>,
+    /// No member started before this, which saves reading most environments.
+    earliest: u64,
     /// Members at the last look, which remain so when their parents die.
     known: HashSet<(u32, u64)>,
 }
@@ -27,7 +29,8 @@ impl Members {
     pub fn below_this_process() -> io::Result<Self> {
         adopt_orphans()?;
         let session = std::env::var(SESSION_VARIABLE).ok().filter(|_| !cfg!(target_os = "linux"));
-        Ok(Self { all_children: true, ..Self::tagged(session.as_slice()) })
+        let earliest = table::one(std::process::id()).map_or(0, |own| own.started);
+        Ok(Self { all_children: true, earliest, ..Self::tagged(session.as_slice()) })
     }
 
     pub fn tagged(sessions: &[String]) -> Self {
@@ -83,8 +86,8 @@ impl Members {
     }
 
     fn has_tag(&self, process: &Process) -> bool {
-        let is_other = process.pid != std::process::id();
-        is_other && !self.tags.is_empty() && table::has_in_environment(process.pid, &self.tags)
+        let may_be = process.pid != std::process::id() && process.started >= self.earliest;
+        may_be && !self.tags.is_empty() && table::has_in_environment(process.pid, &self.tags)
     }
 
     /// A failure is not reported here: the process is then found again, and named as a survivor.
