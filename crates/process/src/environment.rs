@@ -3,6 +3,8 @@
 use berth_protocol::Variables;
 use wildmatch::WildMatch;
 
+use crate::appimage::AppImage;
+
 /// What ordinary development needs. A `*` stands for any text.
 const DEFAULTS: &str = include_str!("allowed-variables.txt");
 
@@ -46,10 +48,14 @@ impl AllowList {
     }
 }
 
-/// This process's environment, less any variable that is not Unicode.
+/// This process's environment, less what an AppImage has added and what is not Unicode.
 pub fn current() -> Variables {
     let unicode = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-        Some((canonical(name.to_str()?), value.into_string().ok()?))
+        let (name, value) = (canonical(name.to_str()?), value.into_string().ok()?);
+        match AppImage::own() {
+            Some(image) => image.users_value(&name, &value).map(|value| (name, value)),
+            None => Some((name, value)),
+        }
     };
     std::env::vars_os().filter_map(unicode).collect()
 }

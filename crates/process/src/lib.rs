@@ -1,5 +1,6 @@
 //! Running a child: what it may see, how it ended, and ending everything that it started.
 
+pub mod appimage;
 pub mod ceiling;
 pub mod detach;
 pub mod environment;

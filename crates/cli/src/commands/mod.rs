@@ -78,7 +78,7 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     if path.starts_with("~") {
         return Ok(path.to_owned());
     }
-    std::path::absolute(path).map_err(|cause| {
+    berth_process::appimage::absolute(path).map_err(|cause| {
         let message = format!("could not find the folder `{}`: {cause}", path.display());
         Error::new(
             ErrorKind::NotFound,

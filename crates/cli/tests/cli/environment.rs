@@ -120,3 +120,74 @@ fn a_login_timeout_is_named_and_a_refresh_mends_it() {
     berth.ok(&["env", "refresh"]);
     assert_eq!(agent(&berth.json(&["agents"]), "mine")["state"], "not_installed");
 }
+
+/// What the image's runtime, its GTK hook and `AppRun` do, in that order, as Tauri bundles them.
+#[cfg(target_os = "linux")]
+const APP_RUN: &str = r#"
+export APPIMAGE="$HOME/Berth.AppImage" ARGV0=Berth.AppImage OWD="$PWD" APPDIR="${0%/*}"
+export GTK_DATA_PREFIX="$APPDIR" GTK_THEME=Adwaita:dark GIO_MODULE_DIR="$APPDIR//usr/lib/gio/modules"
+export XDG_DATA_DIRS="$APPDIR/usr/share:/usr/share:$XDG_DATA_DIRS"
+export GSETTINGS_SCHEMA_DIR="$APPDIR//usr/share/glib-2.0/schemas"
+export GDK_PIXBUF_MODULE_FILE="$APPDIR//usr/lib/gdk-pixbuf-2.0/2.10.0/loaders.cache"
+cd "$APPDIR/usr"
+export PYTHONHOME="$APPDIR/usr/" PYTHONDONTWRITEBYTECODE=1
+export PATH="$APPDIR/usr/bin/:$APPDIR/usr/sbin/:$PATH"
+export LD_LIBRARY_PATH="$APPDIR/usr/lib/:$APPDIR/lib64/:$LD_LIBRARY_PATH"
+export PYTHONPATH="$APPDIR/usr/share/pyshared/:$PYTHONPATH"
+export XDG_DATA_DIRS="$APPDIR/usr/share/:$XDG_DATA_DIRS"
+export PERLLIB="$APPDIR/usr/share/perl5/:$APPDIR/usr/lib/perl5/:$PERLLIB"
+export GST_PLUGIN_SYSTEM_PATH_1_0="$APPDIR/usr/lib/gstreamer-1.0:"
+exec berth "$@""#;
+
+/// `berth` stands in for the window, which starts the core and its sessions by the same code.
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_of_an_appimage_reaches_a_session_or_outlives_its_mount() {
+    let mut berth = Berth::new();
+    berth.configure("environment.allow = ['*']");
+    berth.repository("repo");
+    berth.script("repo/.git/hooks/post-checkout", "env > ~/hook-env");
+    berth.write(".profile", "export PATH=\"$HOME/tools:$PATH\" PYTHONHOME=/my/python");
+    berth.set("XDG_DATA_DIRS", "/my/share");
+    berth.set("PYTHONPATH", "/tmp/.mount_BerthOLD/usr/share/pyshared/:/my/modules");
+    berth.set("GDK_BACKEND", "wayland");
+    let app_run = berth.script("image/AppRun", APP_RUN);
+    berth.sh(&format!(
+        "mkdir -p image/usr/bin; for file in '{BERTH}' '{BERTH}-pty-host'; do
+           ln \"$file\" image/usr/bin || cp \"$file\" image/usr/bin
+         done"
+    ));
+    let new_task = ["--json", "task", "new", "--repo", "repo", "--", "sh", "-c", "env > ~/env"];
+    let task = succeeded(finish(berth.program(app_run, &new_task).spawn().unwrap()));
+    berth.ok(&["wait", &text(&serde_json::from_str::<Value>(&task).unwrap()["session"])]);
+
+    let (core, user) = (berth.status_pid("core_pid"), berth.user.display());
+    let of_core = berth.sh(&format!("tr '\\0' '\\n' < /proc/{core}/environ"));
+    let (of_session, of_hook) = (berth.sh("cat env"), berth.sh("cat hook-env"));
+    for env in [&of_session, &of_hook, &of_core] {
+        let brought = "/image .mount_ AppImage OWD= GTK_ BYTECODE LD_LIBRARY_PATH PERLLIB GST_";
+        assert!(!brought.split(' ').any(|trace| env.contains(trace)), "{env}");
+        for own in ["XDG_DATA_DIRS=/my/share", "PYTHONPATH=/my/modules"] {
+            assert!(env.lines().any(|line| line == own), "{own} is not in {env}");
+        }
+    }
+    for own in [&*format!("PATH={user}/tools:"), "PYTHONHOME=/my/python", "GDK_BACKEND=wayland"] {
+        assert_contains(&of_session, own);
+    }
+
+    berth.sh("rm -r image");
+    kill(core);
+    assert_contains(&berth.ok(&["run", "--", "berth", "project", "ls"]), "repo");
+}
+
+#[test]
+fn the_variables_of_another_programs_appimage_are_the_users_own() {
+    let mut berth = Berth::new();
+    let folder = berth.script("terminal/AppRun", "").with_file_name("usr");
+    berth.set("APPDIR", folder.parent().unwrap().to_str().unwrap());
+    berth.set("PYTHONPATH", folder.to_str().unwrap());
+    assert_contains(
+        &berth.ok(&["run", "--", "sh", "-c", "echo ${PYTHONPATH#$HOME}"]),
+        "/terminal/usr",
+    );
+}
