@@ -11,6 +11,10 @@ mod drops;
 mod geometry;
 mod instance;
 mod link;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(target_os = "macos")]
+mod menu_macos;
 mod terminals;
 mod updates;
 mod window;
@@ -21,6 +25,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use berth_process::appimage;
 use berth_protocol::window::Raise;
 use berth_protocol::{Home, Lock};
 use tauri::Manager;
@@ -47,7 +52,7 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     let home = Home::from_env()?;
     home.create()?;
-    let raise = Raise { project: std::env::args_os().nth(1).map(std::path::absolute).transpose()? };
+    let raise = Raise { project: std::env::args_os().nth(1).map(appimage::absolute).transpose()? };
     match tauri::async_runtime::block_on(instance::claim(&home, &raise))? {
         Some(lock) => open(home, lock, raise),
         None => Ok(()),
@@ -63,8 +68,10 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
     // First, so that the core starts while the webview does.
     let link = CoreLink::start(home.clone());
     raise.project.into_iter().for_each(|path| link.page.open_project(path));
-    let mut context = tauri::generate_context!();
-    updates::add_to(tauri::Builder::default(), &mut context)
+    let (builder, mut context) = (tauri::Builder::default(), tauri::generate_context!());
+    #[cfg(target_os = "macos")]
+    let builder = macos::prepare(builder);
+    updates::add_to(builder, &mut context)
         .plugin(tauri_plugin_dialog::init())
         .manage(link)
         .manage(Terminals::default())

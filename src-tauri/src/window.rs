@@ -1,6 +1,7 @@
 //! Making the one window.
 
 use berth_protocol::Home;
+use tauri::utils::config::BackgroundThrottlingPolicy;
 use tauri::{App, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 
 use crate::geometry::Geometry;
@@ -19,6 +20,8 @@ pub fn create(app: &App, home: &Home) -> tauri::Result<WebviewWindow> {
         .prevent_overflow()
         .maximized(geometry.maximized)
         .data_directory(storage)
+        // macOS would suspend a hidden page, and with it the count on the Dock's icon.
+        .background_throttling(BackgroundThrottlingPolicy::Disabled)
         .on_navigation(move |url| is_own_page(url, dev_server.as_ref()));
     if let Some((x, y)) = geometry.position_on(&app.available_monitors()?) {
         builder = builder.position(x, y);

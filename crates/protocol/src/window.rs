@@ -22,6 +22,10 @@ pub enum WindowEvent {
     OpenProject {
         path: PathBuf,
     },
+    /// An item of the menu bar on macOS was chosen: run the page's command with this id.
+    Command {
+        id: String,
+    },
     /// Files are being dragged over the page at this point, or have left it.
     Dragging {
         at: Option<Point>,

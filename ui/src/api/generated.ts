@@ -2001,7 +2001,7 @@ sessions: Array<string>, };
  */
 export type WatchWorktrees = { tasks: Array<string>, };
 
-export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };
+export type WindowEvent = { "type": "link", link: Link, } | { "type": "core", event: CoreEvent, } | { "type": "open_project", path: string, } | { "type": "command", id: string, } | { "type": "dragging", at: Point | null, } | { "type": "dropped", at: Point, paths: Array<string>, };
 
 export type WorktreeStatus = {
 /**

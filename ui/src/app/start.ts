@@ -7,7 +7,7 @@ import { refresh, STALE_AFTER } from "../api/queries";
 import { noteChanged, retryFailed } from "../api/renewal";
 import { subscribe } from "../api/window";
 import { registerCommands, useKeymap } from "../commands/registry";
-import { listenForShortcuts } from "../commands/run";
+import { listenForShortcuts, runFromMenuBar } from "../commands/run";
 import { COMMANDS } from "../commands/table";
 import { warnOfNewTerminalKeys } from "../commands/warnings";
 import { closeDialog, useDialog } from "../dialogs/store";
@@ -65,6 +65,8 @@ function onEvent(event: WindowEvent): void {
     case "open_project":
       void openProject(event.path);
       return;
+    case "command":
+      return runFromMenuBar(event.id);
     case "dragging":
     case "dropped":
       return onFileDrag(event);

@@ -18,6 +18,14 @@ export function runCommand(id: CommandId): void {
   actionHere(commands.get(id))?.();
 }
 
+/** As its shortcut would, so never over a dialog that holds work. */
+export function runFromMenuBar(id: string): void {
+  const action = dialogGivesWay() && actionHere(commands.get(id));
+  if (!action) return;
+  closeDialogNow();
+  action();
+}
+
 /** Listens in the capture phase, so that a shortcut never reaches a terminal. */
 export function listenForShortcuts(): void {
   window.addEventListener("keydown", onKeyDown, { capture: true });
@@ -41,8 +49,12 @@ function listensFor({ inTerminal }: Command, event: KeyboardEvent): boolean {
   const within = (selector: string) =>
     event.target instanceof Element && event.target.closest(selector) !== null;
   if (inTerminal) return within(".xterm");
-  if (within("input, textarea") && !within(".xterm") && isTyping(event)) return false;
-  if (within(".cm-editor") && (isTyping(event) || isEditingKey(event))) return false;
+  const inText = within("input, textarea, .cm-editor") && !within(".xterm");
+  if (inText && (isTyping(event) || isEditingKey(event))) return false;
+  return dialogGivesWay();
+}
+
+function dialogGivesWay(): boolean {
   const dialog = useDialog.getState();
   return !dialog || GIVES_WAY.includes(dialog.kind);
 }

@@ -37,6 +37,13 @@ test("the fixed keys can be read", () => {
   );
 });
 
+test("the menu bar on macOS runs only commands that exist", () => {
+  const menu = readFileSync(`${import.meta.dirname}/../../../src-tauri/src/menu_macos.rs`, "utf8");
+  const ids = [...menu.matchAll(/"command:([^"]+)"/g)].map(([, id]) => id);
+  expect(ids.length).toBeGreaterThan(10);
+  expect(ids.filter((id) => !commands.has(id))).toEqual([]);
+});
+
 const cell = (texts) => texts.map((text) => `\`${text}\``).join(", ");
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");

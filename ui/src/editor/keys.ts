@@ -1,7 +1,7 @@
 import { ON_MAC } from "../app/platform";
 import { type KeyPress, readPress } from "../commands/presses";
 
-/** Save, cut and redo, which in an editor come before a command with the same shortcut. */
+/** Save, cut and redo, which in an editor or a field come before a command with the same shortcut. */
 export function isEditingKey(press: KeyPress): boolean {
   return readPress(press).some(
     ({ ctrl, meta, alt, shift, key }) =>
