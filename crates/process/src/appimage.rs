@@ -35,11 +35,6 @@ impl AppImage {
         OWN.as_ref()
     }
 
-    /// What opens the window again once this mount has gone.
-    pub fn launcher(&self) -> PathBuf {
-        env::var_os("APPIMAGE").map_or_else(|| self.roots[1].join("AppRun"), PathBuf::from)
-    }
-
     /// A variable's value as the user had it, or `None` if the image brought the variable.
     pub fn users_value(&self, name: &str, value: &str) -> Option<String> {
         if OVERWRITTEN.contains(&name) {

@@ -178,6 +178,9 @@ fn nothing_of_an_appimage_reaches_a_session_or_outlives_its_mount() {
     berth.sh("rm -r image");
     kill(core);
     assert_contains(&berth.ok(&["run", "--", "berth", "project", "ls"]), "repo");
+    berth.script("Berth.AppImage", "echo \"$1\" > ~/opened");
+    berth.ok(&["run", "--", "berth", "repo"]);
+    assert_eq!(berth.sh("cat opened"), format!("{user}/repo"));
 }
 
 #[test]
