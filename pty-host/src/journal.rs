@@ -31,7 +31,8 @@ struct State {
     entries: VecDeque<(Entry, usize)>,
     bytes: usize,
     path: PathBuf,
-    file: File,
+    /// Closed for a rewrite, since Windows may refuse to replace a file that is open.
+    file: Option<File>,
     file_bytes: usize,
     /// The program has exited, and only the host's own last entry is still taken. So nothing can
     /// push the outcome out.
@@ -40,7 +41,7 @@ struct State {
 
 impl Journal {
     pub fn create(path: PathBuf) -> Result<Self> {
-        let file = open(&path).map_err(|cause| Error::file("create", &path, cause))?;
+        let file = Some(open(&path).map_err(|cause| Error::file("create", &path, cause))?);
         let state =
             State { entries: VecDeque::new(), bytes: 0, path, file, file_bytes: 0, sealed: false };
         Ok(Self {
@@ -126,7 +127,8 @@ impl State {
             return self.rewrite();
         }
         self.file_bytes += line.len();
-        self.file.write_all(line.as_bytes())
+        let file = self.file.take().map_or_else(|| open(&self.path), Ok)?;
+        self.file.insert(file).write_all(line.as_bytes())
     }
 
     fn drop_while(&mut self, unwanted: impl Fn(&Entry, usize) -> bool) {
@@ -142,9 +144,10 @@ impl State {
         self.file_bytes = self.bytes;
         let lines: io::Result<String> =
             self.entries.iter().map(|(entry, _)| line_of(entry)).collect();
-        Home::write_private_file(&self.path, lines?.as_bytes()).map_err(io::Error::other)?;
-        self.file = open(&self.path)?;
-        Ok(())
+        self.file = None;
+        let written = Home::write_private_file(&self.path, lines?.as_bytes());
+        self.file = Some(open(&self.path)?);
+        written.map_err(io::Error::other)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running the user's `git`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +12,8 @@ use tokio_util::sync::CancellationToken;
 
 /// Of git's complaint, which a hook can make endless.
 const MAX_MESSAGE: usize = 4000;
+/// A worktree lies deeper than its project, and Git for Windows stops at 260 characters unless told.
+const OPTIONS: &[&str] = if cfg!(windows) { &["-c", "core.longpaths=true"] } else { &[] };
 
 pub type Result<T> = std::result::Result<T, GitError>;
 
@@ -164,7 +166,8 @@ impl Git {
         args: &[impl AsRef<OsStr>],
         input: &[u8],
     ) -> Result<Finished> {
-        let arguments = args.iter().map(|argument| argument.as_ref().to_owned()).collect();
+        let given = args.iter().map(|argument| argument.as_ref().to_owned());
+        let arguments = OPTIONS.iter().map(OsString::from).chain(given).collect();
         let Self { env, timeout, cancel, .. } = self;
         let run =
             Run { program: "git", args: arguments, cwd, env, input, timeout: *timeout, cancel };

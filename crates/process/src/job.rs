@@ -69,12 +69,12 @@ fn open(pid: u32, rights: u32) -> Option<OwnedHandle> {
 }
 
 /// Takes over the handle that a call has just returned.
-fn own(handle: RawHandle) -> io::Result<OwnedHandle> {
+pub fn own(handle: RawHandle) -> io::Result<OwnedHandle> {
     check(i32::from(!handle.is_null()))?;
     // SAFETY: it is not null, so the call succeeded, and nothing else owns the handle.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
-fn check(succeeded: i32) -> io::Result<()> {
+pub fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

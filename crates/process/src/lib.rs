@@ -1,6 +1,7 @@
 //! Running a child: what it may see, how it ended, and ending everything that it started.
 
 pub mod appimage;
+pub mod batch;
 pub mod ceiling;
 pub mod detach;
 pub mod environment;
@@ -8,12 +9,16 @@ pub mod files;
 #[cfg(windows)]
 mod job;
 pub mod load;
+#[cfg_attr(unix, path = "logon/unix.rs")]
+#[cfg_attr(windows, path = "logon/windows.rs")]
+mod logon;
 pub mod memory;
 mod program;
 mod run;
 mod shell;
 pub mod tree;
 
+pub use logon::logon_environment;
 pub use program::{LaunchError, check_folder, find_program};
 pub use run::{Finished, Run};
 pub use shell::user_shell;

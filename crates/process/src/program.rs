@@ -17,6 +17,8 @@ pub enum LaunchError {
     NoProgram(String),
     #[error("{} is not an executable file", .0.display())]
     NotExecutable(PathBuf),
+    #[error("{} is a batch file, and cannot be given a line break", .0.display())]
+    LineBreakForBatch(PathBuf),
     #[error("could not start {}: {cause}", program.display())]
     Spawn { program: PathBuf, cause: io::Error },
 }
@@ -28,6 +30,9 @@ impl From<LaunchError> for Error {
             LaunchError::NoProgram(_) => "Install it, put it on your PATH, or give its full path.",
             LaunchError::NotExecutable(_) => {
                 "Make it executable, or run it through its interpreter."
+            }
+            LaunchError::LineBreakForBatch(_) => {
+                "Write the prompt on one line, or type it once the agent has started."
             }
             // The program itself was found, so it is something that it needs.
             LaunchError::Spawn { cause, .. } if cause.kind() == io::ErrorKind::NotFound => {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Result, local};
+use crate::{Error, ErrorKind, Result, in_use, local};
 
 /// The state folder and settings file of one Berth. Instances with different homes share nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,11 +73,17 @@ impl Home {
         fill: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<File> {
         let replace = || {
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+            // On Windows, tempfile's own calls take no long path and replace no file that is open.
+            let create =
+                |at: &Path| local::private_file().read(true).write(true).create_new(true).open(at);
+            let mut file =
+                tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
             fill(file.as_file_mut())?;
-            file.persist(path).map_err(|failure| failure.error)
+            in_use::rename(file.path(), path)?;
+            file.disable_cleanup(true);
+            Ok(file.into_file())
         };
-        replace().map_err(|e| Error::file("write", path, e))
+        replace().map_err(|e: io::Error| Error::file("write", path, e))
     }
 
     /// The value of `BERTH_HOME` that leads a child to this same home, if it needs one.

@@ -11,6 +11,7 @@ mod error;
 pub mod frame;
 mod home;
 pub mod host;
+pub mod in_use;
 pub mod loan;
 pub mod local;
 mod lock;

@@ -1,5 +1,8 @@
 //! ConPTY. Its pipes can only block, so one thread reads them, one writes, and one waits for the
 //! program.
+//!
+//! It begins by asking where the cursor is, and holds the program back until it is told. The host's
+//! terminal model answers that as it does any query.
 
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
@@ -8,10 +11,12 @@ use std::process::ExitStatus;
 use std::thread;
 
 use berth_process::LaunchError;
+use berth_process::batch::Invocation;
 use berth_protocol::host::Launch;
-use berth_protocol::{Error, ErrorKind, Result, Size};
+use berth_protocol::{Result, Size};
 use portable_pty::{CommandBuilder, PtyPair};
 use tokio::sync::{Mutex, mpsc, watch};
+use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 
 use super::{failure, open_pair, pty_size};
 
@@ -39,13 +44,8 @@ impl Pty {
     }
 
     pub fn spawn(&self, launch: &Launch) -> Result<Program> {
-        refuse_text_that_cmd_would_run(launch)?;
-        let mut command = CommandBuilder::new(&launch.program);
-        command.args(launch.argv.iter().skip(1));
-        command.cwd(&launch.cwd);
-        command.env_clear();
-        launch.env.iter().for_each(|(name, value)| command.env(name, value));
-        let mut child = self.pair.slave.spawn_command(command).map_err(|cause| {
+        let_children_hear_interrupts();
+        let mut child = self.pair.slave.spawn_command(command(launch)?).map_err(|cause| {
             LaunchError::Spawn { program: launch.program.clone(), cause: io::Error::other(cause) }
         })?;
         let pid = child.process_id().ok_or_else(|| failure("its program has no process id"))?;
@@ -99,21 +99,24 @@ fn carry_input(mut input: mpsc::Receiver<Vec<u8>>, mut writer: impl Write) {
     {}
 }
 
-/// Windows hands a batch file's command line to `cmd.exe`, for which these characters are code.
-fn refuse_text_that_cmd_would_run(launch: &Launch) -> Result<()> {
-    let extension = launch.program.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_code = |argument: &String| argument.contains(['"', '%', '^', '&', '|', '<', '>', '\n']);
-    if (extension != "cmd" && extension != "bat") || !launch.argv.iter().skip(1).any(is_code) {
-        return Ok(());
+fn command(launch: &Launch) -> Result<CommandBuilder> {
+    let args = launch.argv.iter().skip(1).cloned().collect();
+    let asked = Invocation { program: launch.program.clone(), args, env: launch.env.clone() };
+    let Invocation { program, args, env } = asked.made_executable(&launch.cwd)?;
+    let mut command = CommandBuilder::new(program);
+    command.args(args);
+    command.cwd(&launch.cwd);
+    command.env_clear();
+    env.iter().for_each(|(name, value)| command.env(name, value));
+    Ok(command)
+}
+
+/// Deafness to Ctrl+C is inherited, and whoever started the core may have had it.
+fn let_children_hear_interrupts() {
+    // SAFETY: with no handler, the call only clears a flag of this process.
+    if unsafe { SetConsoleCtrlHandler(None, 0) } == 0 {
+        crate::log::line(io::Error::last_os_error());
     }
-    Err(Error::new(
-        ErrorKind::Launch,
-        format!(
-            "{} is a batch file, and would run part of its arguments",
-            launch.program.display()
-        ),
-        "Leave out line breaks and \" % ^ & | < >, or type the prompt once the agent has started.",
-    ))
 }
 
 pub struct Program {

@@ -83,13 +83,28 @@ impl Login {
     }
 }
 
+/// No shell keeps the user's environment on Windows: the registry does.
+async fn capture_logon(mut variables: Variables) -> Capture {
+    let error = match blocking(berth_process::logon_environment).await {
+        Ok(fresh) => {
+            variables.extend(fresh);
+            None
+        }
+        Err(cause) => Some(Error::new(
+            ErrorKind::Launch,
+            format!("Windows did not give your environment: {cause}"),
+            "Run `berth env refresh`, or sign out and in again.",
+        )),
+    };
+    Capture { shell: LoginShell { shell: user_shell(&variables).into(), error }, variables }
+}
+
 async fn capture(core: &Core) -> Capture {
     let own = environment::current();
-    let shell = user_shell(&own);
     if cfg!(windows) {
-        // Every program there starts with the user's whole environment.
-        return Capture { variables: own, shell: LoginShell { shell: shell.into(), error: None } };
+        return capture_logon(own).await;
     }
+    let shell = user_shell(&own);
     let pick = |names: &[&str]| -> Variables {
         own.iter()
             .filter(|(name, _)| names.contains(&name.as_str()))

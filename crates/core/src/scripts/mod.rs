@@ -2,6 +2,7 @@
 
 mod config;
 mod setup;
+mod shell;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -98,20 +99,16 @@ impl Book {
             ("BERTH_PROJECT", paths::text(&site.project.path)?),
             ("BERTH_CHECKOUT", (*name).to_owned()),
         ];
-        let shell = if cfg!(windows) {
-            &["powershell", "-NoProfile", "-Command"][..]
-        } else {
-            &["sh", "-ec"]
-        };
+        let (script, env) = (command.clone(), site.context.filtered(None).passed);
+        let (argv, for_shell) = blocking(move || shell::command(script, &env)).await;
         let request = StartSession {
             task: (site.task.state != TaskState::Closed).then(|| site.task.id.clone()),
-            argv: Some(
-                shell.iter().map(|word| (*word).to_owned()).chain([command.clone()]).collect(),
-            ),
+            argv: Some(argv),
             env: Some(
                 given
                     .into_iter()
                     .chain(port)
+                    .chain(for_shell)
                     .map(|(name, value)| (name.to_owned(), value))
                     .collect(),
             ),

@@ -23,8 +23,8 @@ use crate::store::scripts::WaitingAgent;
 use crate::store::sessions::{self as rows, NewSession};
 use crate::{Core, builds, ids, instance, logging, paths, settings, window};
 
-/// Linux takes 128 KiB in one argument.
-const MAX_PROMPT: usize = 120 << 10;
+/// Linux takes 128 KiB in one argument, and Windows 32 KiB in a whole command line.
+const MAX_PROMPT: usize = if cfg!(windows) { 24 << 10 } else { 120 << 10 };
 /// A host starts in milliseconds.
 const START_LIMIT: Duration = Duration::from_secs(30);
 

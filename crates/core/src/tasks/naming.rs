@@ -11,8 +11,6 @@ const NAME_WORDS: usize = 6;
 const NAME_CHARACTERS: usize = 48;
 /// Keeps a worktree's path short, and a branch's name far below any file system's limit.
 const SLUG_BYTES: usize = 60;
-/// Windows gives these names to devices, so no folder can have one.
-const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
 
 pub struct Name {
     text: String,
@@ -56,11 +54,7 @@ impl Name {
         let slug = Some(slug(&self.text))
             .filter(|slug| !slug.is_empty())
             .unwrap_or_else(|| "task".to_owned());
-        if attempt == 1 && !DEVICES.contains(&slug.as_str()) {
-            slug
-        } else {
-            format!("{slug}-{attempt}")
-        }
+        if attempt == 1 && !names_a_device(&slug) { slug } else { format!("{slug}-{attempt}") }
     }
 }
 
@@ -124,6 +118,15 @@ fn slug(text: &str) -> String {
     slug[..slug.floor_char_boundary(SLUG_BYTES)].trim_end_matches('-').to_owned()
 }
 
+/// On Windows no folder or branch can have such a name.
+fn names_a_device(slug: &str) -> bool {
+    let number = slug.strip_prefix("com").or(slug.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&slug)
+        || number
+            .and_then(|it| it.parse().ok())
+            .is_some_and(|it: char| "0123456789¹²³".contains(it))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -137,6 +140,8 @@ mod tests {
             ("Größe 日本語", "größe-日本語"),
             ("🎉", "task"),
             ("NUL", "nul-1"),
+            ("COM1", "com1-1"),
+            ("lpt10", "lpt10"),
         ] {
             let slug = Name::new(Some(name), None).unwrap().slug(1);
             assert_eq!(slug, expected);

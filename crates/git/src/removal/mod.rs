@@ -14,8 +14,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use berth_process::{blocking, files};
-use berth_protocol::Home;
 use berth_protocol::api::Damage;
+use berth_protocol::{Home, in_use};
 
 use self::slimming::Slimming;
 use crate::command::{GitError, Result, refused, unreadable, unwritable};
@@ -105,7 +105,7 @@ impl Removal<'_> {
         let common = record.parent().and_then(Path::parent).unwrap_or(&record).to_owned();
         let above = saved.parent().unwrap_or(&saved).to_owned();
         blocking(move || make_within(&common, &above)).await?;
-        tokio::fs::rename(&record, saved).await.map_err(unwritable("move", &record))
+        blocking(move || in_use::rename(&record, &saved).map_err(unwritable("move", &record))).await
     }
 
     /// Whether its files have left their path.
@@ -214,7 +214,7 @@ async fn move_into_place(from: PathBuf, to: PathBuf) -> Result<()> {
                 .map_err(io::Error::other)
                 .map_err(unwritable("move", &from))?;
         }
-        fs::rename(&from, &to).map_err(unwritable("move", &from))
+        in_use::rename(&from, &to).map_err(unwritable("move", &from))
     })
     .await
 }
@@ -247,7 +247,7 @@ fn return_record(saved: &Path, worktrees: &Path, worktree: &Path) -> Result<()> 
     }
     let place = worktrees.join(name);
     make_within(common, worktrees)?;
-    fs::rename(record.path(), &place).map_err(unwritable("move", &record.path()))?;
+    in_use::rename(&record.path(), &place).map_err(unwritable("move", &record.path()))?;
     let is_folder = worktree.symlink_metadata().is_ok_and(|found| found.is_dir());
     // One that was unlinked comes back so, for a repair to judge.
     if is_folder && worktree.join(".git").exists() {

@@ -140,10 +140,8 @@ fn write_batch(top: &Path, batch: &[Unchanged], mut blobs: &[u8]) -> Result<()> 
 fn write_whole(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(contents)?;
-    set_mode(file.as_file(), mode)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    let fill = |file: &mut fs::File| file.write_all(contents).and_then(|()| set_mode(file, mode));
+    Home::replace_file(path, fill).map(drop).map_err(io::Error::other)
 }
 
 #[cfg(unix)]

@@ -14,7 +14,7 @@ mod spare;
 #[cfg_attr(not(target_os = "linux"), path = "table_sysinfo.rs")]
 mod table;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::time::Duration;
 
@@ -231,9 +231,32 @@ fn with_descendants(
     let (mut picked, mut rest): (Vec<_>, Vec<_>) = processes.into_iter().partition(is_root);
     let mut generation = 0..picked.len();
     while !generation.is_empty() {
-        let parents: HashSet<u32> = picked[generation.clone()].iter().map(|p| p.pid).collect();
-        picked.extend(rest.extract_if(.., |process| parents.contains(&process.parent)));
+        let parents: HashMap<u32, u64> =
+            picked[generation.clone()].iter().map(Process::identity).collect();
+        // On Windows, an older process is the child of an earlier one with the same number.
+        let is_child =
+            |it: &mut Process| parents.get(&it.parent).is_some_and(|&since| since <= it.started);
+        picked.extend(rest.extract_if(.., is_child));
         generation = generation.end..picked.len();
     }
     (picked, rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_orphan_of_an_earlier_process_with_the_same_id_is_no_descendant() {
+        let process = |(pid, parent, started)| Process {
+            pid,
+            parent,
+            started,
+            name: String::new(),
+            zombie: false,
+        };
+        let all = [(8, 4, 20), (12, 8, 20), (16, 8, 10), (20, 12, 30)].map(process);
+        let (below, _) = with_descendants(all.into(), |it| it.pid == 8);
+        assert_eq!(below.iter().map(|it| it.pid).collect::<Vec<_>>(), [8, 12, 20]);
+    }
 }

@@ -115,3 +115,39 @@ fn token_of(pid: u32) -> io::Result<OwnedHandle> {
 fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use interprocess::os::windows::security_descriptor::{
+        AsSecurityDescriptorExt, BorrowedSecurityDescriptor,
+    };
+    use windows_sys::Win32::Security::{DACL_SECURITY_INFORMATION, GetKernelObjectSecurity};
+
+    use super::*;
+
+    /// The entries alone, without the list's own flags.
+    fn entries(descriptor: &impl AsSecurityDescriptor) -> String {
+        let text = descriptor.serialize(DACL_SECURITY_INFORMATION, U16CStr::to_string_lossy);
+        text.unwrap().trim_start_matches(|it| it != '(').to_owned()
+    }
+
+    #[tokio::test]
+    async fn a_pipe_admits_its_owner_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.sock");
+        let _listener = bind(&path).unwrap();
+        let name = format!(r"\\.\pipe\{}", fs::read_to_string(&path).unwrap());
+        let pipe = fs::File::open(name).unwrap();
+        let mut buffer = [0usize; 128];
+        let (mut length, found) = (size_of_val(&buffer) as u32, buffer.as_mut_ptr().cast());
+        let (handle, wanted) = (pipe.as_raw_handle(), DACL_SECURITY_INFORMATION);
+        // SAFETY: the handle is open, and the buffer is as long as we say. Once the call has
+        // succeeded it holds a descriptor, and it outlives the borrow.
+        let found = unsafe {
+            check(GetKernelObjectSecurity(handle, wanted, found, length, &mut length)).unwrap();
+            BorrowedSecurityDescriptor::from_ptr(found)
+        };
+        assert_eq!(entries(&found), entries(&owner_only("").unwrap()));
+        assert_eq!(entries(&found).matches('(').count(), 1);
+    }
+}

@@ -25,14 +25,17 @@ pub fn install(mut wiring: Wiring) -> Result<()> {
         Some((_, path)) => return Err(unusable(format!("its settings file {path} is missing"))),
         None => Map::new(),
     };
-    let command = wiring.hook_command(Dialect::Claude);
+    let mut hook = match cfg!(windows) {
+        // With `args` no shell is used. It would be Git Bash or PowerShell, as the machine has them.
+        true => {
+            json!({ "type": "command", "command": wiring.berth(), "args": ["hook", Dialect::Claude.name()] })
+        }
+        false => json!({ "type": "command", "command": wiring.hook_command(Dialect::Claude) }),
+    };
     for event in EVENTS {
         let timeout = if event == ASKS { APPROVAL_WAIT.as_secs() + 10 } else { 10 };
-        add_hook(
-            &mut settings,
-            event,
-            json!({ "type": "command", "command": command, "timeout": timeout }),
-        )?;
+        hook["timeout"] = timeout.into();
+        add_hook(&mut settings, event, hook.clone())?;
     }
     let path = wiring.session.0.join("claude-settings.json");
     Home::create_private_folder(&wiring.session.0)?;

@@ -59,13 +59,11 @@ impl Wiring<'_> {
         program.to_string_lossy().into_owned()
     }
 
-    /// For the shell in which the agent runs its hooks.
+    /// For the shell in which the agent runs its hooks, which on Windows is PowerShell.
     fn hook_command(&self, dialect: Dialect) -> String {
-        let program = match (cfg!(windows), dialect) {
-            (true, Dialect::Gemini | Dialect::Codex) => {
-                format!("& '{}'", self.berth().replace('\'', "''"))
-            }
-            _ => format!("'{}'", self.berth().replace('\'', r"'\''")),
+        let program = match cfg!(windows) {
+            true => call_in_power_shell(&self.berth()),
+            false => format!("'{}'", self.berth().replace('\'', r"'\''")),
         };
         format!("{program} hook {}", dialect.name())
     }
@@ -75,6 +73,12 @@ impl Wiring<'_> {
         let end = self.command.iter().position(|word| word == "--").unwrap_or(self.command.len());
         self.command.splice(end..end, options);
     }
+}
+
+/// PowerShell takes the curly quotes for straight ones.
+fn call_in_power_shell(program: &str) -> String {
+    let double = |text: String, quote: &str| text.replace(quote, &quote.repeat(2));
+    format!("& '{}'", ["'", "‘", "’", "‚", "‛"].into_iter().fold(program.to_owned(), double))
 }
 
 /// Adds a hook after the user's own, in the shape that Claude Code and Gemini CLI share.
@@ -111,4 +115,14 @@ fn unusable(message: String) -> Error {
 
 fn write_json(path: &Path, value: &Map<String, Value>) -> Result<()> {
     Home::write_private_file(path, &serde_json::to_vec_pretty(value).map_err(Error::protocol)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_quote_in_a_users_name_ends_the_path_for_power_shell() {
+        assert_eq!(call_in_power_shell(r"C:\a'b’$c\berth.exe"), r"& 'C:\a''b’’$c\berth.exe'");
+    }
 }

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use berth_process::files;
-use berth_protocol::{Error, Home, Result, clock, local};
+use berth_protocol::{Error, Home, Result, clock, in_use, local};
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, OpenFlags};
 
@@ -108,7 +108,7 @@ pub fn copy(db: &Connection, to: &Path) -> Stored<()> {
         copy.pragma_update(None, "journal_mode", "DELETE")?;
         verify(&copy)?;
         copy.close().map_err(|(_, cause)| cause)?;
-        fs::rename(&staged, to).map_err(failed)
+        in_use::rename(&staged, to).map_err(failed)
     };
     copied().and(files::delete(&staged).map_err(failed))
 }

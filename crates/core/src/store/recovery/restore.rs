@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use berth_process::files;
-use berth_protocol::{Error, clock, local};
+use berth_protocol::{Error, clock, in_use, local};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
@@ -38,9 +38,9 @@ pub fn restore(backups: &Backups, cause: String) -> Stored<()> {
         for kind in
             ["db", "db-wal", "db-shm"].into_iter().filter(|it| database.with_extension(it).exists())
         {
-            fs::rename(database.with_extension(kind), kept_as.with_extension(kind))?;
+            in_use::rename(&database.with_extension(kind), &kept_as.with_extension(kind))?;
         }
-        fs::rename(&staged, database)?;
+        in_use::rename(&staged, database)?;
         files::delete(&backups.damage_marker())
     };
     Ok(put_in_place().map_err(|cause| Error::file("replace", database, cause))?)
