@@ -12,6 +12,15 @@ export function builtProgram(profile: "debug" | "release", name: string): string
   return join(targetFolder(), profile, process.platform === "win32" ? `${name}.exe` : name);
 }
 
+/** The release build's, unless BERTH_BINARIES names another. */
+export function binariesFolder(): string {
+  return resolve(process.env.BERTH_BINARIES || join(targetFolder(), "release"));
+}
+
+export function packagesFolder(): string {
+  return resolve(process.env.BERTH_PACKAGES || join(targetFolder(), "packages"));
+}
+
 /** Outlives any one checkout. */
 export function cacheFolder(): string {
   return join(process.env.XDG_CACHE_HOME || platformCache(), "berth-ci");

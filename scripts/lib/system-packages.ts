@@ -73,6 +73,10 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
 
+export const TO_PACKAGE_DEB = onLinux([
+  program("dpkg-shlibdeps", "dpkg-dev", "finds the packages that the deb depends on"),
+]);
+
 export const TO_BENCHMARK = onLinux([
   program("tmux", "tmux", "the peer that Berth is measured by"),
 ]);
