@@ -31,7 +31,7 @@ export function crossToolchain(cache: string, targets = [WINDOWS, MACOS]): Cross
   };
 }
 
-function hasOrAddsTarget(target: string): boolean {
+export function hasOrAddsTarget(target: string): boolean {
   const libraries = outputOf(["rustc", "--print", "target-libdir", "--target", target]);
   if (libraries !== null && existsSync(libraries)) return true;
   return hasProgram("rustup") && succeeds(["rustup", "target", "add", target]);

@@ -77,6 +77,12 @@ export const TO_PACKAGE_DEB = onLinux([
   program("dpkg-shlibdeps", "dpkg-dev", "finds the packages that the deb depends on"),
 ]);
 
+export const TO_PACKAGE_APPIMAGE = onLinux([
+  program("file", "file", "tells appimagetool the processor"),
+  library("librsvg-2.0", "librsvg2-dev", "the loader of SVG icons, which the AppImage carries"),
+  program("xdg-open", "xdg-utils", "opens links"),
+]);
+
 export const TO_BENCHMARK = onLinux([
   program("tmux", "tmux", "the peer that Berth is measured by"),
 ]);

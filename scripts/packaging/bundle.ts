@@ -9,7 +9,7 @@ import { fail } from "../lib/failure.ts";
 import { ROOT } from "../lib/folders.ts";
 import { writeLicences, writeUpdateSettings } from "./bundle-resources.ts";
 
-const TAURI = createRequire(import.meta.url).resolve("@tauri-apps/cli/tauri.js");
+export const TAURI = createRequire(import.meta.url).resolve("@tauri-apps/cli/tauri.js");
 const PACKAGE = /\.(deb|rpm|AppImage|dmg|exe|app\.tar\.gz)$/;
 
 export const WINDOW = "berth-desktop";
