@@ -15,6 +15,7 @@ import {
   TO_TEST_RUST,
   type SystemPackage,
 } from "./lib/system-packages.ts";
+import { workflowsPass } from "./lib/workflows.ts";
 import { dependenciesPass } from "./supply-chain/check.ts";
 
 interface Check extends Step {
@@ -50,6 +51,10 @@ function passInNode(...folders: string[]): boolean {
 
 const E2E = script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
 const SOAK = script("soak", ["soak", "--", "--short"], TO_DRIVE_THE_WINDOW);
+const PORTABLE: Check =
+  process.platform === "linux"
+    ? script("portable", ["on-desktop", "--", ...nodeTests("e2e/portable")], TO_DRIVE_THE_WINDOW)
+    : { name: "portable", needs: [], passes: () => passInNode("e2e/portable") };
 const CHECKS: Check[] = [
   cargo("rustfmt", ["fmt", "--all", "--check"]),
   cargo("clippy", ["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]),
@@ -57,6 +62,9 @@ const CHECKS: Check[] = [
   script("format", ["format:check"]),
   script("types", ["typecheck"]),
   { name: "licences", needs: [], passes: dependenciesPass },
+  ...(process.platform === "linux"
+    ? [{ name: "workflows", needs: [], passes: workflowsPass }]
+    : []),
   cargo("rust", ["test", "--locked", "--no-fail-fast"], TO_TEST_RUST),
   {
     name: "conformance",
@@ -81,6 +89,7 @@ const CHECKS: Check[] = [
       ),
   },
   script("build", ["build"], TO_BUILD),
+  PORTABLE,
   ...(process.platform === "linux" ? [E2E, SOAK] : []),
 ];
 

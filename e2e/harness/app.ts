@@ -16,7 +16,7 @@ import { eventually, withinDeadline } from "./waiting.ts";
 
 export const WINDOW_LOG = "window.log";
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { run, type Variables } from "../lib/command.ts";
-import { ROOT } from "../lib/folders.ts";
+import { TAURI } from "./bundle.ts";
 
 export interface Release {
   version: string;
@@ -43,8 +43,7 @@ export function updateTargets(name: string): string[] {
 
 /** Writes FILE.sig, with the key in TAURI_SIGNING_PRIVATE_KEY. */
 export function signPackage(file: string, version: string, env: Variables = {}): void {
-  const tauri = join(ROOT, "node_modules", "@tauri-apps", "cli", "tauri.js");
-  run([process.execPath, tauri, "signer", "sign", "--app-version", version, file], {
+  run([process.execPath, TAURI, "signer", "sign", "--app-version", version, file], {
     // Without the variable, the signer would ask for a password.
     TAURI_SIGNING_PRIVATE_KEY_PASSWORD: process.env.TAURI_SIGNING_PRIVATE_KEY_PASSWORD ?? "",
     ...env,
