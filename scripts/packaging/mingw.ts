@@ -1,5 +1,5 @@
 // Compiles for Windows on a system that is not Windows.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { run, type Variables } from "../lib/command.ts";
@@ -16,8 +16,11 @@ export type Profile = "debug" | "release";
 const CROSS = join(cacheFolder(), "cross");
 export const MINGW_FOLDER = join(CROSS, "mingw");
 
-export function programsFolder(profile: Profile): string {
-  return join(MINGW_FOLDER, MINGW, profile);
+/** The folder in which `linkPrograms` has left them. */
+export function linkedPrograms(profile: Profile): string {
+  const folder = join(MINGW_FOLDER, MINGW, profile);
+  const isLinked = existsSync(join(folder, "berth-desktop.exe"));
+  return isLinked ? folder : fail(`There is no ${profile} build for Windows. Leave out --built.`);
 }
 
 /** Installs what is missing, and returns the cargo command with its environment. */
@@ -36,7 +39,6 @@ export function cargoForWindows(...args: string[]): [string[], Variables] {
   ];
 }
 
-/** Leaves the three programs and WebView2Loader.dll in `programsFolder`. */
 export function linkPrograms(profile: Profile): void {
   const features = ["--features", "berth-desktop/bundled-ui"];
   const optimised = profile === "release" ? ["--release"] : [];
