@@ -223,6 +223,18 @@ fn an_agent_that_is_lost_before_its_first_prompt_keeps_its_queue_over_a_restart(
 }
 
 #[test]
+fn a_restart_that_a_crash_cut_short_leaves_one_tab() {
+    let berth = Berth::new();
+    let old = berth.start("exec cat").id;
+    let new = berth.json(&["restart", &old])["id"].clone();
+    berth.kill_core_and_supervisor();
+    berth.db().execute("UPDATE sessions SET closed_at = NULL WHERE id = ?1", [&old]).unwrap();
+    berth.api().until("session.list", json!({ "scope": "open" }), |open| {
+        list(open).iter().map(|it| &it["id"]).eq([&new])
+    });
+}
+
+#[test]
 fn a_landing_that_ends_while_the_database_is_locked_is_recorded_afterwards() {
     let berth = Berth::with_repository();
     let (work, api) = (berth.work("t"), berth.api());

@@ -54,6 +54,17 @@ fn failed_removals_are_retried() {
 }
 
 #[test]
+fn a_retry_runs_no_teardown() {
+    let berth = Berth::with_repository();
+    berth.approve_scripts("teardown = 'echo ran >> ~/teardowns'");
+    let work = failed_removal(&berth, "locked", "true");
+    berth.sh(": > teardowns");
+    assert_eq!(berth.gc("worktrees")["count"], 1);
+    assert!(!work.folder.exists());
+    assert_eq!(berth.sh("cat teardowns"), "");
+}
+
+#[test]
 fn retries_never_remove_unsaved_work() {
     let berth = Berth::with_repository().with_clock();
     let scripts = [
