@@ -74,6 +74,7 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
     updates::add_to(builder, &mut context)
         .plugin(tauri_plugin_dialog::init())
         .manage(link)
+        .manage(without_arguments())
         .manage(Terminals::default())
         .manage(Clipboard::default())
         .invoke_handler(tauri::generate_handler![
@@ -102,6 +103,13 @@ fn open(home: Home, lock: Lock, raise: Raise) -> Result<(), Box<dyn Error>> {
         })
         .run(context)?;
     Ok(())
+}
+
+/// A restart repeats these, and is to come back to where the user is, not to the folder first named.
+fn without_arguments() -> tauri::Env {
+    let mut env = tauri::Env::default();
+    env.args_os.truncate(1);
+    env
 }
 
 /// The page can hold only Unicode.

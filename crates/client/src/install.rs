@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use berth_process::appimage::AppImage;
 use berth_process::{LaunchError, files};
 use berth_protocol::api::Welcome;
-use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result, host};
+use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result, host, in_use};
 
 const CLI: &str = "berth";
 const DESKTOP: &str = "berth-desktop";
@@ -57,9 +58,7 @@ pub fn desktop_program() -> Result<PathBuf> {
 
 /// An AppImage's folder is there only while it runs, so the image itself stands for its window.
 fn window_of(folder: &Path) -> PathBuf {
-    let variable = |name| std::env::var_os(name).map(PathBuf::from);
-    let mount = variable("APPDIR").and_then(|it| fs::canonicalize(it).ok());
-    let image = variable("APPIMAGE").filter(|_| mount.is_some_and(|it| folder.starts_with(it)));
+    let image = AppImage::own().map(AppImage::launcher);
     let recorded = fs::read_to_string(folder.join(ORIGIN)).ok().map(PathBuf::from);
     recorded.or(image).unwrap_or_else(|| program(folder, DESKTOP))
 }
@@ -111,7 +110,7 @@ fn make_copy(source: &Path, copy: &Path) -> io::Result<()> {
         copy_program(&program(source, name), &program(&staged, name))?;
     }
     record_origin(&staged)?;
-    fs::rename(&staged, copy).or_else(|cause| if copy.exists() { Ok(()) } else { Err(cause) })
+    in_use::rename(&staged, copy).or_else(|cause| if copy.exists() { Ok(()) } else { Err(cause) })
 }
 
 /// With its time, by which builds are ordered.

@@ -35,6 +35,11 @@ impl AppImage {
         OWN.as_ref()
     }
 
+    /// What starts it: the image, or the script of one that is unpacked.
+    pub fn launcher(&self) -> PathBuf {
+        env::var_os("APPIMAGE").map_or_else(|| self.roots[1].join("AppRun"), PathBuf::from)
+    }
+
     /// A variable's value as the user had it, or `None` if the image brought the variable.
     pub fn users_value(&self, name: &str, value: &str) -> Option<String> {
         if OVERWRITTEN.contains(&name) {

@@ -11,6 +11,8 @@ use crate::{Error, ErrorKind, Result, in_use, local};
 pub struct Home {
     state: PathBuf,
     settings: PathBuf,
+    /// Holds the folders in which projects are built.
+    workplace: PathBuf,
     /// Whether `BERTH_HOME` chose it, so that children must be told.
     explicit: bool,
 }
@@ -31,11 +33,21 @@ impl Home {
         })?;
         let state = folders.data_local_dir().join("berth");
         let settings = folders.config_dir().join("berth").join("config.toml");
-        Self { state, settings, explicit: false }.with_unicode_path()
+        // The usual folder there has a space in its name, which make and node-gyp cannot take.
+        let workplace = match cfg!(target_os = "macos") {
+            true => folders.home_dir().join(".berth"),
+            false => state.clone(),
+        };
+        Self { state, settings, workplace, explicit: false }.with_unicode_path()
     }
 
     pub fn at(state: PathBuf) -> Self {
-        Self { settings: state.join("config.toml"), state, explicit: true }
+        Self {
+            settings: state.join("config.toml"),
+            workplace: state.clone(),
+            state,
+            explicit: true,
+        }
     }
 
     /// Paths under the home travel in JSON.
@@ -104,7 +116,7 @@ impl Home {
     }
 
     pub fn worktrees(&self) -> PathBuf {
-        self.state.join("worktrees")
+        self.workplace.join("worktrees")
     }
 
     /// Holds a folder for each worktree that has been removed and can be brought back.
@@ -114,7 +126,7 @@ impl Home {
 
     /// Holds a worktree for each landing that is being checked.
     pub fn checks(&self) -> PathBuf {
-        self.state.join("checks")
+        self.workplace.join("checks")
     }
 
     /// For private indexes. A core that starts empties it.

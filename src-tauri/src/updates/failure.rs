@@ -4,6 +4,8 @@ use berth_protocol::{Error, ErrorKind};
 use tauri_plugin_updater::Error as Failure;
 
 const UNCHANGED: &str = "Nothing was installed. Try again later, and report this if it stays so.";
+const BY_HAND: &str =
+    "Try again, or install the new package by hand. Sessions carry on either way.";
 
 /// `what` completes "could not ...".
 pub fn explain(what: &str, failure: Failure) -> Error {
@@ -31,13 +33,18 @@ pub fn explain(what: &str, failure: Failure) -> Error {
             let remedy = "Try again later, or install that release by hand.";
             (ErrorKind::NotFound, "the new release has no package for this system".into(), remedy)
         }
-        _ => {
-            let remedy =
-                "Try again, or install the new package by hand. Sessions carry on either way.";
-            (ErrorKind::Launch, with_causes(&failure), remedy)
+        Failure::PackageInstallFailed | Failure::AuthenticationFailed => refused_by_the_system(),
+        // After each way of asking for a password, the last is a `sudo` that may not be there.
+        Failure::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+            refused_by_the_system()
         }
+        _ => (ErrorKind::Launch, with_causes(&failure), BY_HAND),
     };
     Error::new(kind, format!("could not {what}: {cause}"), remedy)
+}
+
+fn refused_by_the_system() -> (ErrorKind, String, &'static str) {
+    (ErrorKind::Launch, "no password was given, or the package manager refused".into(), BY_HAND)
 }
 
 /// The outermost says only that a request has failed.

@@ -17,8 +17,10 @@ pub fn own() -> Option<String> {
     Some(own_folder().ok()?.file_name()?.to_str()?.to_owned())
 }
 
-fn own_folder() -> io::Result<PathBuf> {
-    Ok(std::env::current_exe()?.with_file_name(""))
+/// On macOS, the program's path is the one that it was started by, which may be a link.
+pub fn own_folder() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    Ok(dunce::canonicalize(&program).unwrap_or(program).with_file_name(""))
 }
 
 pub fn own_time() -> u64 {

@@ -254,10 +254,8 @@ pub(super) fn program_name(command: &[String]) -> String {
 
 async fn start_host(id: &str, launch: &Launch) -> Result<Started> {
     Home::create_private_folder(&launch.folder.0)?;
-    let program = std::env::current_exe()
-        .unwrap_or_default()
-        .with_file_name(host::PROGRAM)
-        .with_extension(EXE_EXTENSION);
+    let program =
+        builds::own_folder().unwrap_or_default().join(host::PROGRAM).with_extension(EXE_EXTENSION);
     let failed = |cause| Error::from(LaunchError::Spawn { program: program.clone(), cause });
     let mut host = spawn_host(&program, id, launch).map_err(failed)?;
     let answer =
