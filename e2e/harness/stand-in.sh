@@ -38,8 +38,8 @@ turn() {
 }
 
 [[ ! -e ~/stand-in.rc ]] || source ~/stand-in.rc
-# Berth clears Claude Code's input with Ctrl+C.
-trap '' INT
+# Berth clears Claude Code's input with Ctrl+C, as after an Esc that came once the turn had ended.
+trap 'printf "\n> "' INT
 printf '\e[?2004h'
 hook SessionStart
 says idle

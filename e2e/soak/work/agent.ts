@@ -66,8 +66,17 @@ export class Agent {
   }
 
   async ends({ id }: Prompt, outcome: string): Promise<void> {
-    const { end, text } = await this.api.call("prompt.wait", { prompt: id });
+    const { end, text } = await this.api
+      .call("prompt.wait", { prompt: id })
+      .catch((cause: unknown) => this.#failWithState(cause));
     assert.equal(end?.outcome, outcome, `"${text}" ended so: ${JSON.stringify(end)}`);
+  }
+
+  async #failWithState(cause: unknown): Promise<never> {
+    const { session } = this;
+    const state = JSON.stringify(await this.api.call("activity.explain", { session }));
+    const screen = await this.api.call("session.capture", { session, scrollback: false });
+    throw new Error(`A prompt to ${session} did not end.\n${state}\n${screen}`, { cause });
   }
 
   /** Begins a turn that lasts until it is interrupted. */
