@@ -1,5 +1,5 @@
 // Runs every check, or only the steps that are named: `npm test -- lint e2e`.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { npm, succeeds } from "./lib/command.ts";
@@ -12,6 +12,7 @@ import {
   requirePackages,
   TO_BUILD,
   TO_DRIVE_THE_WINDOW,
+  TO_TEST_PACKAGES,
   TO_TEST_RUST,
   type SystemPackage,
 } from "./lib/system-packages.ts";
@@ -49,7 +50,14 @@ function passInNode(...folders: string[]): boolean {
   return succeeds([process.execPath, "--import", "tsx", ...nodeTests(...folders)]);
 }
 
-const E2E = script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
+const TAKES_DEBS = existsSync("/etc/debian_version");
+const E2E = TAKES_DEBS
+  ? script(
+      "e2e",
+      ["on-installed", "--", ...nodeTests("e2e", "e2e/installed")],
+      [...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES],
+    )
+  : script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
 const SOAK = script("soak", ["soak", "--", "--short"], TO_DRIVE_THE_WINDOW);
 const PORTABLE: Check =
   process.platform === "linux"
@@ -102,3 +110,4 @@ const chosen = CHECKS.filter(({ name }) => names.length === 0 || names.includes(
 requirePackages(chosen.flatMap(({ needs }) => needs));
 runSteps(chosen);
 if (!CHECKS.includes(E2E)) console.log("The end-to-end tests were not run: they need Linux.");
+else if (!TAKES_DEBS) console.log("The packages were not tested: that needs Debian or Ubuntu.");

@@ -70,6 +70,11 @@ export class Sandbox {
     this.write(".gitconfig", "[user]\nname = Sam Lee\nemail = sam@example.com\n");
   }
 
+  /** As on a server: the next process has no display and no session bus. */
+  dropDesktop(): void {
+    for (const name of FROM_THE_DESKTOP) delete this.env[name];
+  }
+
   /** Writes a file under HOME, and returns its path. */
   write(name: string, contents: string, mode = 0o644): string {
     const path = join(this.home, name);

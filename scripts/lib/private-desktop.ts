@@ -1,6 +1,11 @@
 import { outputOf } from "./command.ts";
 
-const LOOPBACK_ONLY = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && "$@"', "sh"];
+export const LOOPBACK_ONLY = [
+  "sh",
+  "-c",
+  'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"',
+  "sh",
+];
 
 /** Root needs no user namespace, and some systems give other users none. */
 function withoutNetwork(): string[] {
@@ -26,7 +31,12 @@ const UNDER_OPENBOX = `
  * nothing appears on the user's screen, and no agent can reach a real service.
  */
 export function nodeOnPrivateDesktop(args: string[]): string[] {
+  return [...withoutNetwork(), ...nodeOnOwnDisplay(process.execPath, args)];
+}
+
+/** The display and the bus alone, for a caller that has cut off the network itself. */
+export function nodeOnOwnDisplay(node: string, args: string[]): string[] {
   const display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24 -noreset"];
   const desktop = [...display, "dbus-run-session", "--", "sh", "-c", UNDER_OPENBOX, "sh"];
-  return [...withoutNetwork(), ...desktop, process.execPath, "--import", "tsx", ...args];
+  return [...desktop, node, "--import", "tsx", ...args];
 }

@@ -83,6 +83,17 @@ export const TO_PACKAGE_APPIMAGE = onLinux([
   program("xdg-open", "xdg-utils", "opens links"),
 ]);
 
+export const TO_TEST_PACKAGES = onLinux([
+  installed("git", "the deb depends on it"),
+  program("sudo", "sudo", "lets the tests' user upgrade and remove the deb"),
+  program("rpm", "rpm", "installs the rpm in a scratch folder"),
+  program("desktop-file-validate", "desktop-file-utils", "checks the desktop entry"),
+  program("gio", "libglib2.0-bin", "starts it as a launcher does"),
+  program("mandb", "man-db", "shows the man page"),
+  installed("bash-completion", "finds the completions for bash"),
+  ...["zsh", "fish"].map((name) => program(name, name, "a shell with completions of its own")),
+]);
+
 export const TO_BENCHMARK = onLinux([
   program("tmux", "tmux", "the peer that Berth is measured by"),
 ]);
