@@ -18,6 +18,7 @@ import { idle } from "./terminal/idle.ts";
 import { memory } from "./terminal/memory.ts";
 import { search } from "./terminal/search.ts";
 import { stop } from "./terminal/stop.ts";
+import { upgrade } from "./upgrade.ts";
 import { costView } from "./window/cost.ts";
 import { largeDiff } from "./window/diff.ts";
 import { interrupt } from "./window/interrupt.ts";
@@ -55,6 +56,7 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),
   },
   Launch: { launch },
+  Upgrade: { upgrade },
   Scale: { "scale-sessions": manySessions, "scale-leftovers": leftovers },
 };
 

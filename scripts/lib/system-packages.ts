@@ -70,6 +70,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("dbus-monitor", "dbus", "hears the notifications on it"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
   program("sqlite3", "sqlite3", "reads the database from outside"),
+  program("dpkg", "dpkg", "installs an update into a scratch folder"),
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
 
