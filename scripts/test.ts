@@ -12,6 +12,7 @@ import {
   requirePackages,
   TO_BUILD,
   TO_DRIVE_THE_WINDOW,
+  TO_REPLAY_RELEASES,
   TO_TEST_PACKAGES,
   TO_TEST_RUST,
   type SystemPackage,
@@ -58,6 +59,11 @@ const E2E = TAKES_DEBS
       [...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES],
     )
   : script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
+const COMPATIBILITY: Check = {
+  name: "compatibility",
+  needs: TO_REPLAY_RELEASES,
+  passes: () => passInNode("compatibility"),
+};
 const SOAK = script("soak", ["soak", "--", "--short"], TO_DRIVE_THE_WINDOW);
 const PORTABLE: Check =
   process.platform === "linux"
@@ -98,7 +104,7 @@ const CHECKS: Check[] = [
   },
   script("build", ["build"], TO_BUILD),
   PORTABLE,
-  ...(process.platform === "linux" ? [E2E, SOAK] : []),
+  ...(process.platform === "linux" ? [COMPATIBILITY, E2E, SOAK] : []),
 ];
 
 const names = process.argv.slice(2);

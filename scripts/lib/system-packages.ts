@@ -95,6 +95,11 @@ export const TO_TEST_PACKAGES = onLinux([
   ...["zsh", "fish"].map((name) => program(name, name, "a shell with completions of its own")),
 ]);
 
+export const TO_REPLAY_RELEASES = onLinux([
+  program("sqlite3", "sqlite3", "reads the database from outside"),
+  program("flock", "util-linux", "holds the lock of a host that is played from a recording"),
+]);
+
 export const TO_BENCHMARK = onLinux([
   program("tmux", "tmux", "the peer that Berth is measured by"),
 ]);
