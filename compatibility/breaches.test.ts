@@ -6,8 +6,10 @@ import { test } from "node:test";
 import { Comparison } from "./comparing/differences.ts";
 import { type Json, rewritten } from "./comparing/json.ts";
 import { Stage } from "./playing/stage.ts";
-import * as promises from "./promises.ts";
+import * as all from "./promises.ts";
 import { type Files, recordedReleases, Release, RELEASES } from "./release.ts";
+
+const promises = { ...all };
 
 type Change = [file: keyof Files, from: string, to: string];
 
@@ -30,7 +32,7 @@ function breach(
   complaint: RegExp,
 ): void {
   test(`${check} fails with ${change[2]} for ${change[1]} in ${change[0]}`, () =>
-    Stage.use((stage) => assert.rejects(promises[check](new Altered(change), stage), complaint)));
+    Stage.lend((stage) => assert.rejects(promises[check](new Altered(change), stage), complaint)));
 }
 
 breach("api", ["api.jsonl", '"settings.change"', '"settings.gone"'], /gone is refused/);

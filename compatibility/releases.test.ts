@@ -13,7 +13,7 @@ for (const version of recordedReleases()) {
   // Each spends much of its time waiting.
   test(`Berth ${version}`, { concurrency: 3 }, async (suite) => {
     const tests = Object.entries(PROMISES).map(([promise, check]) =>
-      suite.test(promise, () => Stage.use((stage) => check(release, stage))),
+      suite.test(promise, () => Stage.lend((stage) => check(release, stage))),
     );
     await Promise.all(tests);
   });

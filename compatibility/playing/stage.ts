@@ -37,7 +37,7 @@ export class Stage {
   #started?: Promise<Json>;
   #terminal = { output: "", status: null as number | null };
 
-  static async use<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
+  static async lend<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
     const stage = new Stage();
     const { env, bin } = stage.sandbox;
     for (const name of Object.keys(env)) if (!VARIABLES.test(name)) delete env[name];

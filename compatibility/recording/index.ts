@@ -36,12 +36,12 @@ export const PARTS = {
 export async function record(release: Release): Promise<void> {
   for (const [name, part] of Object.entries(PARTS)) {
     console.log(`Recording ${name}.`);
-    await Stage.use((stage) => part(release, stage));
+    await Stage.lend((stage) => part(release, stage));
   }
   assert.deepEqual(tellingFiles(release.folder), [], "these say something of this machine");
   // A recording is kept for good, so one that has caught a passing moment must not be.
   for (const [promise, check] of Object.entries(PROMISES)) {
     console.log(`Checking that ${promise}.`);
-    await Stage.use((stage) => check(release, stage));
+    await Stage.lend((stage) => check(release, stage));
   }
 }

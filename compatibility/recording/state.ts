@@ -37,7 +37,7 @@ export async function recordState(release: Release, stage: Stage): Promise<void>
   release.write("state/home.tar.gz", archive);
 
   const reopen = (visit: (r: Recorder) => Promise<void>): Promise<Step[]> =>
-    Stage.use(async (copy) => {
+    Stage.lend(async (copy) => {
       const r = new Recorder(copy);
       unpack(copy, archive);
       await r.setClock(stage.now());

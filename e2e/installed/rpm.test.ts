@@ -34,7 +34,7 @@ sceneTest("the rpm installs what the deb does, runs a session and comes off", as
   assert.equal(await rpmIn(root, "--verify", "--nodeps", "berth"), "");
   await system("dpkg-deb", "--extract", packageFile(".deb"), deb);
   const inDeb = filesUnder(deb).filter((path) => !path.endsWith("/copyright"));
-  assert.deepEqual(filesUnder(root).sort(), inDeb.map(placeInRpm).sort());
+  assert.deepEqual(new Set(filesUnder(root)), new Set(inDeb.map(placeInRpm)));
 
   const berth = new Cli(sandbox, join(root, "usr", "bin", "berth"));
   assert.match(await berth.run("run", "--", "sh", "-c", "tty"), /^\/dev\/pts\//);
