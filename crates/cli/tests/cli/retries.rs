@@ -115,6 +115,17 @@ fn retries_never_remove_unsaved_work() {
 }
 
 #[test]
+fn an_orphan_puts_no_project_on_the_list() {
+    let berth = Berth::with_repository().with_clock();
+    berth.in_repo("git worktree add -q ../berth/worktrees/repo/orphan");
+    berth.pass_days(2);
+    berth.ok(&["gc"]);
+    assert_eq!(berth.ok(&["project", "ls", "--json"]).trim(), "[]");
+    assert_eq!(berth.json(&["task", "restore", "orphan"])["state"], "open");
+    assert_eq!(berth.json(&["project", "ls"])[0]["name"], "repo");
+}
+
+#[test]
 fn a_task_whose_repository_goes_as_it_is_made_leaves_no_kept_worktree() {
     let mut berth = Berth::with_repository();
     berth.spy_on_git(

@@ -23,12 +23,21 @@ pub fn find(db: &Connection, wanted: &str) -> Stored<Project> {
 
 /// Also says whether it was not on the list before.
 pub fn add(db: &Connection, root: &Path) -> Stored<(Project, bool)> {
+    let Project { id, .. } = record(db, root)?;
+    let list = "UPDATE projects SET removed_at = NULL WHERE id = ?1 AND removed_at IS NOT NULL";
+    let is_new = db.execute(list, [&id])? > 0;
+    Ok((get(db, &id)?, is_new))
+}
+
+/// Gives it a row, and does not put it on the list.
+pub fn record(db: &Connection, root: &Path) -> Stored<Project> {
     let path = paths::text(root)?;
     let name = root.file_name().map_or(path.as_str().into(), |name| name.to_string_lossy());
-    let sql = "INSERT INTO projects (id, name, path, created_at) VALUES (?1, ?2, ?3, ?4)
-               ON CONFLICT (path) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL";
-    let is_new = db.execute(sql, params![ids::new('p'), name, path, now()])? > 0;
-    Ok((db.query_one("SELECT * FROM projects WHERE path = ?1", [&path], read)?, is_new))
+    let sql =
+        "INSERT INTO projects (id, name, path, created_at, removed_at) VALUES (?1, ?2, ?3, ?4, ?4)
+               ON CONFLICT (path) DO NOTHING";
+    db.execute(sql, params![ids::new('p'), name, path, now()])?;
+    Ok(db.query_one("SELECT * FROM projects WHERE path = ?1", [&path], read)?)
 }
 
 /// Its approvals were given for the old path, and go with it.

@@ -172,7 +172,7 @@ async fn adopt(round: Round, folder: PathBuf, repository: PathBuf) -> Result<boo
         (Place::new(&git, &repository).tree_of(&checkout.base_commit).await?, id.clone());
     let record = move |db: &_| {
         // A worktree that was moved here is still its task's, and `task repair` finds it.
-        let (project, _) = store::projects::add(db, &repository)?;
+        let project = store::projects::record(db, &repository)?;
         if store::worktrees::is_in_use(
             db,
             &project.id,
@@ -189,7 +189,6 @@ async fn adopt(round: Round, folder: PathBuf, repository: PathBuf) -> Result<boo
     if !round.core.store.call(record).await? {
         return Ok(false);
     }
-    round.core.announce(Event::ProjectsChanged);
     round.core.announce(Event::TasksChanged);
     worktrees::retry(round, id).await
 }
