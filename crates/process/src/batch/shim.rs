@@ -10,6 +10,8 @@ const IDLE_LINES: [&str; 14] = [
 const IDLE_STARTS: [&str; 2] = ["set pathext=", "if exist \""];
 /// npm's way round the question "Terminate batch job?".
 const PREAMBLE: &str = "endlocal & goto #_undefined_# 2>nul || title %comspec% & ";
+/// Follows it in the shims of later versions.
+const WITHOUT_JS: &str = "set pathext=%pathext:;.js;=;% & ";
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Shim {
@@ -31,6 +33,7 @@ impl Shim {
                 shim.node_path = Some(expanded(value.trim_end_matches(";%NODE_PATH%"), folder)?);
             } else if let Some(command) = line.strip_suffix(" %*") {
                 let command = after(command, PREAMBLE).unwrap_or(command);
+                let command = after(command, WITHOUT_JS).unwrap_or(command);
                 for command in with_each(command, &interpreters) {
                     shim.commands.push(words(&command, folder)?);
                 }
@@ -101,6 +104,8 @@ mod tests {
         let script = r"C:\100% a&b\node_modules\agent\bin\agent.js";
         let expected = vec![format!(r"C:\100% a&b\node.exe|{script}"), format!("node|{script}")];
         assert_eq!(commands(NPM).unwrap(), expected);
+        let later = NPM.replace("%COMSPEC% & ", "%COMSPEC% & set PATHEXT=%PATHEXT:;.JS;=;% & ");
+        assert_eq!(commands(&later).unwrap(), expected);
         assert_eq!(commands(PNPM).unwrap(), expected);
         assert_eq!(Shim::read(PNPM, "").unwrap().node_path.unwrap(), r"C:\store\node_modules");
         assert_eq!(commands("@\"%~dp0\\..\\a.cmd\"   %*\r\n").unwrap(), [r"C:\100% a&b\..\a.cmd"]);
