@@ -114,6 +114,8 @@ pub struct About {
     pub release: String,
     /// The host that is asked for updates. Null in a build that has none.
     pub updates_from: Option<String>,
+    /// Another program has been installed in its place, which a restart would run.
+    pub is_replaced: bool,
 }
 
 #[derive(Debug, Serialize, TS)]

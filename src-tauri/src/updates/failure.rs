@@ -1,6 +1,8 @@
 //! What the user is told when an update fails.
 
 use berth_protocol::{Error, ErrorKind};
+use tauri::utils::config::BundleType;
+use tauri::utils::platform::bundle_type;
 use tauri_plugin_updater::Error as Failure;
 
 const UNCHANGED: &str = "Nothing was installed. Try again later, and report this if it stays so.";
@@ -35,12 +37,16 @@ pub fn explain(what: &str, failure: Failure) -> Error {
         }
         Failure::PackageInstallFailed | Failure::AuthenticationFailed => refused_by_the_system(),
         // After each way of asking for a password, the last is a `sudo` that may not be there.
-        Failure::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+        Failure::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound && needs_root() => {
             refused_by_the_system()
         }
         _ => (ErrorKind::Launch, with_causes(&failure), BY_HAND),
     };
     Error::new(kind, format!("could not {what}: {cause}"), remedy)
+}
+
+fn needs_root() -> bool {
+    matches!(bundle_type(), Some(BundleType::Deb | BundleType::Rpm))
 }
 
 fn refused_by_the_system() -> (ErrorKind, String, &'static str) {

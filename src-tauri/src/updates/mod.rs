@@ -6,10 +6,12 @@ mod source;
 
 use std::time::Duration;
 
+use berth_process::files;
 use berth_protocol::window::{About, NewRelease, UpdateProgress};
 use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use tauri::async_runtime::spawn_blocking;
-use tauri::{AppHandle, Builder, Context, Wry};
+use tauri::process::current_binary;
+use tauri::{AppHandle, Builder, Context, Env, Wry};
 use tauri_plugin_updater::{Update, UpdaterExt};
 use tokio::sync::{Mutex, watch};
 
@@ -28,6 +30,13 @@ pub struct Updates {
     source: Option<Source>,
     /// By the last check. It is held for as long as a check or an installation lasts.
     found: Mutex<Option<Update>>,
+    /// Of the window's program, as it was started.
+    built_at: Option<u64>,
+}
+
+/// Of the program that a restart would run.
+fn installed_build_time() -> Option<u64> {
+    files::modified_at(&current_binary(&Env::default()).ok()?).ok()
 }
 
 /// With no source, the updater is no part of the app.
@@ -42,13 +51,14 @@ pub fn add_to(app: Builder<Wry>, context: &mut Context<Wry>) -> Builder<Wry> {
         }
         None => app,
     };
-    app.manage(Updates { source, found: Mutex::default() })
+    app.manage(Updates { source, found: Mutex::default(), built_at: installed_build_time() })
 }
 
 impl Updates {
     pub fn about(&self) -> About {
         let updates_from = self.source.as_ref().map(|source| source.host().to_owned());
-        About { release: RELEASE.to_owned(), updates_from }
+        let is_replaced = installed_build_time().is_some_and(|at| Some(at) != self.built_at);
+        About { release: RELEASE.to_owned(), updates_from, is_replaced }
     }
 
     pub async fn check(&self, app: &AppHandle) -> Result<Option<NewRelease>> {
@@ -73,11 +83,9 @@ impl Updates {
 
     pub async fn install(&self, tell: impl Fn(UpdateProgress)) -> Result<()> {
         let mut found = self.found.lock().await;
-        let mut update = found.clone().ok_or_else(|| {
+        let update = found.clone().ok_or_else(|| {
             Error::new(ErrorKind::NotFound, "no newer release is known", "Check for updates first.")
         })?;
-        // On a slow line the whole may take any time.
-        update.timeout = None;
         let package = download(&update, &tell).await?;
         tell(UpdateProgress::Installing);
         let installed = spawn_blocking(move || update.install(package)).await;

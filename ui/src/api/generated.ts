@@ -7,7 +7,11 @@ export type About = { release: string,
 /**
  * The host that is asked for updates. Null in a build that has none.
  */
-updates_from: string | null, };
+updates_from: string | null,
+/**
+ * Another program has been installed in its place, which a restart would run.
+ */
+is_replaced: boolean, };
 
 export type Activity = { state: AgentState,
 /**

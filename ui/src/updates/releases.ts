@@ -5,7 +5,12 @@ import { about } from "../api/window";
 export const aboutQuery = queryOptions({ queryKey: ["about"], queryFn: about });
 
 /** Asked again on each connection, which may be to a core that has replaced the last. */
-const coreQuery = queryOptions({ queryKey: ["core"], queryFn: () => call("core.status", {}) });
+const coreQuery = queryOptions({ queryKey: ["core"], queryFn: installedRelease });
+
+/** A newer core may also come from a CLI that was installed apart, which no restart would bring. */
+async function installedRelease(): Promise<string | null> {
+  return (await about()).is_replaced ? (await call("core.status", {})).release : null;
+}
 
 const byNumber = (a: string, b: string) => a.localeCompare(b, "en", { numeric: true });
 
@@ -30,5 +35,5 @@ export function useIfNewer(release: string | null | undefined): string | undefin
 
 /** The core's release if it has left the window behind, as after a package manager's upgrade. */
 export function useNewerCore(): string | undefined {
-  return useIfNewer(useQuery(coreQuery).data?.release);
+  return useIfNewer(useQuery(coreQuery).data);
 }
