@@ -12,6 +12,7 @@ use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
 use tokio::process::{Child, Command};
+use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
 use crate::install;
@@ -21,19 +22,21 @@ use crate::transport::{Endpoint, Opening, Pending, Transport};
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// From an old supervisor's end to its successor's start is one `exec`.
 const HANDOVER_LIMIT: Duration = Duration::from_secs(3);
+/// A core may crash before it makes way, but a build that fails to take over is not tried for ever.
+const MAX_OFFERS: usize = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Local {
     home: Home,
     may_start_core: AtomicBool,
-    /// So that a build which fails to take over is not tried for ever.
-    has_offered_itself: AtomicBool,
+    /// The pids of the cores that it has asked to make way.
+    asked: Mutex<Vec<u32>>,
 }
 
 impl Local {
     pub fn new(home: Home) -> Self {
-        Self { home, may_start_core: true.into(), has_offered_itself: false.into() }
+        Self { home, may_start_core: true.into(), asked: Mutex::default() }
     }
 
     /// Whether a core, its supervisor or any host is alive.
@@ -131,9 +134,11 @@ impl Transport for Local {
     fn stage_successor<'a>(&'a self, core: &'a Welcome) -> Pending<'a, Option<String>> {
         Box::pin(async move {
             let is_due = self.may_start_core.load(Ordering::SeqCst) && install::is_newer_than(core);
-            if !is_due || self.has_offered_itself.swap(true, Ordering::SeqCst) {
+            let mut asked = if is_due { self.asked.lock().await } else { return None };
+            if asked.contains(&core.pid) || asked.len() >= MAX_OFFERS {
                 return None;
             }
+            asked.push(core.pid);
             let program = self.copy_binaries().await.ok()?;
             Some(program.parent()?.file_name()?.to_str()?.to_owned())
         })

@@ -15,7 +15,7 @@ use crate::incidents::{self, Report};
 use crate::store::Store;
 use crate::{
     Core, api, awake, budgets, builds, governor, landing, launches, logging, notifications,
-    restoration, sessions, settings, supervisor, tasks, turns, upkeep, worktrees,
+    restoration, sessions, settings, succession, supervisor, tasks, turns, upkeep, worktrees,
 };
 
 /// For a cancelled change to be taken back. What takes longer is left to the next start.
@@ -53,6 +53,7 @@ async fn live(core: &Arc<Core>, listener: Listener) -> Result<()> {
     if let Err(error) = start(core).await {
         return refuse(&listener, &error).await;
     }
+    logging::failure("taking over", succession::name(&core.home, None));
     tracing::info!(release = RELEASE, pid = std::process::id(), "started");
     let clients = watch::Sender::new(());
     let exit_when_idle = async {

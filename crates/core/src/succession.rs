@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use berth_process::files;
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -64,7 +65,7 @@ async fn leave_when_quiet(core: Arc<Core>) {
 }
 
 fn leave(core: &Core, build: &str) -> Result<()> {
-    Home::write_private_file(&core.home.successor(), build.as_bytes())?;
+    name(&core.home, Some(build))?;
     tracing::info!(build, "making way");
     core.succession.has_begun.cancel();
     core.closing.cancel();
@@ -72,9 +73,19 @@ fn leave(core: &Core, build: &str) -> Result<()> {
     Ok(())
 }
 
-/// The program of the build that the last core made way for.
-pub fn successor(home: &Home) -> Option<PathBuf> {
-    program_of(home, &std::fs::read_to_string(home.successor()).ok()?)
+/// Notes which build is to follow once the core has exited, if any.
+pub fn name(home: &Home, build: Option<&str>) -> Result<()> {
+    let note = home.successor();
+    match build {
+        Some(build) => Home::write_private_file(&note, build.as_bytes()),
+        None => files::delete(&note).map_err(|cause| Error::file("delete", &note, cause)),
+    }
+}
+
+/// The build that has been named, and its program.
+pub fn successor(home: &Home) -> Option<(String, PathBuf)> {
+    let build = std::fs::read_to_string(home.successor()).ok()?;
+    program_of(home, &build).map(|program| (build, program))
 }
 
 fn program_of(home: &Home, build: &str) -> Option<PathBuf> {

@@ -5,13 +5,15 @@ use std::io;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use berth_process::{LaunchError, files};
+use berth_process::LaunchError;
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result};
 
 use crate::{builds, succession};
 
 /// Tells the core who its supervisor is.
 pub const PID_VARIABLE: &str = "BERTH_SUPERVISOR";
+/// Tells a supervisor which build has made way for it.
+const PREDECESSOR_VARIABLE: &str = "BERTH_PREDECESSOR";
 
 /// A core that lived this long had started well, so its crash begins a new count.
 const HEALTHY_AFTER: Duration = Duration::from_secs(5);
@@ -23,14 +25,18 @@ const MAX_CRASHES: u32 = 20;
 /// Returns when the core has exited by choice, or at once if the home has a supervisor already.
 pub fn supervise(home: &Home) -> Result<()> {
     home.create()?;
+    let mut predecessor = std::env::var(PREDECESSOR_VARIABLE).ok();
     while let Some(lock) = Lock::acquire(&home.supervisor_lock())? {
-        let note = home.successor();
-        files::delete(&note).map_err(|cause| Error::file("delete", &note, cause))?;
-        keep_running(home)?;
-        let Some(program) = succession::successor(home) else { break };
+        let fallback = predecessor.take();
+        // A core that starts deletes the note, so one that cannot start hands back.
+        succession::name(home, fallback.as_deref())?;
+        let ran = keep_running(home);
+        let Some((build, program)) = succession::successor(home) else { return ran };
         drop(lock);
         let mut successor = Command::new(program);
-        successor.args(["core", "--supervise"]);
+        successor.args(["core", "--supervise"]).env_remove(PREDECESSOR_VARIABLE);
+        let own = builds::own().filter(|_| fallback != Some(build));
+        successor.envs(own.map(|own| (PREDECESSOR_VARIABLE, own)));
         // If that cannot be started, this build carries on.
         if builds::pass_to(successor).is_ok() {
             break;

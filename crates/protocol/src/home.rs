@@ -115,13 +115,17 @@ impl Home {
         self.state.join("berth.db")
     }
 
+    pub fn workplace(&self) -> &Path {
+        &self.workplace
+    }
+
     pub fn worktrees(&self) -> PathBuf {
         self.workplace.join("worktrees")
     }
 
     /// Holds a folder for each worktree that has been removed and can be brought back.
     pub fn removed(&self) -> PathBuf {
-        self.state.join("removed")
+        self.workplace.join("removed")
     }
 
     /// Holds a worktree for each landing that is being checked.
@@ -180,7 +184,7 @@ impl Home {
         self.run().join("core.running")
     }
 
-    /// Names the build that is taking over, from the old core's exit to the new supervisor's start.
+    /// Names the build that is taking over, and then, until its core has started, the one to go back to.
     pub fn successor(&self) -> PathBuf {
         self.run().join("successor")
     }

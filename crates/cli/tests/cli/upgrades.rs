@@ -65,6 +65,10 @@ fn sessions_survive_three_upgrades() {
         assert_eq!(new["supervisor_pid"], old["supervisor_pid"]);
         assert_eq!(build_of(pid(&new["supervisor_pid"])), new["build"]);
         assert_eq!(berth.sh("readlink berth/bin/current"), new["build"]);
+        assert!(
+            !berth.home.join("run/successor").exists(),
+            "its exit would bring the old one back"
+        );
 
         sessions.push(berth.start(ECHO));
         assert_eq!(build_of(sessions[upgrade as usize].host_pid), new["build"]);
@@ -195,13 +199,28 @@ fn a_core_that_was_started_by_hand_stays() {
 
 #[test]
 fn a_build_that_cannot_start_leaves_the_old_one_running() {
+    old_build_carries_on(|berth, program| drop(berth.write(program, "")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_build_whose_core_cannot_start_hands_back() {
+    old_build_carries_on(|berth, program| {
+        // Its supervisor runs, from a file that is gone when it is to start a core.
+        let script = format!(r#"cp {BERTH} "$0.gone"; exec 9< "$0.gone"; rm "$0.gone""#);
+        berth.script(program.to_str().unwrap(), &format!(r#"{script}; exec /proc/self/fd/9 "$@""#));
+    });
+}
+
+fn old_build_carries_on(make_successor: impl Fn(&Berth, PathBuf)) {
     let berth = Berth::new();
     let (session, old) = (berth.start(ECHO), berth.json(&["status"]));
     let build = "9.0.0-0123456789abcdef";
-    berth.write(berth.home.join("bin").join(build).join("berth"), "");
+    make_successor(&berth, berth.home.join("bin").join(build).join("berth"));
     let hello = json!({ "version": 1, "purpose": { "type": "replace", "build": build } });
     answer(&berth.home.join("run/core.sock"), &frame(&hello.to_string()));
     wait_until_gone(pid(&old["core_pid"]));
+    settles_at(false, || berth.home.join("run/successor").exists());
 
     let status = berth.json(&["status"]);
     assert_eq!(

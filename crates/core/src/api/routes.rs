@@ -176,6 +176,6 @@ fn unknown(method: &str) -> Error {
     Error::new(
         ErrorKind::NotFound,
         message,
-        "If Berth was updated, the new core starts once `berth shutdown` has stopped this one and its sessions.",
+        "If Berth was updated, try again once the new core has taken over, as `berth status` shows.",
     )
 }

@@ -175,7 +175,10 @@ pub async fn halt_resumes(core: &Core, why: &'static str) -> Result<()> {
 }
 
 pub async fn reconcile(core: &Core, has_crashed: bool) -> Result<()> {
-    if !has_crashed || core.store.call(rows::list).await?.is_empty() {
+    let launches = core.store.call(rows::list).await?;
+    // A core that leaves in good order has none half started.
+    let was_cut_short = has_crashed || launches.iter().any(|launch| launch.is_starting);
+    if launches.is_empty() || !was_cut_short {
         return Ok(());
     }
     core.store.call(rows::unclaim_resumes).await?;

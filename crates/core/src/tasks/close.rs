@@ -188,7 +188,7 @@ async fn session_at_work_in(core: &Core, folder: &Path) -> Result<Option<Session
 /// Where a worktree is set aside. A move is one step only within a file system.
 pub fn folder_for(home: &Home, task: &str, checkout: &Checkout) -> PathBuf {
     let is_at_home =
-        dunce::canonicalize(home.state()).is_ok_and(|state| checkout.path.starts_with(state));
+        dunce::canonicalize(home.workplace()).is_ok_and(|own| checkout.path.starts_with(own));
     let beside = || checkout.path.with_file_name(".berth-removed");
     checkout
         .standing
