@@ -1,7 +1,7 @@
 // As on-desktop.ts, but with the deb installed, as a user who is not root, and away from the
 // checkout. The machine is left as it was. With BERTH_PACKAGES set to a folder, the packages in it
 // are used and nothing is built.
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 
 import { npm, outputOf, run, succeeds } from "./lib/command.ts";
@@ -11,6 +11,7 @@ import { LOOPBACK_ONLY, nodeOnOwnDisplay } from "./lib/private-desktop.ts";
 import {
   hasProgram,
   requirePackages,
+  TO_BUILD,
   TO_DRIVE_THE_WINDOW,
   TO_TEST_PACKAGES,
 } from "./lib/system-packages.ts";
@@ -47,7 +48,7 @@ function stageSuite(suite: string): void {
 }
 
 if (!hasProgram("dpkg")) fail(`This installs a deb, so it needs Debian or Ubuntu. ${WITHOUT}`);
-requirePackages([...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES]);
+requirePackages([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES]);
 // The stage is opened to the tests' user; the folder around it stays closed.
 const stage = join(stagingFolder(), "stage");
 const deb = stagePackages(join(stage, "packages"));
@@ -69,5 +70,9 @@ const passed = succeeds([
   process.execPath,
   ...tests,
 ]);
-cpSync(join(stage, "suite", ARTIFACTS), join(ROOT, ARTIFACTS), { recursive: true });
+for (const name of readdirSync(join(stage, "suite", ARTIFACTS))) {
+  const evidence = join(ROOT, ARTIFACTS, name);
+  rmSync(evidence, { recursive: true, force: true });
+  cpSync(join(stage, "suite", ARTIFACTS, name), evidence, { recursive: true });
+}
 process.exitCode = passed ? 0 : 1;

@@ -64,6 +64,9 @@ jobs:
         run: |
           apt-get install --yes ./target/packages/*.deb
           BERTH_BINARIES=/usr/bin npm test -- portable
+          apt-get purge --yes berth
+      - name: Test the rpm and the tarball
+        run: BERTH_PACKAGES=target/packages npm run on-installed -- --test e2e/installed/rpm.test.ts e2e/installed/tarball.test.ts
       - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
         with:
           name: packages-linux

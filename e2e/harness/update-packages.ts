@@ -34,5 +34,4 @@ export function standInForPrivileges(sandbox: Sandbox, { root }: Prefix): void {
   const isAllowed = '[ -e ~/authorised ] && [ "$1" = dpkg ] || exit 126';
   sandbox.script("pkexec", `${isAllowed}\nshift\nexec ${dpkg} "$@"`);
   for (const name of ["zenity", "kdialog", "sudo"]) sandbox.script(name, "exit 1");
-  sandbox.env.PATH = sandbox.bin;
 }

@@ -124,7 +124,8 @@ export const TO_RUN_WINDOWS = [
 
 /** Installs the missing ones on Debian and Ubuntu; elsewhere names them and ends the script. */
 export function requirePackages(packages: SystemPackage[]): void {
-  const missing = [...new Set(packages)].filter((entry) => !entry.isPresent());
+  const byName = new Map(packages.map((entry) => [entry.name, entry]));
+  const missing = [...byName.values()].filter((entry) => !entry.isPresent());
   if (missing.length === 0) return;
   const list = missing.map(({ name, why }) => `  ${name.padEnd(24)}${why}`).join("\n");
   if (!existsSync("/etc/debian_version")) {

@@ -1,7 +1,7 @@
 // One user's way from installing to uninstalling. Each test goes on from the one before.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 
 import { eventually } from "../../e2e/harness/waiting.ts";
@@ -24,10 +24,12 @@ const LONG_PATH = Array.from({ length: 100 }, (_, n) => `%USERPROFILE%\\some too
 /** It runs until it is ended, and needs no terminal. */
 const LONG_RUNNING = "notepad";
 
-const installer = installerOf(binariesFolder());
+const installer = installerOf(binariesFolder(), {
+  compressed: basename(binariesFolder()) === "release",
+});
 
-function installerOf(binaries: string): string {
-  return buildInstaller({ binaries, output: stagingFolder() }, { compressed: false });
+function installerOf(binaries: string, options = { compressed: false }): string {
+  return buildInstaller({ binaries, output: stagingFolder() }, options);
 }
 
 /** A later build, whose window is a second `berth`: Wine has no WebView2. */

@@ -10,6 +10,9 @@ import { ROOT } from "../lib/folders.ts";
 /** Against hangs only. */
 const DEADLINE_MS = 300_000;
 
+// So that the prefix is removed then too.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
+
 export interface Finished {
   /** Null at the deadline. */
   status: number | null;
