@@ -7,6 +7,7 @@ import { terminalFont } from "./font";
 import type { Lifetime } from "./lifetime";
 import { MAX_SCROLLBACK_ROWS } from "./model.generated";
 import { followRendererSetting } from "./renderer";
+import { openWithReusedSheets } from "./sheets";
 import { applyHostWidths } from "./unicode";
 
 export type Purpose = "pane" | "preview" | "transcript";
@@ -35,8 +36,7 @@ export function createXterm(purpose: Purpose, parent: HTMLElement, lifetime: Lif
   lifetime.defer(() => xterm.dispose());
   applyHostWidths(xterm);
   keepCursorSteady(xterm);
-  xterm.open(parent);
-  xterm.element?.querySelectorAll("style").forEach(ignoreSameText);
+  openWithReusedSheets(xterm, parent, lifetime);
   if (purpose !== "preview") followRendererSetting(xterm, lifetime);
   lifetime.defer(useTerminalTheme.subscribe((theme) => (xterm.options.theme = theme)));
   lifetime.defer(useSettings.subscribe(({ terminal }) => (xterm.options = optionsFrom(terminal))));
@@ -58,15 +58,5 @@ function keepCursorSteady(xterm: Terminal): void {
   xterm.onWriteParsed(() => {
     if (shape % 2 === 1) xterm.write(`\x1b[${shape + 1} q`);
     shape = 0;
-  });
-}
-
-/** xterm writes its style sheets again at every resize, and each write restyles the whole page. */
-function ignoreSameText(style: HTMLStyleElement): void {
-  Object.defineProperty(style, "textContent", {
-    get: () => style.innerHTML,
-    set: (text: string) => {
-      if (text !== style.innerHTML) style.replaceChildren(text);
-    },
   });
 }
