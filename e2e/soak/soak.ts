@@ -22,6 +22,7 @@ interface Stage {
   app: App;
   crew: Crew;
   corePid: number;
+  mostOfFiles: Map<string, number>;
 }
 
 function settings(plan: Plan, plants: Plant[]): string {
@@ -39,14 +40,16 @@ async function timersOf(api: Api): Promise<number> {
   return timers ?? assert.fail("the core does not count its timers");
 }
 
-async function sample({ scene: { sandbox }, api, app, crew, corePid }: Stage, day: number) {
+async function sample(stage: Stage, day: number) {
+  const { scene, api, app, crew, corePid, mostOfFiles } = stage;
+  const { sandbox } = scene;
   const status = await eventually(async () => {
     const status = await api.call("core.status", {});
     assert.ok(status.sessions >= AGENTS, `only ${status.sessions} sessions are left`);
     return status;
   });
   assert.equal(status.core_pid, corePid, "the core has restarted");
-  const processes = await sampleProcesses(await castOf(status, app.pid), sandbox);
+  const processes = await sampleProcesses(await castOf(status, app.pid), sandbox, mostOfFiles);
   const state = await sampleState(sandbox);
   const refs = await sampleRepositories(sandbox, crew.repositories);
   const timers = Math.min(...(await inSequence(TIMER_READINGS, () => timersOf(api))));
@@ -68,6 +71,7 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
   const { core_pid: corePid } = await eventually(() => api.call("core.status", {}));
   const crew = await Crew.hire(sandbox, api, plan.turns);
   const app = await scene.launch();
+  const stage: Stage = { scene, api, app, crew, corePid, mostOfFiles: new Map() };
 
   for (let day = 1; day <= plan.days; day += 1) {
     await plantInPage(app, plants);
@@ -76,6 +80,6 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
     await crew.checkUsage();
     await passNight(api, clock);
     await collectGarbage(app);
-    yield await sample({ scene, api, app, crew, corePid }, day);
+    yield await sample(stage, day);
   }
 }

@@ -108,13 +108,23 @@ export async function castOf({ core_pid, supervisor_pid, pids }: Status, window:
   return { core, hosts: pids.filter((pid) => !core.includes(pid)), window: [window], webview };
 }
 
-export async function sampleProcesses(cast: Cast, sandbox: Sandbox) {
+/**
+ * `mostOfFiles` has, by role, the most that files have taken so far. That is what counts: a kernel
+ * that drops their idle pages would otherwise hide a leak of the same size.
+ */
+export async function sampleProcesses(
+  cast: Cast,
+  sandbox: Sandbox,
+  mostOfFiles: Map<string, number>,
+) {
   const values = await countAtRest(cast, sandbox);
   const aside: Sample["aside"] = {};
   const pss = pssAmong(Object.values(cast).flat());
   for (const [role, pids] of Object.entries(cast) as [string, number[]][]) {
     const bytes = (part: "own" | "files") => sum(pids.map((pid) => pss.get(pid)?.[part] ?? NaN));
-    values[`memory/${role}`] = bytes("own") + bytes("files");
+    const files = Math.max(bytes("files"), mostOfFiles.get(role) ?? 0);
+    mostOfFiles.set(role, files);
+    values[`memory/${role}`] = bytes("own") + files;
     aside[`PSS of ${role} that no file backs`] = bytes("own");
     aside[`PSS of ${role}, as the kernel gives it`] = pssMiB(pids) * MIB;
   }
