@@ -1,6 +1,7 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
 mod agents;
+mod completions;
 mod manual;
 mod tasks;
 mod work;
@@ -13,6 +14,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 pub use self::agents::*;
+pub use self::completions::completions;
 pub use self::manual::manual;
 pub use self::tasks::*;
 pub use self::work::*;
@@ -272,12 +274,6 @@ fn variable(text: &str) -> Result<(String, String), String> {
     let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
     pair.map(|(name, value)| (name.to_owned(), value.to_owned()))
         .ok_or_else(|| "write NAME=VALUE".to_owned())
-}
-
-pub fn completions(shell: Shell) -> String {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "berth", &mut script);
-    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// Exits as for any other wrong usage, and suggests the command that was probably meant.
