@@ -176,8 +176,8 @@ sceneTest("the daily check finds an AppImage, and installs it when asked", async
 /** Notes each warning that the page draws, however briefly. */
 const NOTE_WARNINGS = `window.warnings = new Set();
   new MutationObserver(() => {
-    const shown = document.querySelectorAll('[role="alert"], .toasts > *, h1, .status-activity');
-    for (const { textContent } of shown) if (!/running$/.test(textContent)) warnings.add(textContent);
+    const shown = document.querySelectorAll('[role="alert"], .toasts > *, h1:not(.truncate)');
+    for (const { textContent } of shown) warnings.add(textContent);
   }).observe(document.body, { subtree: true, childList: true, characterData: true });`;
 
 sceneTest("a window with no source of updates outlasts an upgrade", async ({ sandbox }) => {

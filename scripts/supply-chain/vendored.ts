@@ -57,6 +57,14 @@ export function copied(): Component[] {
       texts: [kept("genai-prices")],
     },
     {
+      // Tauri's bundler adds it to every deb and rpm. Berth never loads it.
+      name: "Tauri's GStreamer plugin, with gstreamer-rs and gtk-rs-core",
+      licence: "MIT",
+      source: "https://github.com/tauri-apps/tauri",
+      authors: ["The Tauri, gstreamer-rs and gtk-rs contributors"],
+      texts: [],
+    },
+    {
       name: "Rust's standard library",
       licence: "MIT OR Apache-2.0",
       source: "https://github.com/rust-lang/rust",

@@ -53,6 +53,7 @@ export function Updates({ source }: { source: string | null }) {
               variant={isOffer ? "primary" : "plain"}
               disabled={!run || restarting.pending}
               onClick={run}
+              autoFocus={update.step === "installed"}
             >
               {label}
             </Button>
