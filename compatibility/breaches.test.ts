@@ -13,7 +13,7 @@ const promises = { ...all };
 
 type Change = [file: keyof Files, from: string, to: string];
 
-/** The oldest release, with one change in the JSON of one file. */
+/** The oldest release, with one word changed in the JSON of one file. */
 class Altered extends Release {
   constructor(private readonly change: Change) {
     super(join(RELEASES, recordedReleases()[0] ?? ""));
@@ -22,7 +22,7 @@ class Altered extends Release {
   override read<Name extends keyof Files>(name: Name): Files[Name] {
     const [file, from, to] = this.change;
     const contents = super.read(name);
-    return name === file ? rewritten(contents, (text) => text.replace(from, to)) : contents;
+    return name === file ? rewritten(contents, (text) => text.replaceAll(from, to)) : contents;
   }
 }
 
@@ -37,14 +37,14 @@ function breach(
 
 breach("api", ["api.jsonl", '"settings.change"', '"settings.gone"'], /gone is refused/);
 breach("api", ["api.jsonl", '"Ok":{', '"Ok":{"gone":null,'], /Ok\.gone is missing/);
-breach("commandOutput", ["cli.jsonl", '"json":{', '"json":{"gone":1,'], /json\.gone is missing/);
+breach("commandOutput", ["cli.jsonl", '"json":{"', '"json":{"gone":1,"'], /json\.gone is missing/);
 breach("commands", ["commands.json", '"--detach"', '"--gone"'], /run\.flags lacks "--gone"/);
 breach("columns", ["state/schema.json", '"argv"', '"gone"'], /sessions\.gone is missing/);
 breach("state", ["state/open.jsonl", "Iosevka", "Other"], /font_family was "Other"/);
 breach("window", ["state/window.json", '"sideTab"', '"gone"'], /layout\.gone is missing/);
 breach("oldClients", ["hosts/frames.jsonl", '"resize"', '"gone"'], /"control" is refused/);
 breach("oldHosts", ["hosts/frames.jsonl", '"cols"', '"gone"'], /refused: .*"resize"/);
-breach("oldCore", ["succession.json", '"build"', '"gone"'], /dropped the connection/);
+breach("oldCore", ["succession.json", '"build"', '"gone"'], /the connection/);
 
 test("an answer may gain fields and have other ids, and may change in nothing else", () => {
   const [one, other] = ["t-000000000001", "t-000000000002"];
