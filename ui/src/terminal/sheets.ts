@@ -1,6 +1,6 @@
 // xterm writes about 800 style rules for each terminal, under a number that it never uses again.
-// WebKit caches the last 256 sheets by their text, at 0.6 MiB for each of these. So each terminal
-// takes the lowest number that is free, and its sheet is one that has been parsed before.
+// WebKit caches the last 256 sheets by their text, at about 0.2 MiB for each of these. So each
+// terminal takes the lowest number that is free, and its sheet has been parsed before.
 
 import type { Terminal } from "@xterm/xterm";
 import type { Lifetime } from "./lifetime";
