@@ -109,6 +109,8 @@ const FIND_CONTROL = `
 /** Swallows the next press if it misses the element, which may move after the driver has aimed. */
 const AIM = `
   const [element] = arguments;
+  // The driver does not scroll to what is within the window, though its own list clips it.
+  element.scrollIntoView({ block: "nearest" });
   const aim = (window.aim = { watch: new AbortController() });
   const guard = (event) => {
     if (event.type === "pointerdown") aim.missed ??= !element.contains(event.target);
