@@ -1,5 +1,5 @@
 // Runs every check, or only the steps that are named: `npm test -- lint e2e`.
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { npm, succeeds } from "./lib/command.ts";
@@ -9,6 +9,7 @@ import { prepareToCompile } from "./lib/release-build.ts";
 import { requireComponent } from "./lib/rust-toolchain.ts";
 import { runSteps, type Step } from "./lib/steps.ts";
 import {
+  IS_DEBIAN,
   requirePackages,
   TO_BUILD,
   TO_DRIVE_THE_WINDOW,
@@ -51,8 +52,7 @@ function passInNode(...folders: string[]): boolean {
   return succeeds([process.execPath, "--import", "tsx", ...nodeTests(...folders)]);
 }
 
-const TAKES_DEBS = existsSync("/etc/debian_version");
-const E2E = TAKES_DEBS
+const E2E = IS_DEBIAN
   ? script(
       "e2e",
       ["on-installed", "--", ...nodeTests("e2e", "e2e/installed")],
@@ -116,4 +116,4 @@ const chosen = CHECKS.filter(({ name }) => names.length === 0 || names.includes(
 requirePackages(chosen.flatMap(({ needs }) => needs));
 runSteps(chosen);
 if (!CHECKS.includes(E2E)) console.log("The end-to-end tests were not run: they need Linux.");
-else if (!TAKES_DEBS) console.log("The packages were not tested: that needs Debian or Ubuntu.");
+else if (!IS_DEBIAN) console.log("The packages were not tested: that needs Debian or Ubuntu.");

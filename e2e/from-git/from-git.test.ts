@@ -10,8 +10,8 @@ import { pathToFileURL } from "node:url";
 
 import { run } from "../../scripts/lib/command.ts";
 import { cacheFolder, ROOT, targetFolder } from "../../scripts/lib/folders.ts";
-import { Cli } from "../harness/cli.ts";
 import { onlyWindowOf } from "../harness/desktop.ts";
+import { runATaskWithOwnBerth } from "../harness/headless.ts";
 import { Sandbox } from "../harness/sandbox.ts";
 import { eventually } from "../harness/waiting.ts";
 
@@ -66,11 +66,7 @@ test("cargo install gives a headless Berth that runs a task", async (context) =>
   const sandbox = sandboxFor(context);
   sandbox.dropDesktop();
   await build(sandbox, ["cargo", "install", "--git", URL, "--locked", "berth", "berth-pty-host"]);
-
-  const berth = new Cli(sandbox, join(sandbox.bin, "berth"));
-  const task = await berth.newTask(await sandbox.repository("shop"), "work");
-  await berth.send(task.session, "git branch --show-current\r");
-  await berth.shows(task.session, new RegExp(`^(\\$ )?${task.branch}$`));
+  await runATaskWithOwnBerth(sandbox);
 });
 
 test("npm start in a fresh clone opens the window", async (context) => {

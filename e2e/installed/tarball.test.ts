@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 import { binary } from "../harness/binaries.ts";
-import { Cli } from "../harness/cli.ts";
+import { runATaskWithOwnBerth } from "../harness/headless.ts";
 import { findProgram } from "../harness/sandbox.ts";
 import { sceneTest } from "../harness/scene.ts";
 import { LICENCES, packageFile, system, useDefaultFolders } from "./packages.ts";
@@ -28,9 +28,6 @@ sceneTest("the tarball runs a task with no display and no GUI library", async ({
 
   useDefaultFolders(sandbox);
   sandbox.dropDesktop();
-  const berth = new Cli(sandbox, join(sandbox.bin, "berth"));
-  const task = await berth.newTask(await sandbox.repository("shop"), "work");
-  await berth.send(task.session, "git branch --show-current\r");
-  await berth.shows(task.session, new RegExp(`^(\\$ )?${task.branch}$`));
+  const berth = await runATaskWithOwnBerth(sandbox);
   await assert.rejects(berth.run(), /Install the desktop app/);
 });

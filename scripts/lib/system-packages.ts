@@ -39,6 +39,11 @@ function onLinux(packages: SystemPackage[]): SystemPackage[] {
   return process.platform === "linux" ? packages : [];
 }
 
+export const IS_DEBIAN = existsSync("/etc/debian_version");
+
+const SQLITE = program("sqlite3", "sqlite3", "reads the database from outside");
+const SHELLS = ["zsh", "fish"].map((name) => program(name, name, "a shell that the tests start"));
+
 export const TO_BUILD = onLinux([
   program("cc", "build-essential", "compiles SQLite and libgit2, and links"),
   program("pkg-config", "pkg-config", "finds the system's libraries"),
@@ -47,8 +52,7 @@ export const TO_BUILD = onLinux([
 ]);
 
 export const TO_TEST_RUST = onLinux([
-  program("zsh", "zsh", "a login shell that the tests start"),
-  program("fish", "fish", "a login shell that the tests start"),
+  ...SHELLS,
   program("git-lfs", "git-lfs", "a filter that worktrees and snapshots must honour"),
   program("ssh-agent", "openssh-client", "a shared program that a stop must spare"),
 ]);
@@ -69,7 +73,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("dbus-run-session", "dbus", "a private session bus"),
   program("dbus-monitor", "dbus", "hears the notifications on it"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
-  program("sqlite3", "sqlite3", "reads the database from outside"),
+  SQLITE,
   program("dpkg", "dpkg", "installs an update into a scratch folder"),
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
@@ -92,11 +96,11 @@ export const TO_TEST_PACKAGES = onLinux([
   program("gio", "libglib2.0-bin", "starts it as a launcher does"),
   program("mandb", "man-db", "shows the man page"),
   installed("bash-completion", "finds the completions for bash"),
-  ...["zsh", "fish"].map((name) => program(name, name, "a shell with completions of its own")),
+  ...SHELLS,
 ]);
 
 export const TO_REPLAY_RELEASES = onLinux([
-  program("sqlite3", "sqlite3", "reads the database from outside"),
+  SQLITE,
   program("flock", "util-linux", "holds the lock of a host that is played from a recording"),
 ]);
 
@@ -128,7 +132,7 @@ export function requirePackages(packages: SystemPackage[]): void {
   const missing = [...byName.values()].filter((entry) => !entry.isPresent());
   if (missing.length === 0) return;
   const list = missing.map(({ name, why }) => `  ${name.padEnd(24)}${why}`).join("\n");
-  if (!existsSync("/etc/debian_version")) {
+  if (!IS_DEBIAN) {
     fail(`Install your system's equivalents of these Debian packages, then try again:\n${list}`);
   }
   console.log(`These system packages are missing:\n${list}\n`);
