@@ -1,5 +1,5 @@
 // What Berth stores, without what it keeps for good.
-import { lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { query } from "../../harness/database.ts";
@@ -71,6 +71,11 @@ function measureFolder(folder: string): Values {
   return values;
 }
 
+/** Whether a host that is killed has saved any output by then is a matter of timing. */
+function countUnsaved(sessions: string): number {
+  return readdirSync(sessions).filter((id) => !existsSync(join(sessions, id, "output.lz4"))).length;
+}
+
 export async function sampleState(sandbox: Sandbox) {
   const home = sandbox.berthHome;
   const values = await eventually(() => measureFolder(home));
@@ -80,6 +85,8 @@ export async function sampleState(sandbox: Sandbox) {
   const liveBytes = sum(live.flatMap(({ id }) => sizesUnder(join(home, "sessions", id))));
   values["disk/live sessions"] = liveBytes;
   values["disk/sessions"] = (values["disk/sessions"] ?? NaN) - liveBytes;
+  const unsaved = countUnsaved(join(home, "sessions"));
+  values["files/sessions"] = (values["files/sessions"] ?? NaN) + unsaved;
   const tables = await tablesOf(sandbox, database);
   for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
   const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
@@ -88,6 +95,7 @@ export async function sampleState(sandbox: Sandbox) {
     (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
   const aside = {
     "State folder with history, bytes": whole,
+    "Sessions that saved no output": unsaved,
     "Rows of history": sum(tables.map(({ history }) => history)),
   };
   return { values, aside };
