@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use berth_process::environment::{self, AllowList};
@@ -12,7 +13,6 @@ use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
 use tokio::process::{Child, Command};
-use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
 use crate::install;
@@ -30,13 +30,26 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 pub struct Local {
     home: Home,
     may_start_core: AtomicBool,
-    /// The pids of the cores that it has asked to make way.
-    asked: Mutex<Vec<u32>>,
+    offers: Offers,
+}
+
+/// The pids of the cores that have been asked to make way.
+#[derive(Default)]
+struct Offers(Mutex<Vec<u32>>);
+
+impl Offers {
+    /// Returns whether this core is to be asked now.
+    fn make(&self, core: u32) -> bool {
+        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = !asked.contains(&core) && asked.len() < MAX_OFFERS;
+        asked.extend(is_due.then_some(core));
+        is_due
+    }
 }
 
 impl Local {
     pub fn new(home: Home) -> Self {
-        Self { home, may_start_core: true.into(), asked: Mutex::default() }
+        Self { home, may_start_core: true.into(), offers: Offers::default() }
     }
 
     /// Whether a core, its supervisor or any host is alive.
@@ -134,11 +147,9 @@ impl Transport for Local {
     fn stage_successor<'a>(&'a self, core: &'a Welcome) -> Pending<'a, Option<String>> {
         Box::pin(async move {
             let is_due = self.may_start_core.load(Ordering::SeqCst) && install::is_newer_than(core);
-            let mut asked = if is_due { self.asked.lock().await } else { return None };
-            if asked.contains(&core.pid) || asked.len() >= MAX_OFFERS {
+            if !is_due || !self.offers.make(core.pid) {
                 return None;
             }
-            asked.push(core.pid);
             let program = self.copy_binaries().await.ok()?;
             Some(program.parent()?.file_name()?.to_str()?.to_owned())
         })
@@ -175,4 +186,16 @@ fn live_sessions(home: &Home) -> impl Iterator<Item = SessionFolder> {
     entries
         .map(|entry| SessionFolder(entry.path()))
         .filter(|folder| Lock::is_held(&folder.lock()) == Ok(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_core_is_asked_once_and_only_a_few_are() {
+        let offers = Offers::default();
+        let made = [7, 7, 8, 9, 10].map(|core| offers.make(core));
+        assert_eq!(made, [true, false, true, true, false]);
+    }
 }
