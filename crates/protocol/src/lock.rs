@@ -23,7 +23,7 @@ impl Lock {
                 if !obtained(file.try_lock_shared())? {
                     return Ok(None);
                 }
-                file.unlock()?;
+                unlock(&file)?;
                 std::thread::yield_now();
             }
             Ok(Some(Self { _file: file }))
@@ -36,7 +36,7 @@ impl Lock {
             let free = obtained(file.try_lock_shared())?;
             if free {
                 // Not left to the close: a child that is being forked shares the descriptor.
-                file.unlock()?;
+                unlock(&file)?;
             }
             Ok(!free)
         };
@@ -44,6 +44,15 @@ impl Lock {
             Err(e) if e.kind() == io::ErrorKind::NotFound => Ok(false),
             held => held.map_err(|e| Error::file("check the lock", path, e)),
         }
+    }
+}
+
+/// On Windows the standard library unlocks twice, and Wine calls the second time a violation.
+fn unlock(file: &File) -> io::Result<()> {
+    const LOCK_VIOLATION: i32 = 33;
+    match file.unlock() {
+        Err(cause) if cfg!(windows) && cause.raw_os_error() == Some(LOCK_VIOLATION) => Ok(()),
+        unlocked => unlocked,
     }
 }
 

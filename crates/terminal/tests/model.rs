@@ -49,10 +49,11 @@ fn scrollback_holds_ten_thousand_rows_and_little_more() {
 
 #[test]
 fn a_resize_keeps_every_line_and_the_cursor_on_its_character() {
+    let grown = if cfg!(windows) { "3\n4\n5_\n" } else { "2\n3\n4\n5_\n" };
     for (output, (cols, rows), all, screen) in [
-        // Shrinking moves text into the scrollback, and growing brings it down again.
+        // Shrinking moves text into the scrollback. Growing brings it down, except under ConPTY.
         ("0123456789ab\r\ncd", (4, 2), "0123456789ab\ncd_\n", "89ab\ncd_\n"),
-        ("1\r\n2\r\n3\r\n4\r\n5", (10, 4), "1\n2\n3\n4\n5_\n", "2\n3\n4\n5_\n"),
+        ("1\r\n2\r\n3\r\n4\r\n5", (10, 4), "1\n2\n3\n4\n5_\n", grown),
         // Unless the screen had been cleared.
         ("1\r\n2\r\n3\r\n4\x1b[H\x1b[J$", (10, 9), "1\n$_\n", "$_\n"),
         ("0123456789ab\x1b[1;5H", (4, 3), "0123_56789ab\n", "0123_56789ab\n"),
