@@ -17,6 +17,8 @@ const FOLDER = `${variable("LOCALAPPDATA")}\\Programs\\Berth`;
 const STATE = `${variable("LOCALAPPDATA")}\\berth`;
 const SHORTCUT = `${variable("APPDATA")}\\Microsoft\\Windows\\Start Menu\\Programs\\Berth.lnk`;
 const REGISTERED = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Uninstall\\Berth";
+const USERS = "HKCU\\Environment";
+const MACHINES = "HKLM\\System\\CurrentControlSet\\Control\\Session Manager\\Environment";
 /** Three times what NSIS's own strings hold. */
 const LONG_PATH = Array.from({ length: 100 }, (_, n) => `%USERPROFILE%\\some tools\\no ${n}`).join(
   ";",
@@ -45,25 +47,16 @@ function berth<T>(...args: string[]): T {
   return JSON.parse(windows.ok([`${FOLDER}\\berth.exe`, "--json", ...args])) as T;
 }
 
-function setUserPath(value: string): void {
-  windows.ok([
-    "reg",
-    "add",
-    "HKCU\\Environment",
-    "/f",
-    "/v",
-    "Path",
-    "/t",
-    "REG_EXPAND_SZ",
-    "/d",
-    value,
-  ]);
+function setPath(value: string, key = USERS): void {
+  windows.ok(["reg", "add", key, "/f", "/v", "Path", "/t", "REG_EXPAND_SZ", "/d", value]);
 }
 
-function userPath(): string | undefined {
-  const { stdout } = windows.run(["reg", "query", "HKCU\\Environment", "/v", "Path"]);
+function pathIn(key: string): string | undefined {
+  const { stdout } = windows.run(["reg", "query", key, "/v", "Path"]);
   return /REG_EXPAND_SZ {4}(.*)/.exec(stdout)?.[1];
 }
+
+const userPath = () => pathIn(USERS);
 
 function runs(pid: number | null): boolean {
   const listed = windows.ok(["wmic", "process", "get", "processid"]).replaceAll("\0", "");
@@ -89,7 +82,7 @@ test("the command is found by name, and a user who had no PATH is left with none
 });
 
 test("it installs for one user, and adds itself once to a long PATH", () => {
-  setUserPath(LONG_PATH);
+  setPath(LONG_PATH);
   for (const option of ["/S", "/P"]) windows.ok([installer, option, "/UPDATE"]);
   assert.equal(existsSync(windows.file(SHORTCUT)), false);
   windows.ok([installer, "/S"]);
@@ -128,11 +121,12 @@ test("an agent that is installed while the core runs is found", () => {
   const state = () => berth<Agents>("agents").agents.find(({ name }) => name === "codex");
   assert.equal(state()?.availability.state, "not_installed");
   writeFileSync(windows.file("C:\\users\\codex.cmd"), "");
-  const before = userPath() ?? "";
-  setUserPath("C:\\users");
+  // Wine leaves the user's own PATH out of a new environment.
+  const before = pathIn(MACHINES) ?? assert.fail("the machine has no PATH");
+  setPath(`${before};C:\\users`, MACHINES);
   berth("env", "refresh");
   // Wine gives each command the registry's PATH, so now only the core can know the folder.
-  setUserPath(before);
+  setPath(before, MACHINES);
   assert.equal(state()?.availability.state, "installed");
 });
 
@@ -177,7 +171,7 @@ test("a shutdown ends every process, and a damaged database is restored", async 
 });
 
 test("uninstalling leaves the data, the sessions and the rest of PATH", async () => {
-  setUserPath(`${userPath()};C:\\later`);
+  setPath(`${userPath()};C:\\later`);
   const session = berth<Session>("run", "--detach", "--", LONG_RUNNING);
   const waiting = berth<Session>(
     "run",
