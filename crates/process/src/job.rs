@@ -28,6 +28,10 @@ impl Job {
         check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
+    pub fn keep_open_until_exit(&self) -> io::Result<()> {
+        self.0.try_clone().map(std::mem::forget)
+    }
+
     /// Unless it has gone, or is a member.
     pub fn add_by_id(&self, pid: u32) -> io::Result<()> {
         let process = open(pid, PROCESS_SET_QUOTA | PROCESS_TERMINATE).filter(|it| !self.has(it));

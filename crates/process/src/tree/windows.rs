@@ -28,6 +28,8 @@ impl Members {
         job.limit(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, Height::NONE)?;
         // SAFETY: the call has no preconditions, and its result needs no closing.
         job.add(unsafe { GetCurrentProcess() })?;
+        // Or dropping these members would end this process, before it has said why it gave up.
+        job.keep_open_until_exit()?;
         Ok(Self { job })
     }
 
