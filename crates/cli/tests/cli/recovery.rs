@@ -199,6 +199,18 @@ fn a_killed_host_is_named_and_its_leftovers_end() {
 }
 
 #[test]
+fn what_an_agent_spends_after_losing_its_host_is_counted() {
+    let berth = Berth::with_stand_in("");
+    let lost = berth.stand_in();
+    berth.sh("mkfifo armed never");
+    let last_call = "trap '' HUP; trap 'spend 2 500; exit' TERM; echo > ~/armed; read _ <> ~/never";
+    berth.turn(&lost, &format!("spend 1 1000; ({last_call}) & cat ~/armed"));
+    let api = berth.api();
+    kill(api.call("session.get", json!({ "session": lost }))["host_pid"].as_u64().unwrap() as u32);
+    settles_at(json!(1500), || berth.json(&["usage"])["totals"]["input"].clone());
+}
+
+#[test]
 fn a_host_that_dies_before_it_reports_leaves_no_program_behind() {
     let berth = Berth::new();
     let pid_file = berth.user.join("program");
