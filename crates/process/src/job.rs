@@ -10,7 +10,8 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SET_QUOTA, PROCESS_TERMINATE,
+    OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SET_QUOTA,
+    PROCESS_TERMINATE,
 };
 
 use crate::ceiling::Height;
@@ -67,9 +68,12 @@ impl Job {
     }
 }
 
+/// Some processes grant only the lesser right. Windows tells membership by either, Wine by the greater.
 fn open(pid: u32, rights: u32) -> Option<OwnedHandle> {
-    // SAFETY: the call takes only numbers.
-    own(unsafe { OpenProcess(rights | PROCESS_QUERY_LIMITED_INFORMATION, 0, pid) }).ok()
+    [PROCESS_QUERY_INFORMATION, PROCESS_QUERY_LIMITED_INFORMATION].into_iter().find_map(|query| {
+        // SAFETY: the call takes only numbers.
+        own(unsafe { OpenProcess(rights | query, 0, pid) }).ok()
+    })
 }
 
 /// Takes over the handle that a call has just returned.
