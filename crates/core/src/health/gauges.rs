@@ -26,7 +26,7 @@ pub async fn read(core: &Core, tasks: usize) -> Result<Vec<Gauge>> {
         (Resource::WindowMemory, "Window memory", true, 1024 * MIB),
         (Resource::Descriptors, "Descriptors", false, 100 + 4 * sessions),
         (Resource::Threads, "Threads", false, 40 + sessions),
-        (Resource::Watches, "Watches", false, 4 * tasks.max(1)),
+        (Resource::Watches, "Watches", false, 10 + 5 * tasks),
         (Resource::Timers, "Timers and waits", false, 100 + 4 * (sessions + tasks)),
         (Resource::Rows, "Rows", false, 500_000),
         (Resource::Database, "Database", true, 4096 * MIB),
