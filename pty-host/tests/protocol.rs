@@ -78,9 +78,14 @@ impl Host {
     }
 }
 
+/// Whether output lasts long enough to count as activity depends on the machine's load.
 async fn next_event(events: &mut Connection) -> (u64, Event) {
-    let Entry { number, event, .. } = events.reader.expect_message().await.unwrap();
-    (number, event)
+    loop {
+        let Entry { number, event, .. } = events.reader.expect_message().await.unwrap();
+        if !matches!(event, Event::Active | Event::Quiet) {
+            return (number, event);
+        }
+    }
 }
 
 #[tokio::test]

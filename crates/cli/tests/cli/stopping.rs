@@ -119,11 +119,11 @@ fn stopping_a_session_never_stops_berth() {
 #[cfg_attr(target_os = "macos", ignore = "macOS hides the environment of its own perl")]
 fn what_a_killed_host_leaves_behind_is_ended_by_a_stop() {
     let berth = Berth::new();
-    let session = berth.start("trap '' HUP; echo ready; exec perl -e 'sleep 600'");
+    // The core sets about ending it by itself, which takes seconds if it is deaf.
+    let session = berth.start("trap '' HUP TERM; echo ready; exec perl -e 'sleep 600'");
     berth.see(&session.id, "ready");
     kill(session.host_pid);
     assert_eq!(berth.json(&["wait", &session.id])["status"], "interrupted");
-    assert!(is_running(session.pid));
     berth.ok(&["stop", &session.id]);
     assert!(!is_running(session.pid));
 }
