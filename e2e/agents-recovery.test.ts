@@ -73,6 +73,7 @@ async function told(session, waiting) {
     "by",
     "ended_at",
     "message",
+    "message_file",
     "outcome",
     "process",
   ]);

@@ -39,7 +39,9 @@ async function delegatePastBudget(scene, agent) {
 
 sceneTest("claude: a budget ends a subagent in the background", async (scene) => {
   const { session, newCalls } = await delegatePastBudget(scene, claudeCode);
-  await session.until(({ last_turn }) => assert.equal(last_turn?.by, "budget"));
+  await session.until(({ last_turn }) =>
+    assert.deepEqual([last_turn?.outcome, last_turn?.by], ["over_budget", "budget"]),
+  );
   assert.equal(newCalls(), 0);
 });
 

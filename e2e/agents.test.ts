@@ -130,7 +130,7 @@ for (const agent of AGENTS) {
     assert.equal(totals.unpriced_calls, 0);
     await berth.run("budget", "set", "--task", task.id, (totals.cost_usd + 0.0001).toFixed(6));
     const { outcome, by } = await session.endOf(await session.queue(SPEND));
-    assert.deepEqual([outcome, by], ["interrupted", "budget"]);
+    assert.deepEqual([outcome, by], ["over_budget", "budget"]);
     await session.is("idle");
 
     const calls = stage.server.conversations.length;

@@ -27,6 +27,9 @@ const Session = v.looseObject({
   status: v.string(),
 });
 const Prompt = v.looseObject({ id: v.string(), state: v.string(), end: v.nullable(TurnEnd) });
+const Item = v.object({ body: v.looseObject({ type: v.string() }) });
+const Conversation = v.looseObject({ items: v.array(Item) });
+const Child = v.looseObject({ name: v.string(), session: v.nullable(v.string()) });
 const Failure = v.object({ stdout: v.pipe(v.string(), v.nonEmpty()) });
 
 type Activity = v.InferOutput<typeof Activity>;
@@ -49,6 +52,15 @@ export class AgentSession {
   async record() {
     const sessions = await this.berth.json(v.array(Session), "ls", "--all", "--json");
     return sessions.find(({ id }) => id === this.id) ?? assert.fail(`${this.id} is not listed`);
+  }
+
+  /** In Agent view. */
+  conversation() {
+    return this.berth.json(Conversation, "conversation", this.id, "--json");
+  }
+
+  children() {
+    return this.berth.json(v.array(Child), "child", "ls", "--parent", this.id, "--json");
   }
 
   /** Repeats a check of the activity until it holds. A failure comes with the evidence. */

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 
 import * as v from "valibot";
 
-import type { Reply, Turn } from "../model/script.ts";
+import type { Message, ModelRequest, Reply, Turn } from "../model/script.ts";
 import type { ModelServer } from "../model/server.ts";
 import { AgentSession } from "./agent-session.ts";
 import type { Agent } from "./agent.ts";
@@ -86,16 +86,28 @@ export class Stage {
   }
 
   /** Starts the agent in a new task. `options` are for `task new`, and `args` for the agent. */
-  async start(options: string[] = [], args: string[] = []) {
-    const { name, args: usual } = this.agent;
-    const all = ["--agent", name, ...options, "--", ...usual, ...args];
-    const task = await this.scene.berth.newTask(this.repository, this.#taskName(), all);
-    return { task, session: new AgentSession(this.scene.berth, this.agent, task.session) };
+  start(options: string[] = [], args: string[] = []) {
+    return this.#newTask([...options, "--", ...this.agent.args, ...args]);
+  }
+
+  startInAgentView(options: string[] = []) {
+    const { mode } = this.agent.acp;
+    return this.#newTask(["--view", "agent", ...(mode ? ["--mode", mode] : []), ...options]);
   }
 
   async fork({ id }: AgentSession) {
     const task = await this.scene.berth.forkTask(id);
-    return { task, session: new AgentSession(this.scene.berth, this.agent, task.session) };
+    return { task, session: this.session(task.session) };
+  }
+
+  session(id: string): AgentSession {
+    return new AgentSession(this.scene.berth, this.agent, id);
+  }
+
+  /** The calls to the model in which the user has said this. */
+  callsAbout(prompt: string): ModelRequest[] {
+    const isPrompt = ({ role, text }: Message) => role === "user" && text.includes(prompt);
+    return this.server.calls.filter(({ messages }) => messages.some(isPrompt));
   }
 
   commandsRun(): string[] {
@@ -129,9 +141,12 @@ export class Stage {
     });
   }
 
-  #taskName(): string {
+  async #newTask(options: string[]) {
     this.#tasks += 1;
-    return `${this.agent.name}-${this.#tasks}`;
+    const name = `${this.agent.name}-${this.#tasks}`;
+    const all = ["--agent", this.agent.name, ...options];
+    const task = await this.scene.berth.newTask(this.repository, name, all);
+    return { name, task, session: this.session(task.session) };
   }
 }
 

@@ -10,6 +10,10 @@ export interface Agent {
   install: InstallAgent;
   /** With these it asks before it runs a command. */
   args: string[];
+  /** In Agent view: the mode in which it asks, unless that is its first, and its word for yes. */
+  acp: { mode?: string; allow: string };
+  /** A call of one of the tools of `berth mcp`. */
+  berthTool: (name: string, input?: Record<string, unknown>) => Reply["tool"];
   /** A call that needs approval, if the command writes a file. */
   shell: (command: string) => Reply["tool"];
   /** A call that it approves by itself. */

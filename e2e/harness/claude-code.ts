@@ -5,12 +5,16 @@ import { DUMMY_KEY, type ModelServer } from "../model/server.ts";
 import { commandHook, type Agent } from "./agent.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-const PINNED = createRequire(import.meta.url).resolve("@anthropic-ai/claude-code/bin/claude.exe");
+const { resolve } = createRequire(import.meta.url);
+const PINNED = resolve("@anthropic-ai/claude-code/bin/claude.exe");
+/** It brings a Claude Code of its own. */
+const ADAPTER = resolve("@agentclientprotocol/claude-agent-acp/dist/index.js");
 const SETTINGS = ".claude/settings.json";
 
 /** Gives a sandbox the pinned Claude Code, signed in to `server` and past its first-run dialogs. */
 export function installClaudeCode(sandbox: Sandbox, server: ModelServer, trusted: string[]): void {
   sandbox.link("claude", PINNED);
+  sandbox.nodeProgram("claude-agent-acp", ADAPTER);
   Object.assign(sandbox.env, {
     ANTHROPIC_BASE_URL: server.url,
     ANTHROPIC_API_KEY: DUMMY_KEY,
@@ -43,6 +47,8 @@ export const claudeCode: Agent = {
   name: "claude",
   install: installClaudeCode,
   args: ["--permission-mode", "manual"],
+  acp: { mode: "default", allow: "Allow" },
+  berthTool: (name, input = {}) => ({ name: `mcp__berth__${name}`, input }),
   shell: bash,
   harmless: bash("ls"),
   approval: { shows: /Do you want to proceed/, allow: "1", deny: "\x1b" },

@@ -7,12 +7,15 @@ import { DUMMY_KEY, type ModelServer } from "../model/server.ts";
 import { isFinishedTurn, type Agent } from "./agent.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-const PINNED = createRequire(import.meta.url).resolve("@openai/codex/bin/codex.js");
+const { resolve } = createRequire(import.meta.url);
+const PINNED = resolve("@openai/codex/bin/codex.js");
+const ADAPTER = resolve("@agentclientprotocol/codex-acp/dist/index.js");
 const SETTINGS = ".codex/config.toml";
 
 /** Gives a sandbox the pinned Codex, signed in to `server` and past its first-run dialogs. */
 export function installCodex(sandbox: Sandbox, server: ModelServer, trusted: string[]): void {
   sandbox.nodeProgram("codex", PINNED);
+  sandbox.nodeProgram("codex-acp", ADAPTER);
   sandbox.env.OPENAI_API_KEY = DUMMY_KEY;
   const config = [
     'model_provider = "scripted"',
@@ -31,10 +34,21 @@ export function installCodex(sandbox: Sandbox, server: ModelServer, trusted: str
   sandbox.write(SETTINGS, `${config.join("\n")}\n`);
 }
 
-/** Its tools are called from a script. Inside its sandbox, a command needs no approval. */
+/** Its tools are called from a script. */
+function script(source: string): Reply["tool"] {
+  return { name: "exec", namespace: "functions", input: source };
+}
+
+/** Left to itself, a script hands back to the model after 30 s, with no result. */
+function berthTool(name: string, input: object = {}): Reply["tool"] {
+  const call = `await tools.mcp__berth__${name}(${JSON.stringify(input)})`;
+  return script(`// @exec: {"yield_time_ms": 120000}\ntext((${call}).content[0].text)`);
+}
+
+/** Inside its sandbox, a command needs no approval. */
 function exec(cmd: string, options: object = {}): Reply["tool"] {
   const call = JSON.stringify({ cmd, yield_time_ms: 30_000, ...options });
-  return { name: "exec", namespace: "functions", input: `text(await tools.exec_command(${call}))` };
+  return script(`text(await tools.exec_command(${call}))`);
 }
 
 /** As Codex leaves its settings once the user has reviewed the hook. */
@@ -58,6 +72,8 @@ export const codex: Agent = {
   name: "codex",
   install: installCodex,
   args: [],
+  acp: { mode: "read-only", allow: "Yes, proceed" },
+  berthTool,
   shell: (command) =>
     exec(command, { sandbox_permissions: "require_escalated", justification: "Run it?" }),
   harmless: exec("ls"),

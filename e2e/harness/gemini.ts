@@ -29,6 +29,8 @@ export const gemini: Agent = {
   name: "gemini",
   install: installGemini,
   args: [],
+  acp: { allow: "Allow" },
+  berthTool: (name, input = {}) => ({ name: `mcp_berth_${name}`, input }),
   shell: (command) => ({ name: "run_shell_command", input: { command } }),
   harmless: { name: "glob", input: { pattern: "*.md" } },
   approval: { shows: /Allow execution of/, allow: "1", deny: "3" },

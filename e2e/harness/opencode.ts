@@ -41,6 +41,8 @@ export const opencode: Agent = {
   name: "opencode",
   install: installOpencode,
   args: [],
+  acp: { allow: "Allow once" },
+  berthTool: (name, input = {}) => ({ name: `berth_${name}`, input }),
   shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
   harmless: { name: "todowrite", input: { todos: [] } },
   approval: { shows: /Permission required/, allow: "\r", deny: "\x1b" },

@@ -59,6 +59,16 @@ const REGIONS = {
   jobs: ".health .job",
   reclaimable: '[aria-label="Reclaimable space"]',
   sheetLines: ".sheet li",
+  agentView: ".agent-view",
+  items: ".conversation [data-item]",
+  foundItem: ".conversation [data-found]",
+  permission: '[aria-label="Permission"]',
+  completions: '[aria-label="Completions"] [role="option"]',
+  messageTools: ".message-tools",
+  queuedMessages: '[aria-label="Queued prompts"] .prompt-row',
+  messageField: ".message-field",
+  codeKeywords: ".code-block .syntax-keyword",
+  links: '.conversation [role="link"]',
 };
 
 export type Region = keyof typeof REGIONS;
@@ -184,6 +194,19 @@ export class Page {
       await this.driver.actions().move({ origin: element, duration: 0 }).perform();
       await this.#press(await this.#control(CLICKABLE, name, element));
     });
+  }
+
+  /** Clicks a control in a region that has one element. */
+  async clickWithin(region: Region, name: string): Promise<void> {
+    await eventually(async () => {
+      const element = await this.driver.findElement(By.css(REGIONS[region]));
+      await this.#press(await this.#control(CLICKABLE, name, element));
+    });
+  }
+
+  /** An attribute of each element in a region. */
+  attributes(region: Region, name: string): Promise<(string | null)[]> {
+    return this.#read(REGIONS[region], `node.getAttribute(${JSON.stringify(name)})`);
   }
 
   /** The middle of each row of a region, by its first line. */
@@ -322,6 +345,11 @@ export class Page {
   /** Its position, counted from 0. */
   async activeTab(): Promise<number> {
     return (await this.#read(REGIONS.tabs, 'node.getAttribute("aria-selected")')).indexOf("true");
+  }
+
+  /** The real width of each image in the conversation; 0 for one that could not be shown. */
+  imageWidths(): Promise<number[]> {
+    return this.#read(`${REGIONS.items} img`, "node.naturalWidth");
   }
 
   async sidebarWidth(): Promise<number | undefined> {

@@ -1,16 +1,19 @@
 // The Anthropic Messages format.
 import * as v from "valibot";
 
-import { event, inPieces, type Format, type ServerEvent } from "./format.ts";
+import { event, inPieces, WireResult, type Format, type ServerEvent } from "./format.ts";
 import type { Entry, Usage } from "./ledger.ts";
 import type { ErrorStatus, Message, ModelRequest, Reply } from "./script.ts";
 
+const WireBlock = v.object({
+  type: v.string(),
+  text: v.optional(v.string(), ""),
+  content: v.optional(WireResult),
+});
+
 const WireMessage = v.object({
   role: v.string(),
-  content: v.union([
-    v.string(),
-    v.array(v.object({ type: v.string(), text: v.optional(v.string(), "") })),
-  ]),
+  content: v.union([v.string(), v.array(WireBlock)]),
 });
 
 const WireRequest = v.object({
@@ -33,19 +36,20 @@ const ERROR_TYPES: Record<ErrorStatus, string> = {
 
 /** One for each block, since a denied tool's result and the next prompt share a message. */
 function toMessages({ role, content }: v.InferOutput<typeof WireMessage>): Message[] {
-  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
-  return blocks.map(({ type, text }) => {
+  const blocks: v.InferOutput<typeof WireBlock>[] =
+    typeof content === "string" ? [{ type: "text", text: content }] : content;
+  return blocks.map(({ type, text, content: result }) => {
     if (role === "assistant") return { role, text };
     // A subagent's result is dressed as a reminder, and starts a turn as a prompt does.
     if (text.includes("<task-id>")) return { role: "user", text };
     const isPrompt = role === "user" && type === "text" && !text.startsWith("<system-reminder>");
-    return { role: isPrompt ? "user" : "tool", text };
+    return { role: isPrompt ? "user" : "tool", text, result };
   });
 }
 
 function parse(body: unknown): ModelRequest {
   const { model, stream, tools, messages } = v.parse(WireRequest, body);
-  return { model, stream, isTurn: tools.length > 0, messages: messages.flatMap(toMessages) };
+  return { model, stream, tools, isTurn: tools.length > 0, messages: messages.flatMap(toMessages) };
 }
 
 function wireUsage(usage: Usage) {

@@ -1,3 +1,5 @@
+import * as v from "valibot";
+
 import type { Entry, Usage } from "./ledger.ts";
 import type { ErrorStatus, ModelRequest, Reply } from "./script.ts";
 
@@ -22,6 +24,15 @@ export interface Format {
 export function event(type: string, fields: object = {}): ServerEvent {
   return { name: type, data: { type, ...fields } };
 }
+
+/** A tool's result, which is a text or a list of parts. */
+export const WireResult = v.union([
+  v.string(),
+  v.pipe(
+    v.array(v.object({ text: v.optional(v.string(), "") })),
+    v.transform((parts) => parts.map(({ text }) => text).join("\n")),
+  ),
+]);
 
 export function inPieces(text: string): string[] {
   return text.match(/.{1,24}/gsu) ?? [];

@@ -7,9 +7,14 @@ import type { ErrorStatus, Message, ModelRequest, Reply } from "./script.ts";
 
 const PATH = /^\/v1beta\/models\/(?<model>[^:]+):(?<method>generateContent|streamGenerateContent)$/;
 
+const WirePart = v.object({
+  text: v.optional(v.string(), ""),
+  functionResponse: v.optional(v.object({ response: v.optional(v.looseObject({})) })),
+});
+
 const WireContent = v.object({
   role: v.string(),
-  parts: v.array(v.object({ text: v.optional(v.string(), "") })),
+  parts: v.array(WirePart),
 });
 
 const WireRequest = v.object({
@@ -26,14 +31,16 @@ const ERROR_STATUSES: Record<ErrorStatus, string> = {
 
 function toMessage({ role, parts }: v.InferOutput<typeof WireContent>): Message {
   const text = parts.map((part) => part.text).join("\n");
-  return { role: role === "model" ? "assistant" : "user", text };
+  const response = parts.find((part) => part.functionResponse)?.functionResponse?.response;
+  const result = response && Object.values(response).join("\n");
+  return { role: role === "model" ? "assistant" : "user", text, result };
 }
 
 function parse(body: unknown, path: string): ModelRequest {
   const { tools, contents } = v.parse(WireRequest, body);
   const { model = "", method } = PATH.exec(path)?.groups ?? {};
   const stream = method === "streamGenerateContent";
-  return { model, stream, isTurn: tools.length > 0, messages: contents.map(toMessage) };
+  return { model, stream, tools, isTurn: tools.length > 0, messages: contents.map(toMessage) };
 }
 
 /** The prompt's count includes the cached tokens, and the answer's leaves out the reasoning. */

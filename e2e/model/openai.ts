@@ -1,7 +1,7 @@
 // OpenAI's Responses format.
 import * as v from "valibot";
 
-import { event, inPieces, type Format, type ServerEvent } from "./format.ts";
+import { event, inPieces, WireResult, type Format, type ServerEvent } from "./format.ts";
 import { NO_USAGE, reasoningIn, type Entry, type Usage } from "./ledger.ts";
 import type { ErrorStatus, Message, ModelRequest, Reply, ToolCall } from "./script.ts";
 
@@ -14,6 +14,7 @@ const WireItem = v.object({
   type: v.optional(v.string(), "message"),
   role: v.optional(v.string()),
   content: v.nullish(v.array(WirePart), []),
+  output: v.optional(WireResult),
   tools: v.optional(v.array(v.unknown()), []),
 });
 
@@ -32,18 +33,23 @@ const ERRORS: Record<ErrorStatus, { type: string; code: string | null }> = {
   500: { type: "server_error", code: null },
 };
 
-function toMessage({ type, role, content }: v.InferOutput<typeof WireItem>): Message {
+function toMessage({ type, role, content, output }: v.InferOutput<typeof WireItem>): Message {
   const text = content.map((part) => part.text + part.encrypted_content).join("\n");
   if (role === "assistant" || type.endsWith("_call")) return { role: "assistant", text };
   // A subagent gets its task as a message from another agent.
-  return { role: role === "user" || type === "agent_message" ? "user" : "tool", text };
+  return {
+    role: role === "user" || type === "agent_message" ? "user" : "tool",
+    text,
+    result: output,
+  };
 }
 
 function parse(body: unknown): ModelRequest {
-  const { model, stream, tools, text, input } = v.parse(WireRequest, body);
-  const offersTools = tools.length > 0 || input.some((item) => item.tools.length > 0);
+  const { model, stream, text, input, ...request } = v.parse(WireRequest, body);
+  const tools = [request, ...input].flatMap((each) => each.tools);
   // Codex offers its tools even when it asks for a title, but then dictates the answer's format.
-  return { model, stream, isTurn: offersTools && !text.format, messages: input.map(toMessage) };
+  const isTurn = tools.length > 0 && !text.format;
+  return { model, stream, tools, isTurn, messages: input.map(toMessage) };
 }
 
 /** Here the input count includes the cached tokens, both read and written. */

@@ -33,6 +33,8 @@ export interface Message {
   /** "tool" is also whatever else the agent adds by itself. */
   role: "user" | "assistant" | "tool";
   text: string;
+  /** What a tool has returned. No script plays to it. */
+  result?: string;
 }
 
 export interface ModelRequest {
@@ -40,6 +42,8 @@ export interface ModelRequest {
   stream: boolean;
   /** False for an agent's side calls, such as asking for a title. */
   isTurn: boolean;
+  /** The tools that it offers, in the provider's own form. */
+  tools: unknown[];
   messages: Message[];
 }
 

@@ -8,7 +8,7 @@ import type { Format, ServerEvent } from "./format.ts";
 import { gemini } from "./gemini.ts";
 import { Ledger, usageOfCall, type Entry } from "./ledger.ts";
 import { openai } from "./openai.ts";
-import { nextReply, type Message, type Reply, type Turn } from "./script.ts";
+import { nextReply, type Message, type ModelRequest, type Reply, type Turn } from "./script.ts";
 
 /** The server takes any key, but an agent will not start without one. */
 export const DUMMY_KEY = "dummy-key-for-the-scripted-server";
@@ -38,8 +38,8 @@ export class ModelServer {
   readonly refusals: string[] = [];
   /** The replies that an agent is waiting for right now, whole or in part. */
   readonly held: Reply[] = [];
-  /** The conversation in each call of a turn, in the order in which they came. */
-  readonly conversations: Message[][] = [];
+  /** Each call of a turn, in the order in which they came. */
+  readonly calls: ModelRequest[] = [];
   readonly #http = createServer((request, response) => void this.#answer(request, response));
 
   private constructor(private readonly script: Turn[]) {}
@@ -52,6 +52,10 @@ export class ModelServer {
 
   get url(): string {
     return `http://127.0.0.1:${(this.#http.address() as AddressInfo).port}`;
+  }
+
+  get conversations(): Message[][] {
+    return this.calls.map(({ messages }) => messages);
   }
 
   async close(): Promise<void> {
@@ -73,10 +77,11 @@ export class ModelServer {
   }
 
   async #play(format: Format, body: unknown, path: string, response: ServerResponse) {
-    const { model, stream, isTurn, messages } = format.parse(body, path);
+    const call = format.parse(body, path);
+    const { model, stream, isTurn, messages } = call;
     const reply = isTurn ? nextReply(this.script, messages) : SIDE_REPLY;
     if (!reply) throw new Error(`the script has no reply to: ${messages.at(-1)?.text.slice(-200)}`);
-    if (isTurn) this.conversations.push(messages);
+    if (isTurn) this.calls.push(call);
     await this.#hold(reply, reply.after, response);
     // A client that gave up was served nothing.
     if (response.destroyed) return;

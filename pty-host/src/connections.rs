@@ -5,6 +5,7 @@ use std::rc::Rc;
 use berth_protocol::frame::{Connection, FrameWriter};
 use berth_protocol::host::{Channel, Control, Hello, VERSION, Viewer, Welcome};
 use berth_protocol::local::Listener;
+use berth_protocol::pipes::ToProgram;
 use berth_protocol::{Error, ErrorKind, Result};
 use serde_json::Value;
 use tokio_util::task::TaskTracker;
@@ -91,6 +92,10 @@ async fn control(
 ) -> Result<()> {
     loop {
         let reply = match reader.message().await {
+            Ok(Some(request @ Control::AwaitChange { .. })) => tokio::select! {
+                reply = answer(request, session) => reply,
+                left = reader.next::<()>() => return left.map(drop),
+            },
             Ok(Some(request)) => answer(request, session).await,
             Ok(None) => return Ok(()),
             Err(error) => return refuse(&mut writer, error).await,
@@ -116,6 +121,10 @@ async fn answer(request: Control, session: &Session) -> Result<Value> {
             let submitted = session.submitter.submit(session, submission).await?;
             return serde_json::to_value(submitted).map_err(Error::protocol);
         }
+        Control::Tell { message } => {
+            session.wire.for_messages()?.send(&ToProgram::Tell { message }).await?
+        }
+        Control::AwaitChange { after } => session.wire.for_messages()?.changed(after).await,
         Control::StopWatching => session.screen.stop(),
         Control::Press { unless_touched: true, .. } if session.is_touched.get() => {}
         Control::Press { keys, .. } => {

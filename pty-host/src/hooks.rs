@@ -31,34 +31,50 @@ struct Waiting {
     hides_dialog: bool,
 }
 
+/// A hook that is in the journal, and waits.
+pub struct Wait {
+    entry: u64,
+    limit: Duration,
+    reply: oneshot::Receiver<Value>,
+}
+
 impl Hooks {
     pub async fn serve(&self, mut connection: Connection, journal: &Journal) -> Result<()> {
-        let Hook { payload, wait_ms, hides_dialog, needs_core } =
-            connection.reader.expect_message().await?;
+        let reply = match self.record(connection.reader.expect_message().await?, journal) {
+            Ok(wait) => Ok(self.wait(wait, connection.reader.next::<()>(), journal).await),
+            Err(refusal) => Err(refusal),
+        };
+        connection.writer.message(&reply).await
+    }
+
+    pub fn record(&self, hook: Hook, journal: &Journal) -> Result<Option<Wait>> {
+        let Hook { payload, wait_ms, hides_dialog, needs_core } = hook;
         if payload.to_string().len() > MAX_HOOK {
             let message = format!("a hook's report is over the limit of {} KiB", MAX_HOOK >> 10);
-            let refusal = Error::new(ErrorKind::Limit, message, "Send less.");
-            return connection.writer.message(&Err::<(), _>(refusal)).await;
+            return Err(Error::new(ErrorKind::Limit, message, "Send less."));
         }
         let has_room = self.waiting.borrow().len() < MAX_WAITING;
         let is_heard = !needs_core || self.audience.get().0 > 0;
         let wait =
             wait_ms.filter(|_| has_room && is_heard && (!hides_dialog || self.may_hide_dialog()));
         let entry = journal.append(Event::Hook { payload, waits: wait.is_some() });
-        let mut reply = Value::Null;
-        if let Some((entry, wait)) = entry.zip(wait) {
-            let (sender, receiver) = oneshot::channel();
+        Ok(entry.zip(wait).map(|(entry, wait)| {
+            let (sender, reply) = oneshot::channel();
             self.waiting.borrow_mut().insert(entry, Waiting { reply: sender, hides_dialog });
-            tokio::select! {
-                answer = timeout(Duration::from_millis(wait), receiver) => {
-                    reply = answer.ok().and_then(std::result::Result::ok).unwrap_or_default();
-                }
-                _ = connection.reader.next::<()>() => {}
-            }
-            self.waiting.borrow_mut().remove(&entry);
-            journal.append(Event::HookLeft { entry });
-        }
-        connection.writer.message(&Ok::<_, Error>(reply)).await
+            Wait { entry, limit: Duration::from_millis(wait), reply }
+        }))
+    }
+
+    /// Returns the reply, which is null without an answer.
+    pub async fn wait(&self, wait: Option<Wait>, left: impl Future, journal: &Journal) -> Value {
+        let Some(Wait { entry, limit, reply }) = wait else { return Value::Null };
+        let reply = tokio::select! {
+            answer = timeout(limit, reply) => answer.ok().and_then(std::result::Result::ok),
+            _ = left => None,
+        };
+        self.waiting.borrow_mut().remove(&entry);
+        journal.append(Event::HookLeft { entry });
+        reply.unwrap_or_default()
     }
 
     pub fn answer(&self, entry: u64, reply: Value) -> Result<()> {

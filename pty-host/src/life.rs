@@ -20,10 +20,12 @@ use tokio_util::task::TaskTracker;
 
 use crate::door::Door;
 use crate::journal::Journal;
+use crate::pipes::Pipes;
 use crate::pty::{MendRequests, Program, Pty, asked_to_quit};
 use crate::saver::Saver;
 use crate::screen_watch::Watcher;
 use crate::session::Session;
+use crate::wire::Wire;
 use crate::{connections, log};
 
 /// How often to look for an exited program's descendants, where the system does not tell.
@@ -40,6 +42,8 @@ pub struct Host {
     deadline: Option<Instant>,
     accepting: JoinHandle<()>,
     reading: JoinHandle<()>,
+    /// To the messages of a program on pipes.
+    hearing: JoinHandle<()>,
     listening: TaskTracker,
     door: Rc<Door>,
 }
@@ -61,15 +65,16 @@ impl Host {
             .map_err(|cause| LaunchError::Spawn { program: launch.program.clone(), cause })?;
         let journal = Journal::create(folder.journal())?;
         // Before the tree, so that on Windows the console's own process is no member of it.
-        let pty = Pty::open(launch.size.checked()?)?;
+        let size = launch.size.checked()?;
+        let pty = (!launch.on_pipes).then(|| Pty::open(size)).transpose()?;
         let mut tree = Tree::below_this_process()
             .map_err(|cause| LaunchError::Spawn { program: launch.program.clone(), cause })?;
-        let program = pty.spawn(&launch)?;
+        let (wire, program) = spawn(pty, &launch)?;
         tree.set_program(program.pid);
 
         let session = Rc::new(Session {
             started: Started { pid: program.pid, host_pid: std::process::id() },
-            pty,
+            wire,
             terminal: RefCell::new(Terminal::new(launch.size, launch.palette)),
             input: Default::default(),
             viewers: Default::default(),
@@ -97,6 +102,7 @@ impl Host {
                 listening.clone(),
             )),
             reading: start_reading(&session),
+            hearing: start_hearing(&session),
             deadline: launch
                 .timeout_ms
                 .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
@@ -124,6 +130,7 @@ impl Host {
         };
         let report = match stop {
             Some(stop) => self.stop_running_program(&stop).await,
+            None if self.session.wire.pipes().is_some() => self.end_with_program().await,
             None => self.outlast_program().await,
         };
         self.session.journal.append(Event::Closed { report });
@@ -145,6 +152,15 @@ impl Host {
             lingering: false,
         });
         report
+    }
+
+    /// An agent that nobody can hear any more must not work on.
+    async fn end_with_program(&mut self) -> StopReport {
+        let stop = Stop { spare: self.session.spare.clone(), timed_out: false };
+        self.finish_output().await;
+        let lingering = !self.tree.is_empty();
+        self.record_exit(Exit { outcome: self.outcome(false), stopped: false, lingering });
+        self.stop_tree(&stop).await
     }
 
     async fn outlast_program(&mut self) -> StopReport {
@@ -201,6 +217,9 @@ impl Host {
 
     async fn finish_output(&mut self) {
         self.session.input.close();
+        if !self.hearing.is_finished() {
+            log::failure(timeout(STATUS_WAIT, &mut self.hearing).await);
+        }
         end_task(&mut self.reading).await;
         self.session.drain_output().await;
         self.session.saver.save_at_exit(&self.session.terminal).await;
@@ -219,13 +238,24 @@ impl Host {
     }
 }
 
+fn spawn(pty: Option<Pty>, launch: &Launch) -> Result<(Wire, Program)> {
+    match pty {
+        Some(pty) => pty.spawn(launch).map(|program| (Wire::Terminal(pty), program)),
+        None => Pipes::spawn(launch).map(|(pipes, program)| (Wire::Pipes(pipes.into()), program)),
+    }
+}
+
 /// These end with the process.
 fn start_background_tasks(session: &Rc<Session>) {
     let [writing, saving, reporting, watching, quitting] = [(); 5].map(|()| session.clone());
     spawn_local(async move { watching.screen.keep_reporting(&watching).await });
     spawn_local(async move { reporting.activity.keep_reporting(&reporting.journal).await });
     spawn_local(async move { saving.saver.keep_saving(&saving.terminal).await });
-    spawn_local(async move { writing.input.write_to(&writing.pty).await });
+    spawn_local(async move {
+        if let Some(pty) = writing.wire.terminal() {
+            writing.input.write_to(pty).await
+        }
+    });
     spawn_local(async move {
         log::failure(asked_to_quit().await.map(|()| quitting.request_stop(None)));
     });
@@ -234,6 +264,15 @@ fn start_background_tasks(session: &Rc<Session>) {
 fn start_reading(session: &Rc<Session>) -> JoinHandle<()> {
     let session = session.clone();
     spawn_local(async move { session.read_output().await })
+}
+
+fn start_hearing(session: &Rc<Session>) -> JoinHandle<()> {
+    let session = session.clone();
+    spawn_local(async move {
+        if let Some(pipes) = session.wire.pipes() {
+            pipes.listen(&session).await
+        }
+    })
 }
 
 async fn end_task(task: &mut JoinHandle<()>) {

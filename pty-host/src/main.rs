@@ -15,6 +15,7 @@ mod life;
 mod loans;
 mod log;
 mod pace;
+mod pipes;
 mod pty;
 mod saver;
 mod screen_watch;
@@ -22,6 +23,7 @@ mod session;
 mod submit;
 mod typing;
 mod viewers;
+mod wire;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;

@@ -23,6 +23,7 @@ use crate::screen_watch::Watcher;
 use crate::submit::Submitter;
 use crate::typing::Typing;
 use crate::viewers::Viewers;
+use crate::wire::Wire;
 
 /// After the exit, output is read until it ends, pauses for this long, or reaches the limit. The
 /// end alone would not do: it never comes while some child holds the terminal.
@@ -31,7 +32,7 @@ const DRAIN_LIMIT: Duration = Duration::from_millis(500);
 
 pub struct Session {
     pub started: Started,
-    pub pty: Pty,
+    pub wire: Wire,
     pub terminal: RefCell<Terminal>,
     pub input: Input,
     pub viewers: Viewers,
@@ -65,7 +66,7 @@ impl Session {
 
     /// Reads what an exited program has left behind.
     pub async fn drain_output(&self) {
-        self.pty.expect_end_of_output();
+        self.wire.terminal().inspect(|pty| pty.expect_end_of_output());
         let (mut buffer, limit) = (Vec::with_capacity(CHUNK), Instant::now() + DRAIN_LIMIT);
         while timeout(DRAIN_PAUSE, self.read_once(&mut buffer)).await == Ok(true)
             && Instant::now() < limit
@@ -75,7 +76,7 @@ impl Session {
     /// False at the end of the output.
     async fn read_once(&self, buffer: &mut Vec<u8>) -> bool {
         buffer.clear();
-        log::failure(self.pty.read(buffer).await);
+        log::failure(self.wire.read(buffer).await);
         let effects = self.terminal.borrow_mut().feed(buffer);
         if self.reporter.get().is_some_and(pty::has_job_ended) {
             self.reporter.set(None);
@@ -90,6 +91,7 @@ impl Session {
 
     /// The user's input. `accepted` counts what was taken, also when the rest is refused.
     pub async fn take_keys(&self, keys: &[u8], accepted: &mut u64) -> Result<()> {
+        let pty = self.wire.for_keys()?;
         if self.typing.borrow_mut().note(keys, self.journal.last_number()) {
             self.activity.note_key();
             self.is_touched.set(true);
@@ -97,11 +99,11 @@ impl Session {
             self.hooks.leave_all_to_terminal();
             self.submitter.check_line(self);
         }
-        self.input.take(keys, &self.pty, accepted).await
+        self.input.take(keys, pty, accepted).await
     }
 
     pub async fn press(&self, keys: &[u8]) -> Result<()> {
-        self.input.take(keys, &self.pty, &mut 0).await
+        self.input.take(keys, self.wire.for_keys()?, &mut 0).await
     }
 
     pub fn spread(&self, effects: Effects) {
@@ -122,7 +124,8 @@ impl Session {
             Event::Bell if self.activity.follows_key() => return,
             Event::Report { text, .. } => {
                 self.submitter.disturb(Some(text));
-                self.reporter.set(self.pty.foreground_job().filter(|&job| job != self.started.pid));
+                let job = self.wire.terminal().and_then(Pty::foreground_job);
+                self.reporter.set(job.filter(|&job| job != self.started.pid));
             }
             _ => {}
         }
@@ -131,7 +134,7 @@ impl Session {
 
     pub fn resize(&self, size: Size) -> Result<()> {
         if size.checked()? != self.terminal.borrow().size() {
-            self.pty.resize(size)?;
+            self.wire.terminal().map_or(Ok(()), |pty| pty.resize(size))?;
             self.terminal.borrow_mut().resize(size);
             self.saver.note_change();
             self.viewers.tell(&View::Resized { size });

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use berth_protocol::Result;
 use berth_protocol::host::{Event, LineTest, Submission, Submitted};
+use berth_protocol::pipes::ToProgram;
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
@@ -35,6 +36,11 @@ impl Submitter {
         }
         if session.journal.has_news_after(after) {
             return Ok(Submitted::Outdated);
+        }
+        if let Some(pipes) = session.wire.pipes() {
+            self.last_token.replace(token.clone());
+            session.journal.append(Event::Submitted { token });
+            return pipes.send(&ToProgram::Submit { text }).await.map(|()| Submitted::Yes);
         }
         let obstacle = unless_typing.as_ref().and_then(|test| obstacle(session, test));
         self.awaited.replace(obstacle.and(unless_typing.clone()));

@@ -46,6 +46,7 @@ impl Host {
             // Against hangs.
             timeout_ms: Some(90_000),
             watch: None,
+            on_pipes: false,
             spare: Vec::new(),
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_berth-pty-host"));

@@ -4,6 +4,8 @@
 mod arguments;
 mod attach;
 mod commands;
+mod delegation;
+mod mcp;
 mod print;
 
 use std::process::ExitCode;
@@ -33,6 +35,10 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Man) => return print::text(&arguments::manual()),
         Some(Command::Core { supervise: true }) => return berth_core::supervise(&Home::from_env()?),
         Some(Command::Core { supervise: false }) => berth_process::memory::keep_small(),
+        Some(Command::Acp { ref command }) => {
+            berth_process::memory::keep_small();
+            match berth_acp::run(command)? {}
+        }
         _ => {}
     }
     let mut runtime = tokio::runtime::Builder::new_current_thread();

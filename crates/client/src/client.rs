@@ -20,6 +20,7 @@ pub struct Client {
     transport: Arc<dyn Transport>,
     listener: Option<Listener>,
     env: Variables,
+    session: Option<String>,
     /// Held while connecting, so that callers share one connection.
     api: Mutex<Option<Api>>,
 }
@@ -27,11 +28,22 @@ pub struct Client {
 impl Client {
     /// Sessions that it starts take their variables from this process's environment.
     pub fn new(transport: Arc<dyn Transport>) -> Self {
-        Self { transport, listener: None, env: environment::current(), api: Mutex::new(None) }
+        Self {
+            transport,
+            listener: None,
+            env: environment::current(),
+            session: None,
+            api: Mutex::new(None),
+        }
     }
 
     pub fn with_environment(self, env: Variables) -> Self {
         Self { env, ..self }
+    }
+
+    /// If that is an agent's session, the client acts as the agent.
+    pub fn in_session(self, session: Option<String>) -> Self {
+        Self { session, ..self }
     }
 
     pub fn subscribed(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
@@ -82,7 +94,8 @@ impl Client {
         if let Some(api) = current.as_ref().filter(|api| !api.is_closed()) {
             return Ok(api.clone());
         }
-        let purpose = Purpose::Api { env: self.env.clone(), subscribe: self.listener.is_some() };
+        let (env, session) = (self.env.clone(), self.session.clone());
+        let purpose = Purpose::Api { env, session, subscribe: self.listener.is_some() };
         let connection = greet(self.transport(), purpose).await?;
         let (transport, listener) = (self.transport.clone(), self.listener.clone());
         let on_event = move |event| {

@@ -13,6 +13,6 @@ pub use self::api::Api;
 pub use self::client::Client;
 pub use self::install::desktop_program;
 pub use self::loan::Loan;
-pub use self::local::Local;
+pub use self::local::{Local, own_session};
 pub use self::streams::{Output, send_input};
 pub use self::transport::{Endpoint, Opening, Pending, Transport};

@@ -156,22 +156,30 @@ impl Transport for Local {
     }
 }
 
-/// A core started from a session would be part of its tree, and end with it. The variable can be
-/// cleared and the line of parents can be broken, so both are looked at.
-fn refuse_inside_a_session(home: &Home) -> Result<()> {
-    let named = std::env::var(SESSION_VARIABLE).ok().and_then(|id| home.session(&id).ok());
+/// The live session that this process runs in. The variable can be cleared and the line of parents
+/// can be broken, so both are looked at.
+pub fn own_session(home: &Home) -> Option<String> {
+    let is_live =
+        |id: &String| home.session(id).and_then(|it| Lock::is_held(&it.lock())) == Ok(true);
+    std::env::var(SESSION_VARIABLE).ok().filter(is_live).or_else(|| session_above(home))
+}
+
+fn session_above(home: &Home) -> Option<String> {
     let ancestors = tree::ancestors();
-    let is_ours = |folder: SessionFolder| {
+    let is_ours = |folder: &SessionFolder| {
         let record = std::fs::read(folder.record()).unwrap_or_default();
-        let started = serde_json::from_slice::<Started>(&record);
-        named.as_ref() == Some(&folder)
-            || started.is_ok_and(|started| ancestors.contains(&started.host_pid))
+        serde_json::from_slice::<Started>(&record).is_ok_and(|it| ancestors.contains(&it.host_pid))
     };
     // There may be ten thousand folders to look into, and mostly there is no reason to.
     let is_host =
         |&pid: &u32| tree::arguments(pid).first().is_some_and(|it| it.contains(host::PROGRAM));
-    let may_be_inside = named.is_some() || ancestors.iter().any(is_host);
-    if !may_be_inside || !live_sessions(home).any(is_ours) {
+    let folder = ancestors.iter().any(is_host).then(|| live_sessions(home).find(is_ours))??;
+    Some(folder.0.file_name()?.to_str()?.to_owned())
+}
+
+/// A core started from a session would be part of its tree, and end with it.
+fn refuse_inside_a_session(home: &Home) -> Result<()> {
+    if own_session(home).is_none() {
         return Ok(());
     }
     Err(Error::new(

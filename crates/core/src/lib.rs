@@ -7,10 +7,13 @@
 mod activity;
 mod agents;
 mod api;
+mod authority;
 mod awake;
 mod budgets;
 mod builds;
 mod cancellations;
+mod children;
+mod conversations;
 mod documents;
 mod files;
 mod governor;
@@ -82,6 +85,7 @@ struct Core {
     incidents: incidents::Incidents,
     launches: launches::Launches,
     upkeep: upkeep::Upkeep,
+    paces: authority::Paces,
     succession: succession::Succession,
     /// By the id of a project, task or session, for changes that must not overlap.
     queues: queues::Queues,
@@ -117,6 +121,7 @@ impl Core {
             incidents: Default::default(),
             launches: Default::default(),
             upkeep: Default::default(),
+            paces: Default::default(),
             succession: Default::default(),
             queues: Default::default(),
             work: TaskTracker::new(),
@@ -167,6 +172,9 @@ impl Core {
 #[derive(Default)]
 struct Caller {
     env: Variables,
+    /// The session that it runs in, and if that is an agent's, what it acts as.
+    session: Option<String>,
+    agent: Option<authority::Agent>,
     /// Fires when nobody is left to hear the answer.
     gone: CancellationToken,
     /// The sessions that its user is looking at.
@@ -175,6 +183,7 @@ struct Caller {
     looking_at: Arc<Mutex<Vec<String>>>,
     /// Ends its search of files.
     search: Mutex<CancellationToken>,
+    following: conversations::Following,
 }
 
 impl Caller {

@@ -36,9 +36,9 @@ impl AllowList {
     }
 
     pub fn allows(&self, name: &str) -> bool {
-        let (name, upper) = (canonical(name), name.to_uppercase());
-        let is_secret = SECRET_WORDS.iter().any(|word| upper.contains(word));
-        self.names.contains(&name) || (!is_secret && self.patterns.iter().any(|p| p.matches(&name)))
+        let name = canonical(name);
+        self.names.contains(&name)
+            || (!is_secret(&name) && self.patterns.iter().any(|p| p.matches(&name)))
     }
 
     pub fn filter(&self, variables: Variables) -> Filtered {
@@ -67,6 +67,11 @@ pub fn get<'a>(variables: &'a Variables, name: &str) -> Option<&'a str> {
 /// Windows ignores the case of a name, so there every name is kept in capitals.
 pub fn canonical(name: &str) -> String {
     if cfg!(windows) { name.to_uppercase() } else { name.to_owned() }
+}
+
+pub fn is_secret(name: &str) -> bool {
+    let upper = name.to_uppercase();
+    SECRET_WORDS.iter().any(|word| upper.contains(word))
 }
 
 #[cfg(test)]

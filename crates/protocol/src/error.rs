@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Conflict,
     /// A stated limit was reached.
     Limit,
+    /// An agent has asked for what is beyond its reach.
+    Forbidden,
     /// `config.toml` cannot be read.
     Settings,
     /// A program could not be started.
@@ -74,6 +76,11 @@ impl Error {
     pub fn ended() -> Self {
         let remedy = "`berth capture` shows its last output, and `berth restart` runs it again.";
         Self::new(ErrorKind::Ended, "the session's program has ended", remedy)
+    }
+
+    pub fn no_terminal() -> Self {
+        let remedy = "`berth prompt` gives it work, and `berth conversation` shows what it says.";
+        Self::new(ErrorKind::Invalid, "a session in Agent view has no terminal", remedy)
     }
 
     pub fn answered() -> Self {

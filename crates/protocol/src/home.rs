@@ -156,6 +156,11 @@ impl Home {
         self.state.join("pasted")
     }
 
+    /// Agents' last messages, where they are too long to be passed around.
+    pub fn results(&self) -> PathBuf {
+        self.state.join("results")
+    }
+
     /// What agents are launched with, such as a plugin.
     pub fn agent_files(&self) -> PathBuf {
         self.state.join("agents")
@@ -258,6 +263,16 @@ impl SessionFolder {
     /// The saved screen and scrollback.
     pub fn output(&self) -> PathBuf {
         self.0.join("output.lz4")
+    }
+
+    /// What Agent view shows.
+    pub fn conversation(&self) -> PathBuf {
+        self.0.join("conversation.db")
+    }
+
+    /// What an agent that keeps no transcript of a known kind has said that it used.
+    pub fn usage(&self) -> PathBuf {
+        self.0.join("usage.jsonl")
     }
 
     /// While it exists, hooks refuse prompts and tools with its text.

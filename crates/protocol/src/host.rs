@@ -40,6 +40,9 @@ pub struct Launch {
     pub spare: Vec<String>,
     #[serde(default)]
     pub watch: Option<ScreenWatch>,
+    /// It gets no terminal, and speaks as [`crate::pipes`] says.
+    #[serde(default)]
+    pub on_pipes: bool,
 }
 
 /// What to report with [`Event::Shows`], until [`Control::StopWatching`].
@@ -160,6 +163,10 @@ pub enum Control {
     Press { keys: String, unless_touched: bool },
     /// Answered with null.
     StopWatching,
+    /// Passes this to a program on pipes. Answered with null.
+    Tell { message: Value },
+    /// Answered with null once a program on pipes has passed this revision.
+    AwaitChange { after: u64 },
 }
 
 /// Text to paste, followed by Enter.

@@ -4,8 +4,10 @@
 //! change only by addition: a new field has a default, and a new variant is ignored or refused
 //! by an older peer.
 
+pub mod action;
 pub mod api;
 mod backoff;
+pub mod brief;
 pub mod clock;
 mod error;
 pub mod frame;
@@ -16,6 +18,7 @@ pub mod loan;
 pub mod local;
 mod lock;
 mod outcome;
+pub mod pipes;
 mod terminal;
 pub mod window;
 

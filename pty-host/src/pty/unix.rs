@@ -25,7 +25,7 @@ use tokio::io::AsyncWrite;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{Notify, watch};
 
-use super::{failure, open_pair, pty_size};
+use super::{Streams, failure, open_pair, pty_size, streams_of};
 
 pub struct Pty {
     master: Box<dyn MasterPty + Send>,
@@ -52,10 +52,7 @@ impl Pty {
         let spawned = command(launch, terminal).and_then(|mut command| command.spawn());
         let program = launch.program.clone();
         let pid = spawned.map_err(|cause| LaunchError::Spawn { program, cause })?.id();
-        let (exit, status) = watch::channel(None);
-        let reaped = Rc::new(Notify::new());
-        tokio::task::spawn_local(reap(children, pid, exit, reaped.clone()));
-        Ok(Program { pid, status, reaped })
+        Ok(Program::follow(pid, children))
     }
 
     fn open_slave(&self) -> io::Result<File> {
@@ -164,6 +161,14 @@ fn command(launch: &Launch, terminal: File) -> io::Result<Command> {
     Ok(command)
 }
 
+pub(super) fn spawn_plain(command: &mut Command) -> io::Result<(Program, Streams)> {
+    let children = signal(SignalKind::child())?;
+    // SAFETY: between fork and exec, this makes one system call and allocates nothing.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+    let mut child = command.spawn()?;
+    Ok((Program::follow(child.id(), children), streams_of(&mut child)?))
+}
+
 pub struct Program {
     pub pid: u32,
     /// Set when the program has exited.
@@ -172,6 +177,13 @@ pub struct Program {
 }
 
 impl Program {
+    fn follow(pid: u32, children: Signal) -> Self {
+        let (exit, status) = watch::channel(None);
+        let reaped = Rc::new(Notify::new());
+        tokio::task::spawn_local(reap(children, pid, exit, reaped.clone()));
+        Self { pid, status, reaped }
+    }
+
     /// Returns when it is worth looking again whether the program's descendants are all gone.
     pub async fn descendants_may_have_ended(&self) {
         // Only on Linux do orphans become our children, whose exits we hear of.

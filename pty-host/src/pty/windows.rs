@@ -6,8 +6,8 @@
 
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
-use std::os::windows::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::os::windows::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 use std::thread;
 
 use berth_process::LaunchError;
@@ -17,8 +17,9 @@ use berth_protocol::{Result, Size};
 use portable_pty::{CommandBuilder, PtyPair};
 use tokio::sync::{Mutex, mpsc, watch};
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
-use super::{failure, open_pair, pty_size};
+use super::{Streams, failure, open_pair, pty_size, streams_of};
 
 /// Pieces on their way in each direction.
 const QUEUE: usize = 4;
@@ -117,6 +118,14 @@ fn let_children_hear_interrupts() {
     if unsafe { SetConsoleCtrlHandler(None, 0) } == 0 {
         crate::log::line(io::Error::last_os_error());
     }
+}
+
+pub(super) fn spawn_plain(command: &mut Command) -> io::Result<(Program, Streams)> {
+    let mut child = command.creation_flags(CREATE_NO_WINDOW).spawn()?;
+    let (pid, streams, (exit, status)) =
+        (child.id(), streams_of(&mut child)?, watch::channel(None));
+    thread::spawn(move || exit.send_replace(child.wait().ok()));
+    Ok((Program { pid, status }, streams))
 }
 
 pub struct Program {

@@ -20,7 +20,9 @@ test.each([
 
 test.each([
   ["completed", null, "Completed"],
-  ["interrupted", "budget", "Interrupted by a budget"],
+  ["interrupted", "user", "Interrupted by you"],
+  ["over_budget", "budget", "Stopped by a budget"],
+  ["refused", "provider", "Refused by the model"],
   ["failed", "provider", "Failed because of the model's provider"],
   ["failed", null, "Failed"],
 ])("a turn that is %s by %s", (outcome, by, text) => {

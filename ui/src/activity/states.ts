@@ -33,6 +33,10 @@ const OUTCOMES: Record<TurnOutcome, string> = {
   interrupted: "Interrupted",
   failed: "Failed",
   rate_limited: "Hit a rate limit",
+  over_budget: "Stopped by a budget",
+  token_limit: "Cut off at the model's limit of tokens",
+  turn_limit: "Stopped at the agent's limit of steps",
+  refused: "Refused by the model",
   cancelled: "Cancelled",
   unknown: "Ended with an unknown outcome",
 };

@@ -10,6 +10,7 @@ import { ErrorNotice } from "../design/Notice";
 import { StatusMark } from "../design/Status";
 import { sentence } from "../design/wording";
 import { AVAILABILITY, LAUNCH_ONLY, LAUNCH_ONLY_MEANS, SHELL } from "./availability";
+import { AGENT_VIEW } from "./views";
 
 /** Which agents are installed, and how to install the others. */
 export function AgentList() {
@@ -49,7 +50,8 @@ export function AgentList() {
 
 /** `explained` is an error that is already on show above the list. */
 function AgentRow({ agent, explained }: { agent: Agent; explained: string | undefined }) {
-  const { label, availability, install } = agent;
+  const { label, availability, install, agent_view } = agent;
+  const viewInstall = agent_view?.availability.state === "not_installed" && agent_view.install;
   const { tone, word } = AVAILABILITY[availability.state];
   return (
     <li className="card-row agent-row" aria-label={label} data-state={availability.state}>
@@ -65,6 +67,11 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
         </div>
         {availability.state === "installed" && <Detail text={availability.path} />}
         {availability.state === "not_installed" && install && <Detail text={install} />}
+        {availability.state === "installed" && viewInstall && (
+          <p className="hint selectable">
+            For {AGENT_VIEW}: <code>{viewInstall}</code>
+          </p>
+        )}
         {availability.state === "unknown" && availability.error.message !== explained && (
           <p className="hint selectable">{sentence(availability.error.message)}</p>
         )}

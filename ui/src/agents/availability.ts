@@ -1,5 +1,6 @@
 import type { Agent, Availability, Session } from "../api/generated";
 import type { Status } from "../design/Status";
+import { programOf } from "./views";
 
 /** The profile that runs the user's shell. */
 export const SHELL = "shell";
@@ -17,7 +18,8 @@ export const LAUNCH_ONLY = "Launch only";
 export const LAUNCH_ONLY_MEANS = "Berth starts it, and has no usage, receipts or resume for it.";
 
 /** What a list of choices says beside an agent. */
-export function noteOn({ name, availability, launch_only }: Agent): string | undefined {
+export function noteOn(agent: Agent, view = agent.view): string | undefined {
+  const { availability } = programOf(agent, view);
   if (availability.state === "not_installed") return AVAILABILITY.not_installed.word;
-  return launch_only && name !== SHELL ? LAUNCH_ONLY : undefined;
+  return agent.launch_only && view !== "agent" && agent.name !== SHELL ? LAUNCH_ONLY : undefined;
 }

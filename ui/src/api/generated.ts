@@ -13,6 +13,8 @@ updates_from: string | null,
  */
 is_replaced: boolean, };
 
+export type AcpProgram = { availability: Availability, install: string | null, };
+
 export type Activity = { state: AgentState,
 /**
  * When that state began, in milliseconds since 1970.
@@ -110,7 +112,43 @@ forks: boolean, availability: Availability,
 /**
  * A command that installs it.
  */
-install: string | null, };
+install: string | null,
+/**
+ * The one that it gets unless another is asked for.
+ */
+view: SessionView, has_terminal: boolean,
+/**
+ * Null if it has no ACP command.
+ */
+agent_view: AcpProgram | null, };
+
+/**
+ * What the agent offers the user.
+ */
+export type AgentControls = { pickers: Array<AgentPicker>, commands: Array<SlashCommand>,
+/**
+ * An image that a prompt mentions with `@` is sent as one.
+ */
+takes_images: boolean, };
+
+/**
+ * How to run an agent. What is left out is as the settings, or else the agent itself, have it.
+ */
+export type AgentOptions = { view?: SessionView,
+/**
+ * Offer it `berth mcp`, and let it start child tasks.
+ */
+delegates?: boolean, model?: string, effort?: string,
+/**
+ * Only in Agent view.
+ */
+mode?: string, };
+
+export type AgentPicker = { id: string, name: string,
+/**
+ * `mode`, `model`, `thought_level` or another word.
+ */
+category: string | null, current: string, values: Array<PickerValue>, };
 
 /**
  * Defines an agent, or changes the built-in one of the same name.
@@ -123,7 +161,11 @@ like: string | null,
 /**
  * False launches it without Berth's hooks.
  */
-hooks: boolean | null, };
+hooks: boolean | null,
+/**
+ * Speaks ACP, for Agent view. A new agent with only this has no terminal.
+ */
+acp_command: Array<string> | null, view: SessionView | null, };
 
 export type AgentState = "starting" | "idle" | "working" | "needs_approval" | "has_question" | "needs_sign_in" | "done" | "failed" | "rate_limited" | "stalled" | "exited" | "unknown";
 
@@ -145,7 +187,12 @@ export type AllowVariables = { names: Array<string>, };
 /**
  * Fails with a conflict if the request has been answered, here or in the terminal.
  */
-export type AnswerRequest = { request: string, allow: boolean, };
+export type AnswerRequest = { request: string, allow: boolean,
+/**
+ * One of the request's options, which must agree with `allow`. By default, the one for this
+ * request alone.
+ */
+option?: string, };
 
 /**
  * A failure: `message` names the cause, and `remedy` says what to do about it.
@@ -289,6 +336,66 @@ name: string, verdict: Verdict, detail: string, remedy: string | null, };
 
 export type CheckState = "pending" | "passed" | "failed" | "skipped";
 
+export type ChildEnd = { outcome: TurnOutcome, by: Party | null,
+/**
+ * Set if its program has ended.
+ */
+process: Outcome | null,
+/**
+ * Its last message, or the error. Null if it gave none. Untrusted text.
+ */
+result: Passage | null, };
+
+/**
+ * At most 24 KiB. It ends with a line wherever it has one.
+ */
+export type ChildPart = {
+/**
+ * Null if there is no such text, which an empty one is not.
+ */
+text: string | null,
+/**
+ * Of the whole.
+ */
+bytes: number,
+/**
+ * Null in the last part.
+ */
+next: number | null, };
+
+export type ChildTask = {
+/**
+ * The task's.
+ */
+id: string, name: string, branch: string | null, worktree: string,
+/**
+ * Its agent's. Null until that has started.
+ */
+session: string | null, state: AgentState,
+/**
+ * Why it is in that state, as a sentence.
+ */
+reason: string,
+/**
+ * Null while it has work to do or under way.
+ */
+end: ChildEnd | null,
+/**
+ * With its descendants'. Null if some call has no price.
+ */
+cost_usd: number | null, };
+
+export type ChildText = "result" | "diff";
+
+/**
+ * Asks the agent to change a picker. The controls follow once it has; if it will not, a notice does.
+ */
+export type ChooseValue = { session: string,
+/**
+ * Its id, or its category.
+ */
+picker: string, value: string, };
+
 /**
  * Files that git cannot merge, counting uncommitted changes.
  */
@@ -320,7 +427,12 @@ release?: boolean,
 /**
  * Restoring the task brings the branch back.
  */
-delete_branch?: boolean, skip_teardown?: boolean, };
+delete_branch?: boolean, skip_teardown?: boolean,
+/**
+ * Whether its open descendants are closed too, in the same way, or left to run. With any,
+ * a request that does not say is refused.
+ */
+close_children?: boolean, };
 
 export type ClosedTask = { task: Task, report: StopReport,
 /**
@@ -359,6 +471,41 @@ export type CommitChanges = { task: string, message: string,
  * Stage everything first, untracked files too.
  */
 all: boolean, };
+
+/**
+ * In tokens.
+ */
+export type ContextUse = { used: number, size: number, };
+
+export type ConversationImage = { mime_type: string,
+/**
+ * In base64.
+ */
+data: Excerpt, is_users: boolean, };
+
+export type ConversationItem = { number: number,
+/**
+ * When it began, in milliseconds since 1970.
+ */
+at: number, body: ItemBody, };
+
+export type ConversationPage = { revision: number,
+/**
+ * Items are numbered without gaps from `first`, which is 0 until the oldest have had to go.
+ */
+first: number,
+/**
+ * One more than the last item's number.
+ */
+end: number, items: Array<ConversationItem>,
+/**
+ * Null if they have not changed, or the agent has offered none yet.
+ */
+controls: AgentControls | null, context: ContextUse | null,
+/**
+ * False once nothing more will change.
+ */
+is_live: boolean, };
 
 /**
  * Says what changed; the subscriber asks again for what it shows.
@@ -408,7 +555,7 @@ argv?: Array<string>,
  * A session whose conversation the task's agent goes on with, as a copy. It gives the agent,
  * the arguments, and the commit to start from; uncommitted changes stay where they are.
  */
-fork?: string, size?: Size, };
+fork?: string, options?: AgentOptions, size?: Size, };
 
 export type CreatedTask = { task: Task,
 /**
@@ -427,6 +574,24 @@ values: Settings, defaults: Settings,
 error: ApiError | null, };
 
 export type Damage = "folder_missing" | "repository_missing" | "unlinked";
+
+export type DelegationSettings = {
+/**
+ * Whether an agent may start child tasks, unless its launch says otherwise.
+ */
+by_default: boolean,
+/**
+ * How many generations of children there may be.
+ */
+depth: number,
+/**
+ * How many may be open below one task of the user's, in all generations.
+ */
+children: number,
+/**
+ * The budget of each child, with its own descendants.
+ */
+child_usd: number, };
 
 export type Diff = { from: string, to: string,
 /**
@@ -513,7 +678,16 @@ export type Environment = { passed: Array<string>, withheld: Array<string>, logi
 
 export type EnvironmentSettings = { allow: Array<string>, login_timeout_seconds: number, };
 
-export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "settings" | "launch" | "git" | "timed_out" | "storage" | "ended" | "disconnected" | "protocol" | "other";
+export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "forbidden" | "settings" | "launch" | "git" | "timed_out" | "storage" | "ended" | "disconnected" | "protocol" | "other";
+
+/**
+ * A text of any length. Only its beginning is here if `conversation.text` has the whole.
+ */
+export type Excerpt = { text: string,
+/**
+ * Of the whole.
+ */
+bytes: number, whole: number | null, };
 
 /**
  * The evidence behind a session's activity, and what it has left running.
@@ -580,6 +754,12 @@ export type FinishReview = { task: string,
 tree: string, };
 
 export type FolderEntry = { name: string, is_folder: boolean, is_ignored: boolean, };
+
+/**
+ * Waits until the conversation has passed a revision or its session has ended. Of the same run as
+ * `conversation.read` would give, it gives only what has changed.
+ */
+export type FollowConversation = { session: string, after: number, from?: number, limit?: number, };
 
 export type Gauge = { resource: Resource, title: string, is_bytes: boolean,
 /**
@@ -760,9 +940,11 @@ export type IncidentKind = "core_restarted" | "host_lost" | "session_recovered" 
 export type InspectProject = { project: string, };
 
 /**
- * Presses the key that ends the agent's turn. Does nothing between turns.
+ * Ends the agent's turn, as its own key for that would. Does nothing between turns.
  */
 export type InterruptSession = { session: string, };
+
+export type ItemBody = { "type": "prompt", text: Excerpt, } | { "type": "message" } & Speech | { "type": "thought" } & Speech | { "type": "image" } & ConversationImage | { "type": "tool" } & ToolUse | { "type": "plan", steps: Array<PlanStep>, } | { "type": "notice", level: NoticeLevel, title: string, text: Excerpt | null, } | { "type": "end", end: TurnEnd, } | { "type": "unknown" };
 
 export type Job = { name: JobName,
 /**
@@ -908,6 +1090,11 @@ export type ListAgents = Record<symbol, never>;
 export type ListBudgets = Record<symbol, never>;
 
 /**
+ * Those that are open, the oldest first.
+ */
+export type ListChildren = { parent?: string, };
+
+/**
  * Oldest first, placed in the diff between these trees.
  */
 export type ListComments = { task: string, from: string, to: string, };
@@ -1016,7 +1203,11 @@ line: number, before: string, matched: string, after: string,
  * How many later matches have the same joined text. Counting them from the end finds the line
  * in a viewer that has kept less scrollback.
  */
-later_copies: number, };
+later_copies: number,
+/**
+ * In a conversation, the item that has it. `line` then counts within that item.
+ */
+item: number | null, };
 
 /**
  * Walks every worktree, which can take many seconds.
@@ -1026,7 +1217,7 @@ export type MeasureDisk = Record<symbol, never>;
 /**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.open_input": [OpenInput, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "conversation.read": [ReadConversation, ConversationPage], "conversation.follow": [FollowConversation, ConversationPage], "conversation.text": [ReadText, TextPart], "conversation.choose": [ChooseValue, null], "child.start": [StartChild, ChildTask], "child.list": [ListChildren, Array<ChildTask>], "child.wait": [WaitForChildren, Waited], "child.prompt": [PromptChild, Prompt], "child.read": [ReadChild, ChildPart], "child.stop": [StopChild, ChildTask], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
 
 /**
  * Says where a project's folder has been moved to, and links its worktrees to it again.
@@ -1040,6 +1231,8 @@ export type NamedUsage = {
 id: string | null, name: string | null, usage: Usage, };
 
 export type NewRelease = { release: string, notes: string | null, };
+
+export type NoticeLevel = "warning" | "error" | "info";
 
 export type NotificationSettings = { desktop: boolean,
 /**
@@ -1069,6 +1262,11 @@ export type OpenFile = { session: string,
  * As for `file.locate`.
  */
 name: string, line?: number, column?: number, };
+
+/**
+ * As `session.get`, for a caller who is about to type in its terminal. Refused if it has none.
+ */
+export type OpenInput = { session: string, };
 
 /**
  * Pushes the branch, and opens a pull request through `gh`.
@@ -1105,15 +1303,23 @@ ansi: Array<number>, };
 
 export type Party = "user" | "budget" | "agent" | "provider" | "system";
 
+export type Passage = { "type": "whole", text: string, } | { "type": "long", path: string | null, bytes: number, } | { "type": "beginning", text: string, };
+
 /**
  * Each ends today.
  */
 export type Period = "today" | "week" | "month" | "year";
 
+export type PickerValue = { value: string, name: string, description: string | null, };
+
 /**
  * What removing the task's worktree would save, and what it would drop.
  */
 export type PlanRemoval = { task: string, };
+
+export type PlanStep = { text: string, status: PlanStepStatus, };
+
+export type PlanStepStatus = "in_progress" | "completed" | "pending";
 
 /**
  * In CSS pixels from the page's top left corner.
@@ -1167,6 +1373,11 @@ accepted_at: number | null,
 end: TurnEnd | null, };
 
 /**
+ * Queues a prompt, which follows any turn that is under way.
+ */
+export type PromptChild = { child: string, text: string, };
+
+/**
  * The 100 latest different texts that were given to any session, the newest first.
  */
 export type PromptHistory = Record<symbol, never>;
@@ -1211,7 +1422,39 @@ because: string,
  */
 is_halted: boolean, queued_at: number, };
 
+export type ReadChild = { child: string, what: ChildText,
+/**
+ * The `next` of the part before.
+ */
+from?: number,
+/**
+ * All of it, in one part.
+ */
+whole?: boolean, };
+
+/**
+ * A run of items, of which there are at most `limit`.
+ */
+export type ReadConversation = { session: string,
+/**
+ * The number of the first. By default they are the last.
+ */
+from?: number,
+/**
+ * By default 50, and at most 500.
+ */
+limit?: number, };
+
 export type ReadDocument = { task: string, path: string, };
+
+/**
+ * About 256 KiB of an excerpt's whole text. It is not found once the agent has replaced that text.
+ */
+export type ReadText = { session: string, whole: number,
+/**
+ * The `next` of the part before.
+ */
+from?: number, };
 
 export type Receipt = { prompt: string, state: PromptState, accepted_at: number | null, };
 
@@ -1284,7 +1527,25 @@ tool: string,
 /**
  * What it would do, whole: the command, or the file and the change. Untrusted text.
  */
-action: string, };
+action: string,
+/**
+ * The action is too long to be here whole, so only one of `options` can allow it.
+ */
+is_cut: boolean,
+/**
+ * In Agent view, the agent's own answers, and the item that shows the whole request.
+ */
+options: Array<RequestOption>, item: number | null, };
+
+export type RequestOption = { id: string,
+/**
+ * Untrusted text.
+ */
+name: string, allows: boolean,
+/**
+ * It also answers later requests.
+ */
+is_lasting: boolean, };
 
 export type ResizeSession = { session: string, size: Size, };
 
@@ -1468,7 +1729,11 @@ agent: string | null,
 /**
  * A plain command, or the arguments that were added to the profile's.
  */
-argv: Array<string>, cwd: string, status: SessionStatus, activity: Activity, pid: number | null,
+argv: Array<string>, cwd: string, view: SessionView,
+/**
+ * It may start child tasks.
+ */
+delegates: boolean, status: SessionStatus, activity: Activity, pid: number | null,
 /**
  * Null once the host has gone. It outlasts the program while that program's children run.
  */
@@ -1512,6 +1777,8 @@ export type SessionScope = "live" | "open" | "all";
 
 export type SessionStatus = "running" | "exited" | "interrupted";
 
+export type SessionView = "terminal" | "agent";
+
 /**
  * The day's limit is kept in the settings, as `budgets.day_usd`.
  */
@@ -1549,7 +1816,7 @@ export type Settings = { default_agent: string | null, appearance: AppearanceSet
 /**
  * By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
  */
-keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, supervision: SupervisionSettings, notifications: NotificationSettings, budgets: BudgetSettings,
+keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, supervision: SupervisionSettings, notifications: NotificationSettings, budgets: BudgetSettings, delegation: DelegationSettings,
 /**
  * By model, in place of the built-in table's.
  */
@@ -1583,6 +1850,15 @@ file: string,
 what: string, count: number, };
 
 /**
+ * It is run by a prompt that begins with `/` and its name.
+ */
+export type SlashCommand = { name: string, description: string,
+/**
+ * What may follow it.
+ */
+hint: string | null, };
+
+/**
  * Takes a session out of the inbox for a while, or until it next needs the user.
  */
 export type Snooze = { session: string,
@@ -1590,6 +1866,29 @@ export type Snooze = { session: string,
  * 0 ends a snooze.
  */
 seconds: number, };
+
+/**
+ * Markdown. A long message is several items, whose texts join to the whole.
+ */
+export type Speech = { text: string,
+/**
+ * It goes on from the item before.
+ */
+continues: boolean,
+/**
+ * The line that opened the block of code in which it begins.
+ */
+fence: string | null, };
+
+/**
+ * Starts from the parent's last commit. With the parent's own agent, it also has the parent's
+ * arguments, model, effort and mode.
+ */
+export type StartChild = { parent?: string, prompt: string, name?: string, agent?: string, model?: string, effort?: string,
+/**
+ * It can only be less than what the settings give a child.
+ */
+budget_usd?: number, };
 
 /**
  * Starts it now, whatever the limits say, and answers with its session.
@@ -1608,7 +1907,7 @@ argv?: Array<string>,
 /**
  * Given to the program whatever the allow-list says.
  */
-env?: Record<string, string>, size?: Size, timeout_ms?: number, };
+env?: Record<string, string>, size?: Size, timeout_ms?: number, options?: AgentOptions, };
 
 /**
  * Starts the agent that waits for a setup, without waiting any longer.
@@ -1650,6 +1949,11 @@ writes: number, home: string, settings_file: string,
  * Why the settings cannot be read. Nothing new is launched until they can.
  */
 settings_error: ApiError | null, };
+
+/**
+ * Stops its agent and those of its descendants. The tasks stay open, with their work.
+ */
+export type StopChild = { child: string, };
 
 /**
  * What was still running when a stop finished.
@@ -1697,6 +2001,10 @@ stall_seconds: number, continue_after_rate_limit: boolean,
 keep_awake: boolean, };
 
 export type Task = { id: string, project: string, name: string, state: TaskState,
+/**
+ * Set if an agent has started it.
+ */
+parent: TaskParent | null,
 /**
  * The first prompt.
  */
@@ -1766,6 +2074,16 @@ memory: number,
  */
 cpu_percent: number, };
 
+export type TaskParent = {
+/**
+ * The agent's, or the one that has since taken its place.
+ */
+session: string,
+/**
+ * Null if that runs outside any task.
+ */
+task: string | null, };
+
 export type TaskSettings = { branch_prefix: string, worktree_folder: string | null,
 /**
  * Whether to fetch the base's upstream before each new task.
@@ -1805,6 +2123,43 @@ option_as_alt: boolean, };
  * What a terminal in the page shows of its session.
  */
 export type TerminalSource = "live" | "transcript";
+
+export type TextPart = { text: string,
+/**
+ * Null in the last part.
+ */
+next: number | null, };
+
+export type ToolOutput = { "type": "text", text: Excerpt, } | { "type": "diff", path: string, added: number, removed: number,
+/**
+ * Unified hunks, with no header.
+ */
+patch: Excerpt, } | { "type": "image" } & ConversationImage | { "type": "unknown" };
+
+export type ToolStatus = "pending" | "asking" | "running" | "completed" | "failed" | "unfinished";
+
+export type ToolUse = { title: string,
+/**
+ * `read`, `edit`, `delete`, `move`, `search`, `execute`, `think`, `fetch` or another word.
+ */
+kind: string, status: ToolStatus,
+/**
+ * The files that it concerns.
+ */
+paths: Array<string>,
+/**
+ * Its arguments. Null if the agent gave none.
+ */
+input: Excerpt | null, output: Array<ToolOutput>,
+/**
+ * What a command has printed, if the agent streams that.
+ */
+printed: Excerpt | null,
+/**
+ * What it returned: a text as it is, and any other value as JSON. Null if the agent did not
+ * say, which a result of `null` is not.
+ */
+result: Excerpt | null, };
 
 export type Turn = {
 /**
@@ -1849,13 +2204,17 @@ by: Party | null,
  */
 message: string | null,
 /**
+ * Has the whole of a message that was too long to be here.
+ */
+message_file: string | null,
+/**
  * Set if the program ended during the turn.
  */
 process: Outcome | null, ended_at: number, };
 
 export type TurnKind = "agent" | "marked" | "restore" | "revert" | "discard";
 
-export type TurnOutcome = "completed" | "interrupted" | "failed" | "rate_limited" | "cancelled" | "unknown";
+export type TurnOutcome = "completed" | "interrupted" | "failed" | "rate_limited" | "over_budget" | "token_limit" | "turn_limit" | "refused" | "cancelled" | "unknown";
 
 export type Unattributed = { tokens: number, cost_usd: number, };
 
@@ -1889,7 +2248,15 @@ scrollbacks_kept: number,
 /**
  * For how long a removed worktree can be restored.
  */
-removed_days: number, pasted_days: number,
+removed_days: number,
+/**
+ * For pasted images, and long results of turns.
+ */
+pasted_days: number,
+/**
+ * Past this, a conversation loses its oldest items. A session follows it from its start.
+ */
+conversation_mb: number,
 /**
  * Whether failed removals are tried again, and orphaned worktrees removed.
  */
@@ -1968,6 +2335,16 @@ scrollback: boolean, } | { "type": "live" } | { "type": "resized", size: Size, }
  */
 export type WaitForAgent = { task: string, };
 
+export type WaitForChildren = { parent?: string,
+/**
+ * By default, all that are open.
+ */
+children?: Array<string>,
+/**
+ * Answer once one has ended, and not only once all have.
+ */
+any?: boolean, timeout_ms?: number, };
+
 /**
  * Answers once it is no longer under way.
  */
@@ -1987,6 +2364,12 @@ export type WaitForSession = { session: string, };
  * Answers once no turn is under way: at once if none is.
  */
 export type WaitUntilIdle = { session: string, };
+
+export type Waited = {
+/**
+ * Every one that was waited for.
+ */
+children: Array<ChildTask>, timed_out: boolean, };
 
 /**
  * Says which sessions the user is looking at, in place of those that this connection last named.
@@ -2069,6 +2452,12 @@ export const DEFAULT_SETTINGS: Settings = {
     "task_usd": null,
     "warn_percent": 80
   },
+  "delegation": {
+    "by_default": false,
+    "depth": 3,
+    "children": 50,
+    "child_usd": 100.0
+  },
   "prices": {},
   "environment": {
     "allow": [],
@@ -2097,6 +2486,7 @@ export const DEFAULT_SETTINGS: Settings = {
     "scrollbacks_kept": 20,
     "removed_days": 14,
     "pasted_days": 1,
+    "conversation_mb": 1000,
     "retry_removals": true,
     "backup_days": 30,
     "call_days": 400,

@@ -10,6 +10,7 @@ import { registerCommands, useKeymap } from "../commands/registry";
 import { listenForShortcuts, runFromMenuBar } from "../commands/run";
 import { COMMANDS } from "../commands/table";
 import { warnOfNewTerminalKeys } from "../commands/warnings";
+import { onDragOverConversation } from "../conversation/drop";
 import { closeDialog, useDialog } from "../dialogs/store";
 import { followPointer } from "../inbox/holding";
 import { syncLayout } from "../layout/persistence";
@@ -69,6 +70,7 @@ function onEvent(event: WindowEvent): void {
       return runFromMenuBar(event.id);
     case "dragging":
     case "dropped":
+      onDragOverConversation(event);
       return onFileDrag(event);
   }
 }

@@ -1,3 +1,4 @@
+import "./form.css";
 import "./popup.css";
 import { Menu } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
@@ -26,6 +27,8 @@ export interface MenuItem {
   command?: CommandId;
   note?: string;
   checked?: boolean;
+  /** It is on or off, as `checked` says, and leaves the menu open. */
+  isSwitch?: boolean;
   /** Draws a line above it. */
   startsGroup?: boolean;
 }
@@ -93,8 +96,8 @@ function Popup({ anchor }: { anchor?: Anchor }) {
   // After a choice the focus goes back to the work, or to a dialog, and not to the menu's button.
   const chose = useRef(false);
   const choose = (item: MenuItem) => {
-    chose.current = true;
-    focusPane();
+    chose.current = !item.isSwitch;
+    if (chose.current) focusPane();
     item.run();
   };
   return (
@@ -122,15 +125,28 @@ function ItemList({ onChoose }: { onChoose: (item: MenuItem) => void }) {
 }
 
 function Item({ item, onClick }: { item: MenuItem; onClick: () => void }) {
-  const { label, icon: Icon, command, note, checked } = item;
-  const radio = checked === undefined ? {} : { role: "menuitemradio", "aria-checked": checked };
+  const { label, icon: Icon, command, note, checked, isSwitch } = item;
+  const role = isSwitch ? "menuitemcheckbox" : "menuitemradio";
+  const choice = checked === undefined ? {} : { role, "aria-checked": checked };
   return (
-    <Menu.Item className="popup-item" label={label} onClick={onClick} {...radio}>
+    <Menu.Item
+      className="popup-item"
+      label={label}
+      closeOnClick={!isSwitch}
+      onClick={onClick}
+      {...choice}
+    >
       <Icon />
       <span className="grow truncate">{label}</span>
       {note && <small>{note}</small>}
       {command && <Shortcut command={command} />}
-      {checked && <Check />}
+      {isSwitch ? (
+        <span className="switch" data-checked={checked || undefined}>
+          <span />
+        </span>
+      ) : (
+        checked && <Check />
+      )}
     </Menu.Item>
   );
 }

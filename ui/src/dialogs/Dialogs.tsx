@@ -63,9 +63,7 @@ export function Dialogs({ facts }: { facts: Facts }) {
     case "rename-task":
       return <RenameTaskDialog task={dialog.task} />;
     case "close-task":
-      return (
-        <CloseTaskDialog task={dialog.task} failed={dialog.failed} sessions={facts.sessions} />
-      );
+      return <CloseTaskDialog task={dialog.task} failed={dialog.failed} facts={facts} />;
     case "restore-task":
       return <RestoreDialog projects={facts.projects} />;
     case "scripts":

@@ -1,8 +1,6 @@
-import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from "react";
 import type { Request } from "../api/generated";
 import { Button } from "../design/Button";
-import { answer } from "./actions";
-import { isAimed, type Press, SETTLE_MS } from "./request";
+import { useAnswering } from "./useAnswering";
 
 interface Props {
   request: Request;
@@ -17,34 +15,11 @@ interface Props {
  * it then has new buttons, and takes no press that began before they had been seen.
  */
 export function Answers({ request, onReview, onAnswer, tabIndex }: Props) {
-  const [shownAt] = useState(() => performance.now());
-  const [stage, setStage] = useState<"settling" | "open" | "answered">("settling");
-  const press = useRef<Press>(undefined);
-  useEffect(() => {
-    const timer = setTimeout(setStage, SETTLE_MS, "open");
-    return () => clearTimeout(timer);
-  }, []);
-  const send = async (allow: boolean) => {
-    setStage("answered");
-    const taken = answer(request, allow);
-    onAnswer?.(taken);
-    if (!(await taken)) setStage("open");
-  };
-  const onClick = (allow: boolean) => (event: MouseEvent) => {
-    // A screen reader clicks with no press before it.
-    const began = press.current ?? (event.detail === 0 ? now(false) : undefined);
-    press.current = undefined;
-    if (event.detail < 2 && isAimed(began, shownAt)) void send(allow);
-  };
-  const shared = { tabIndex, disabled: stage !== "open" };
+  const { isOpen, watching, answerOnClick } = useAnswering(request, onAnswer);
+  const shared = { tabIndex, disabled: !isOpen };
   return (
-    <div
-      className="answers"
-      data-request={request.id}
-      onPointerDownCapture={() => (press.current = now(false))}
-      onKeyDownCapture={({ repeat }: KeyboardEvent) => (press.current = now(repeat))}
-    >
-      <Button {...shared} onClick={onClick(false)}>
+    <div className="answers" data-request={request.id} {...watching}>
+      <Button {...shared} onClick={answerOnClick(false)}>
         Deny
       </Button>
       {onReview ? (
@@ -52,12 +27,10 @@ export function Answers({ request, onReview, onAnswer, tabIndex }: Props) {
           Review
         </Button>
       ) : (
-        <Button key="approve" variant="primary" {...shared} onClick={onClick(true)}>
+        <Button key="approve" variant="primary" {...shared} onClick={answerOnClick(true)}>
           Approve
         </Button>
       )}
     </div>
   );
 }
-
-const now = (repeated: boolean): Press => ({ at: performance.now(), repeated });

@@ -122,7 +122,7 @@ function Asking({ request, above, onReview }: AskingProps) {
     measure();
     return () => observer.disconnect();
   }, []);
-  const whole = fits && request.action.length <= MOST_LAID_OUT;
+  const whole = fits && !request.is_cut && request.action.length <= MOST_LAID_OUT;
   return (
     <>
       <div className="inbox-action">

@@ -2,6 +2,7 @@ import "./inbox.css";
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
 import { useState } from "react";
 import type { Request, Session } from "../api/generated";
+import { useSought } from "../conversation/sought";
 import { Button } from "../design/Button";
 import { Modal } from "../dialogs/Modal";
 import { closeDialog, closeDialogNow } from "../dialogs/store";
@@ -45,12 +46,17 @@ export function RequestDialog({ first, facts }: { first: Session; facts: Facts }
     <Modal className="wide request" onDismiss={closeDialog}>
       {shown ? <Action key={shown.request.id} {...{ facts, ...shown }} /> : <NothingLeft />}
       <footer>
-        {shown && <GoThere session={shown.session} />}
+        {shown && (
+          <Button variant="quiet" onClick={() => goTo(shown)}>
+            Go to the session
+          </Button>
+        )}
         <span className="grow hint">{others.length > 0 && `${others.length} more waiting`}</span>
         {shown && (open || sending) ? (
           <Answers
             key={shown.request.id}
             request={shown.request}
+            onReview={shown.request.is_cut ? () => goTo(shown) : undefined}
             onAnswer={(taken) => void onAnswer(taken)}
           />
         ) : (
@@ -81,6 +87,11 @@ function Action({ session, request, facts }: Asked & { facts: Facts }) {
       <pre className="request-action selectable" aria-label="Action" tabIndex={0} ref={takeFocus}>
         {reveal(request.action)}
       </pre>
+      {request.is_cut && (
+        <p className="hint">
+          This is only its beginning, so it can be approved only in its session.
+        </p>
+      )}
     </div>
   );
 }
@@ -98,14 +109,8 @@ function NothingLeft() {
   );
 }
 
-function GoThere({ session }: { session: Session }) {
-  const go = () => {
-    closeDialogNow();
-    showSession(session);
-  };
-  return (
-    <Button variant="quiet" onClick={go}>
-      Go to the session
-    </Button>
-  );
+function goTo({ session, request: { item, is_cut } }: Asked): void {
+  closeDialogNow();
+  if (is_cut && item !== null) useSought.setState({ session: session.id, item }, true);
+  showSession(session);
 }

@@ -35,9 +35,9 @@ export function goToNextWaiting(): void {
 }
 
 /** Resolves with whether this answer was the one that counted. */
-export async function answer({ id }: Request, allow: boolean): Promise<boolean> {
+export async function answer({ id }: Request, allow: boolean, option?: string): Promise<boolean> {
   try {
-    await call("approval.answer", { request: id, allow });
+    await call("approval.answer", { request: id, allow, option });
     return true;
   } catch (thrown) {
     const error = toApiError(thrown);

@@ -2,8 +2,9 @@ import { call } from "../api/call";
 import type { Landing, LandTasks, Task } from "../api/generated";
 import { describeError } from "../design/wording";
 import { openDialog } from "../dialogs/store";
-import { closeTask } from "../tasks/actions";
+import { askToCloseTask, closeTask } from "../tasks/actions";
 import { REMOVING } from "../tasks/closing";
+import { openDescendants } from "../tasks/family";
 import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { currentFacts } from "../workspace/current";
 import { showSession, showTask } from "../workspace/navigation";
@@ -28,11 +29,24 @@ async function seeThrough(task: Task, { id }: Landing, closeAfter: boolean): Pro
   try {
     const landing = await call("landing.wait", { landing: id });
     const closing = closeAfter && landing.state === "landed";
-    if (closing || !isPanelShown(task)) announce(task, landing, closing);
-    if (closing) await closeTask(task, REMOVING, true);
+    const mustAsk = closing && openDescendants(task, currentFacts()?.tasks ?? []).length > 0;
+    if (closing || !isPanelShown(task)) announce(task, landing, closing && !mustAsk);
+    if (mustAsk) askAboutChildren(task);
+    else if (closing) await closeTask(task, REMOVING, true);
   } catch (error) {
     showFailure(`Lost track of the landing of “${task.name}”`, error, { id: toastOf(task) });
   }
+}
+
+/** A toast, since a dialog would take the keyboard at whatever moment the landing ends. */
+function askAboutChildren(task: Task): void {
+  showToast({
+    id: task.id,
+    title: `“${task.name}” is still open`,
+    lines: ["It has open child tasks."],
+    tone: "warning",
+    action: { label: "Choose how to close it", run: () => askToCloseTask(task) },
+  });
 }
 
 function isPanelShown({ id }: Task): boolean {

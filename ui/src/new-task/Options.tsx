@@ -1,7 +1,9 @@
-import { noteOn } from "../agents/availability";
+import { noteOn, SHELL } from "../agents/availability";
+import { viewOf } from "../agents/views";
 import type { Agent, Agents, Project, ProjectFolder } from "../api/generated";
 import { Choice, type Option, SelectField, TextField } from "../design/Form";
 import { chosenAgent, type Draft, mustRunInPlace } from "./draft";
+import { Manner } from "./Manner";
 import { AgentNote, describePlace } from "./notes";
 import { FetchChoice, SourceFields } from "./Source";
 
@@ -47,8 +49,15 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         disabled={mustRunInPlace(folder)}
         onChange={(event) => edit({ inPlace: event.target.checked })}
       />
+      {agent && agent.name !== SHELL && <Manner {...{ agent, draft, edit }} />}
       {rivals.length > 0 && <OtherAgents {...{ draft, edit, rivals }} />}
-      {agent && <AgentNote agent={agent} hasPrompt={draft.prompt.trim() !== ""} />}
+      {agent && (
+        <AgentNote
+          agent={agent}
+          view={viewOf(agent, draft.view)}
+          hasPrompt={draft.prompt.trim() !== ""}
+        />
+      )}
     </>
   );
 }

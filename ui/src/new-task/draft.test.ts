@@ -63,3 +63,14 @@ test.each([
 ])("one of several tasks for %j is named %s", (request, name) => {
   expect(requestFor({ name: "codex" }, request)).toEqual({ ...request, agent: "codex", name });
 });
+
+test.each([
+  [{ has_terminal: true, agent_view: {} }, "agent"],
+  [{ has_terminal: true, agent_view: null }, "terminal"],
+])("Agent view is asked of %j as %s", (views, view) => {
+  const agent = { name: "my", view: "terminal", ...views };
+  const chosen = { view: "agent", delegates: true };
+  const options = { view, delegates: true };
+  expect(toRequest({ ...draft, ...chosen }, project, undefined, agent).options).toEqual(options);
+  expect(requestFor(agent, { options: chosen }).options).toEqual(options);
+});

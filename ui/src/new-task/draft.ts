@@ -1,4 +1,14 @@
-import type { Agent, Agents, ApiError, CreateTask, Project, ProjectFolder } from "../api/generated";
+import { viewOf } from "../agents/views";
+import type {
+  Agent,
+  AgentOptions,
+  Agents,
+  ApiError,
+  CreateTask,
+  Project,
+  ProjectFolder,
+  SessionView,
+} from "../api/generated";
 
 export type Source = "base" | "branch" | "pull_request";
 
@@ -11,6 +21,9 @@ export interface Draft {
   agent: string | null;
   /** Further agents, each of which gets the same prompt in a task of its own. */
   others: string[];
+  /** Absent, the settings decide. */
+  view?: SessionView;
+  delegates?: boolean;
   /** The session whose conversation the task goes on with. It decides the agent and the base. */
   fork?: string;
   source: Source;
@@ -52,8 +65,15 @@ export function toRequest(
     ...common,
     in_place: inPlace,
     agent: agent?.name ?? draft.agent ?? undefined,
+    options: optionsFor(agent, draft),
     ...(inPlace ? {} : startOf(draft)),
   };
+}
+
+/** An agent that lacks the view runs in its own. */
+function optionsFor(agent: Agent | undefined, { view, delegates }: AgentOptions = {}) {
+  if (view === undefined && delegates === undefined) return undefined;
+  return { view: agent && view ? viewOf(agent, view) : view, delegates };
 }
 
 function startOf({ source, start, fetch }: Draft): Partial<CreateTask> {
@@ -92,5 +112,6 @@ const NAME_CHARACTERS = 36;
 export function requestFor(agent: Agent, request: CreateTask): CreateTask {
   const words = request.prompt?.split(/\s+/, NAME_WORDS).join(" ") ?? "";
   const subject = request.name ?? Array.from(words).slice(0, NAME_CHARACTERS).join("").trim();
-  return { ...request, agent: agent.name, name: subject ? `${agent.name}: ${subject}` : undefined };
+  const name = subject ? `${agent.name}: ${subject}` : undefined;
+  return { ...request, agent: agent.name, name, options: optionsFor(agent, request.options) };
 }

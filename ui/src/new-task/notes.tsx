@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
-import type { Agent, ProjectFolder } from "../api/generated";
+import { AGENT_VIEW, programOf } from "../agents/views";
+import type { Agent, ProjectFolder, SessionView } from "../api/generated";
 
 export function describePlace(folder: ProjectFolder | undefined, inPlace: boolean): string {
   if (folder?.kind === "plain") {
@@ -13,18 +14,26 @@ export function describePlace(folder: ProjectFolder | undefined, inPlace: boolea
     : "Otherwise the task gets a branch and a worktree of its own.";
 }
 
-export function AgentNote({ agent, hasPrompt }: { agent: Agent; hasPrompt: boolean }) {
-  const missing = agent.availability.state === "not_installed";
-  if (!missing && (agent.takes_prompt || !hasPrompt)) return null;
+interface NoteProps {
+  agent: Agent;
+  view: SessionView;
+  hasPrompt: boolean;
+}
+
+export function AgentNote({ agent, view, hasPrompt }: NoteProps) {
+  const { availability, install } = programOf(agent, view);
+  const missing = availability.state === "not_installed";
+  if (!missing && (view === "agent" || agent.takes_prompt || !hasPrompt)) return null;
+  const subject = view === "agent" ? `${AGENT_VIEW} for ${agent.label}` : agent.label;
   return (
     <p className="agent-note hint">
       <TriangleAlert />
       <span className="selectable">
-        {agent.label} {missing ? "is not installed." : "takes no prompt."}
-        {missing && agent.install && (
+        {subject} {missing ? "is not installed." : "takes no prompt."}
+        {missing && install && (
           <>
             {" Install it with "}
-            <code>{agent.install}</code>
+            <code>{install}</code>
           </>
         )}
       </span>

@@ -16,8 +16,9 @@ import {
   SwatchBook,
   Terminal,
 } from "lucide-react";
-import { LAUNCH_ONLY, SHELL } from "../agents/availability";
-import type { Agent } from "../api/generated";
+import { noteOn, SHELL } from "../agents/availability";
+import { AGENT_VIEW, usableViews } from "../agents/views";
+import type { Agent, SessionView } from "../api/generated";
 import type { Command } from "../commands/command";
 import type { Keymap } from "../commands/keymap";
 import { commandsByGroup } from "../commands/registry";
@@ -58,6 +59,8 @@ const GROUP_ICONS: Record<Command["group"], LucideIcon> = {
   Terminal,
 };
 
+const VIEWS: Record<SessionView, string> = { terminal: "a terminal", agent: AGENT_VIEW };
+
 export function allEntries(facts: Facts, place: Place, agents: Agent[], keymap: Keymap): Entry[] {
   return [
     ...taskEntries(facts),
@@ -97,16 +100,21 @@ function commandEntries(place: Place, { shortcuts }: Keymap): Entry[] {
 
 function agentEntries({ task }: Place, agents: Agent[]): Entry[] {
   if (task?.state !== "open") return [];
-  return agents
-    .filter(({ name, availability }) => name !== SHELL && availability.state !== "not_installed")
-    .map(({ name, label, launch_only }) => ({
-      id: `agent:${name}`,
+  const entry = (agent: Agent, view: SessionView): Entry => {
+    const { name, label } = agent;
+    const isUsual = view === agent.view;
+    return {
+      id: isUsual ? `agent:${name}` : `agent:${name}:${view}`,
       section: "Commands",
-      label: `New ${label} session`,
-      detail: launch_only ? LAUNCH_ONLY : undefined,
+      label: `New ${label} session${isUsual ? "" : ` in ${VIEWS[view]}`}`,
+      detail: noteOn(agent, view),
       icon: Bot,
-      run: () => startSession(task, { agent: name, label }),
-    }));
+      run: () => startSession(task, { agent: name, label, options: { view } }),
+    };
+  };
+  return agents
+    .filter(({ name }) => name !== SHELL)
+    .flatMap((agent) => usableViews(agent).map((view) => entry(agent, view)));
 }
 
 function taskEntries({ projects, tasks, sessions }: Facts): Entry[] {

@@ -13,12 +13,16 @@ interface Props extends Omit<ComponentProps<"textarea">, "onChange"> {
 /** WebKit sends the Enter that confirms an input method's text after composing ends, as key 229. */
 const COMPOSING = 229;
 
+export function isComposing(press: { isComposing: boolean; keyCode: number }): boolean {
+  return press.isComposing || press.keyCode === COMPOSING;
+}
+
 /** Enter submits its form, and Up and Down go through earlier prompts. */
 export function PromptField({ label, value, onChange, ...props }: Props) {
   const history = useQuery(historyQuery).data ?? [];
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     const { key, shiftKey, nativeEvent, currentTarget: field } = event;
-    if (shiftKey || nativeEvent.isComposing || nativeEvent.keyCode === COMPOSING) return;
+    if (shiftKey || isComposing(nativeEvent)) return;
     const step = stepFor(key, field);
     const recalled = step && recall(history, value, step);
     if (key === "Enter") field.form?.requestSubmit();

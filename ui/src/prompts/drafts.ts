@@ -1,3 +1,4 @@
+import { create } from "zustand";
 import type { Session } from "../api/generated";
 import { openDialog } from "../dialogs/store";
 import { currentFacts } from "../workspace/current";
@@ -16,13 +17,27 @@ export interface PromptDraft {
 const MOST_UNSENT = 50;
 
 /** By owner, oldest first. The oldest are dropped. */
-const unsent = new Map<PromptDraft["owner"], PromptDraft>();
+const useUnsent = create<ReadonlyMap<PromptDraft["owner"], PromptDraft>>(() => new Map());
 
 /** Keeps it in place of its owner's last. One with no text is forgotten. */
 export function keepPromptDraft(draft: PromptDraft): void {
-  unsent.delete(draft.owner);
-  if (draft.text.trim()) unsent.set(draft.owner, draft);
-  for (const owner of [...unsent.keys()].slice(0, -MOST_UNSENT)) unsent.delete(owner);
+  const drafts = [...useUnsent.getState()].filter(([owner]) => owner !== draft.owner);
+  if (draft.text) drafts.push([draft.owner, draft]);
+  useUnsent.setState(new Map(drafts.slice(-MOST_UNSENT)), true);
+}
+
+export function draftOf(owner: PromptDraft["owner"]): PromptDraft {
+  return (
+    useUnsent.getState().get(owner) ?? { owner, text: "", targets: owner === null ? [] : [owner] }
+  );
+}
+
+export function useDraftText(owner: number): string {
+  return useUnsent((unsent) => unsent.get(owner)?.text ?? "");
+}
+
+export function setDraftText(owner: number, text: string): void {
+  keepPromptDraft({ ...draftOf(owner), text });
 }
 
 /** From a shell, the prompt is for the agent beside it. */
@@ -33,6 +48,5 @@ function targetFor(session: Session): Session | undefined {
 
 export function openComposer(session: Session | undefined): void {
   const owner = (session && targetFor(session))?.position ?? null;
-  const draft = unsent.get(owner) ?? { owner, text: "", targets: owner === null ? [] : [owner] };
-  openDialog({ kind: "compose", draft });
+  openDialog({ kind: "compose", draft: draftOf(owner) });
 }

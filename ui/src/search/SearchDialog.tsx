@@ -17,7 +17,7 @@ import { sessionTitle, shortenLead, stateOf, summarise } from "./wording";
 const LONGEST_LEAD = 48;
 
 const rowId = ({ session }: SessionMatches, line?: MatchedLine) =>
-  `${session.id}:${line?.line ?? "more"}`;
+  `${session.id}:${line ? `${line.item}:${line.line}` : "more"}`;
 
 function toggle(option: "matchCase" | "regex"): void {
   ask({ [option]: !useSearch.getState().question[option] });
@@ -129,7 +129,7 @@ const SessionGroup = memo(function SessionGroup({ matches, stale, narrowed }: Gr
     <Command.Group value={session.id} heading={heading}>
       {lines.map((line) => (
         <Command.Item
-          key={line.line}
+          key={rowId(matches, line)}
           className="picker-item search-line"
           value={rowId(matches, line)}
           disabled={stale}
@@ -140,7 +140,7 @@ const SessionGroup = memo(function SessionGroup({ matches, stale, narrowed }: Gr
             <mark>{line.matched}</mark>
             {line.after}
           </code>
-          <small>{line.line}</small>
+          {line.item === null && <small>{line.line}</small>}
         </Command.Item>
       ))}
       {total > lines.length && !narrowed && (

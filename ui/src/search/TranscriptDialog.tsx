@@ -1,6 +1,7 @@
 import "./search.css";
 import type { KeyboardEvent } from "react";
 import type { MatchedLine, SessionMatches } from "../api/generated";
+import { LazyAgentTranscript } from "../conversation/Lazy";
 import { Button } from "../design/Button";
 import { StatusWord } from "../design/Status";
 import { LargeDialog } from "../dialogs/LargeDialog";
@@ -31,7 +32,11 @@ export function TranscriptDialog({
   return (
     <LargeDialog full title={sessionTitle(matches)} tools={tools}>
       <div className="transcript-frame" onKeyDownCapture={closeOnEscape}>
-        <TerminalTranscript session={matches.session} line={line} />
+        {matches.session.view === "agent" ? (
+          <LazyAgentTranscript key={matches.session.id} session={matches.session} />
+        ) : (
+          <TerminalTranscript session={matches.session} line={line} />
+        )}
       </div>
     </LargeDialog>
   );

@@ -1,4 +1,5 @@
 import type { MatchedLine, SessionMatches } from "../api/generated";
+import { useSought } from "../conversation/sought";
 import { closeDialogNow, openDialog, useDialog } from "../dialogs/store";
 import { revealLine } from "../terminal/shown";
 import { currentFacts, currentPlace } from "../workspace/current";
@@ -7,10 +8,12 @@ import { showSession } from "../workspace/navigation";
 /** Shows the line in its session's pane, or in a transcript if no pane can. */
 export async function jumpTo(matches: SessionMatches, line: MatchedLine): Promise<void> {
   const session = currentFacts()?.sessions.find(({ id }) => id === matches.session.id);
+  const { item } = line;
+  if (item !== null) useSought.setState({ session: matches.session.id, item }, true);
   if (session) {
     closeDialogNow();
     showSession(session);
-    if (await revealLine(session.id, line)) return;
+    if (session.view === "agent" || (await revealLine(session.id, line))) return;
     const movedOn = useDialog.getState() || currentPlace()?.session?.id !== session.id;
     if (movedOn) return;
   }

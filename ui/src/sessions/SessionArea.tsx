@@ -5,6 +5,7 @@ import { useWatched } from "../activity/watching";
 import type { Session, Task } from "../api/generated";
 import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
+import { LazyAgentView } from "../conversation/Lazy";
 import { Button, IconButton } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
 import { Panes } from "../panes/Panes";
@@ -61,7 +62,11 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
       data-status={session.status}
     >
       {focused && <LaunchFailure owner={session.task ?? session.id} />}
-      <TerminalPane session={session} focused={focused} />
+      {session.view === "agent" ? (
+        <LazyAgentView key={session.id} session={session} focused={focused} />
+      ) : (
+        <TerminalPane session={session} focused={focused} />
+      )}
       {session.status !== "running" && !closing && (
         <OutcomeBar key={session.id} session={session} />
       )}

@@ -1,6 +1,6 @@
 import { SHELL } from "../agents/availability";
 import { call } from "../api/call";
-import type { Session, Size, Task } from "../api/generated";
+import type { AgentOptions, Session, Size, Task } from "../api/generated";
 import { forget, remember } from "../api/queries";
 import { openDialog } from "../dialogs/store";
 import { currentLaunches } from "../launches/queue";
@@ -26,11 +26,12 @@ interface Launch {
   agent: string;
   label?: string;
   side?: Side;
+  options?: AgentOptions;
 }
 
 /** Starts a session in a new tab of the focused pane, or in a new pane at its `side`. */
 export async function startSession(task: Task, launch: Launch): Promise<void> {
-  const { agent, label = agent, side } = launch;
+  const { agent, label = agent, side, options } = launch;
   const { arrangement } = placeOf(task.id);
   const split: Destination | undefined = arrangement &&
     side && { kind: "split", pane: arrangement.focused, side };
@@ -38,7 +39,12 @@ export async function startSession(task: Task, launch: Launch): Promise<void> {
   if (!room) return explainNoRoom();
   clearLaunchFailure();
   try {
-    const starting = call("session.start", { task: task.id, agent, size: estimateSize(room) });
+    const starting = call("session.start", {
+      task: task.id,
+      agent,
+      options,
+      size: estimateSize(room),
+    });
     const { result: session, movedOn } = await whileWatching(starting);
     remember("sessions", session);
     const tab = tabOf(placeOf(task.id).tabs, session);

@@ -1,6 +1,7 @@
 // The settings that depend on which agents there are.
 
 import { noteOn, SHELL } from "../agents/availability";
+import { AGENT_VIEW } from "../agents/views";
 import type { Agent } from "../api/generated";
 import type { Field } from "./fields";
 
@@ -42,6 +43,21 @@ function hooksField({ name, label }: Agent): Field {
   };
 }
 
+function viewField({ name, label }: Agent): Field {
+  const options = [
+    { value: "terminal", label: "Terminal" },
+    { value: "agent", label: AGENT_VIEW },
+  ];
+  return {
+    key: ["agents", name, "view"],
+    read: ({ agents }) => agents[name]?.view ?? "terminal",
+    section: "Agents",
+    label: `${label} view`,
+    hint: "The one that it starts in, unless you choose the other.",
+    control: { kind: "choice", options },
+  };
+}
+
 function likeField({ name, label }: Agent, originals: Agent[]): Field {
   const options = originals.map((agent) => ({ value: agent.name, label: agent.label }));
   return {
@@ -59,6 +75,7 @@ export function agentFields(agents: Agent[]): Field[] {
   const originals = profiles.filter(({ built_in }) => built_in);
   const ownFields = (agent: Agent) => [
     argumentsField(agent),
+    ...(agent.has_terminal && agent.agent_view ? [viewField(agent)] : []),
     ...(agent.built_in ? [] : [likeField(agent, originals)]),
     ...(agent.launch_only ? [] : [hooksField(agent)]),
   ];

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, Plus } from "lucide-react";
 import { memo, type MouseEvent, type ReactNode } from "react";
-import type { Project, Session, Task } from "../api/generated";
+import type { Project, Session } from "../api/generated";
 import { IconButton } from "../design/Button";
 import { spoken, type Status, StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
@@ -13,10 +13,16 @@ import { askToClose } from "../sessions/actions";
 import { sessionMenu } from "../sessions/menu";
 import { useSessionStatus } from "../sessions/transitions";
 import { askToCloseTask, taskMenu } from "../tasks/actions";
+import type { Relative } from "../tasks/family";
 import { canClose, keptBecause } from "../tasks/status";
 import { showProject, showSession, showTask } from "../workspace/navigation";
+import { FamilyCost } from "./FamilyCost";
 import { Row } from "./Row";
 import { spokenMarks, TaskMarks } from "./TaskMarks";
+
+const INDENT = 14;
+/** Further generations would leave a name no room. */
+const DEEPEST_INDENT = 4;
 
 /** For a button inside a row, whose click must not open the row too. */
 const only = (run: () => void) => (event: MouseEvent) => {
@@ -83,8 +89,8 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
   );
 });
 
-export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
-  const { task, ...status } = props;
+export const TaskRow = memo(function TaskRow(props: Relative & Status) {
+  const { task, depth, hasChildren, ...status } = props;
   const selected = useSelected((selection) => selection?.id === task.id);
   const rename = () => {
     if (task.state === "open") openDialog({ kind: "rename-task", task });
@@ -95,7 +101,7 @@ export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
   };
   return (
     <Row
-      level={2}
+      level={2 + depth}
       selected={selected}
       aria-label={[task.name, spoken(status), ...spokenMarks(task)].join(", ")}
       title={task.kept ? `${task.worktree}\n${keptBecause(task.kept)}` : task.name}
@@ -106,7 +112,13 @@ export const TaskRow = memo(function TaskRow(props: { task: Task } & Status) {
       onDoubleClick={rename}
       keys={{ F2: rename, Delete: close }}
     >
-      <Labelled name={task.name} status={status} marks={<TaskMarks task={task} />} />
+      {depth > 0 && (
+        <span className="row-branch" style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
+      )}
+      <Labelled name={task.name} status={status}>
+        <TaskMarks task={task} />
+        {hasChildren && <FamilyCost task={task.id} />}
+      </Labelled>
     </Row>
   );
 });
@@ -131,12 +143,20 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   );
 });
 
-function Labelled({ name, status, marks }: { name: string; status: Status; marks?: ReactNode }) {
+function Labelled({
+  name,
+  status,
+  children,
+}: {
+  name: string;
+  status: Status;
+  children?: ReactNode;
+}) {
   return (
     <>
       <StatusMark tone={status.tone} />
       <span className="grow truncate">{name}</span>
-      {marks}
+      {children}
       <StatusWord {...status} />
     </>
   );

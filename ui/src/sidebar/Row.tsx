@@ -4,7 +4,7 @@ import { consumeKey } from "../workspace/keys";
 import { passFocusOn } from "./focus";
 
 interface Props extends ComponentProps<"div"> {
-  level: 1 | 2;
+  level: number;
   selected: boolean;
   menu: MenuItem[];
   onOpen: () => void;

@@ -8,6 +8,7 @@ import { IconButton } from "../design/Button";
 import { Inbox } from "../inbox/Inbox";
 import { useLaunches } from "../launches/queue";
 import { useLayout } from "../layout/store";
+import { inTreeOrder } from "../tasks/family";
 import { taskStatus } from "../tasks/status";
 import { toggleGrid } from "../workspace/navigation";
 import { type Facts, sessionsOf } from "../workspace/place";
@@ -88,8 +89,12 @@ function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
         first={project === facts.projects[0]}
       />
       {!collapsed &&
-        [...open, ...kept].map((task) => (
-          <TaskRow key={task.id} task={task} {...taskStatus(task, facts.sessions, launches)} />
+        [...inTreeOrder(open), ...inTreeOrder(kept)].map((relative) => (
+          <TaskRow
+            key={relative.task.id}
+            {...relative}
+            {...taskStatus(relative.task, facts.sessions, launches)}
+          />
         ))}
     </div>
   );

@@ -32,12 +32,13 @@ export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
     consumeKey(event.nativeEvent);
     return focusPane();
   }
+  const parentLevel = Math.max(1, Number(rows[index]?.ariaLevel) - 1);
   const targets: Record<string, HTMLElement | undefined> = {
     ArrowDown: rows[index + 1],
     ArrowUp: rows[index - 1],
     Home: rows[0],
     End: rows.at(-1),
-    ArrowLeft: rows.slice(0, index + 1).findLast((row) => row.ariaLevel === "1"),
+    ArrowLeft: rows.slice(0, index + 1).findLast((row) => Number(row.ariaLevel) <= parentLevel),
   };
   if (event.key in targets) event.preventDefault();
   targets[event.key]?.focus();

@@ -1,6 +1,6 @@
 // Highlights whole files in a worker, so that no grammar can hold up the page.
 
-import { NO_SPANS, type Spans } from "./spans";
+import { NO_SPANS, type Source, type Spans } from "./spans";
 
 const MOST_CHARACTERS = 1_000_000;
 /** A file whose lines are this long on average is minified. */
@@ -18,13 +18,13 @@ export function isWorthHighlighting(text: string, lines: number): boolean {
 }
 
 /** Never fails: text that cannot be highlighted has no spans. Each caller asks for one at a time. */
-export function highlight(path: string, text: string): Promise<Spans> {
-  const spans = last.then(() => ask(path, text)).catch(() => NO_SPANS);
+export function highlight(source: Source, text: string): Promise<Spans> {
+  const spans = last.then(() => ask(source, text)).catch(() => NO_SPANS);
   last = spans;
   return spans;
 }
 
-function ask(path: string, text: string): Promise<Spans> {
+function ask(source: Source, text: string): Promise<Spans> {
   const asked = (worker ??= new Worker(new URL("./worker.ts", import.meta.url), {
     type: "module",
   }));
@@ -39,7 +39,7 @@ function ask(path: string, text: string): Promise<Spans> {
       after(IDLE_MS, stop);
       resolve(data);
     };
-    asked.postMessage([path, text]);
+    asked.postMessage([source, text]);
   });
 }
 

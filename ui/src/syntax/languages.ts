@@ -8,3 +8,9 @@ export async function languageFor(path: string): Promise<LanguageSupport | null>
   const name = path.slice(path.lastIndexOf("/") + 1);
   return (await LanguageDescription.matchFilename(languages, name)?.load()) ?? null;
 }
+
+/** By its name, or as often by its files' extension. */
+export async function languageNamed(name: string): Promise<LanguageSupport | null> {
+  const named = LanguageDescription.matchLanguageName(languages, name, false);
+  return named ? named.load() : languageFor(`code.${name}`);
+}

@@ -1,10 +1,12 @@
 import { highlightTree } from "@lezer/highlight";
 import { highlighter } from "./highlighter";
-import { languageFor } from "./languages";
-import { CLASSES, NO_SPANS, type Spans } from "./spans";
+import { languageFor, languageNamed } from "./languages";
+import { CLASSES, NO_SPANS, type Source, type Spans } from "./spans";
 
-export async function parseSpans(path: string, text: string): Promise<Spans> {
-  const support = await languageFor(path);
+export async function parseSpans(source: Source, text: string): Promise<Spans> {
+  const support = await (typeof source === "string"
+    ? languageFor(source)
+    : languageNamed(source.language));
   if (!support) return NO_SPANS;
   const triples: number[] = [];
   highlightTree(support.language.parser.parse(text), highlighter, (from, to, names) => {

@@ -9,6 +9,9 @@ export const CLASSES = [
   "syntax-comment",
 ];
 
+/** What chooses the grammar: a file's path, or the word after a Markdown fence. */
+export type Source = string | { language: string };
+
 /** Triples of start, end and place in `CLASSES`, in order and without overlap. */
 export type Spans = Uint32Array;
 

@@ -1,8 +1,10 @@
 // Imports nothing statically: WebKit runs a worker's entry a second time if a grammar imports from it.
 
-addEventListener("message", ({ data: [path, text] }: MessageEvent<[string, string]>) => {
+import type { Source } from "./spans";
+
+addEventListener("message", ({ data: [source, text] }: MessageEvent<[Source, string]>) => {
   import("./parse")
-    .then(({ parseSpans }) => parseSpans(path, text))
+    .then(({ parseSpans }) => parseSpans(source, text))
     .then((spans) => postMessage(spans))
     .catch(() => postMessage(new Uint32Array()));
 });

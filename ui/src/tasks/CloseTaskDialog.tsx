@@ -11,8 +11,9 @@ import { UnsavedNotice } from "../editor/UnsavedNotice";
 import { Approval } from "../scripts/Approval";
 import { scriptOf } from "../scripts/kinds";
 import { scriptsQuery } from "../scripts/queries";
-import { sessionsOf } from "../workspace/place";
+import { type Facts, sessionsOf } from "../workspace/place";
 import { closeTask } from "./actions";
+import { ChildrenChoice, useOpenDescendants } from "./ChildrenChoice";
 import {
   type Closing,
   describeUnsaved,
@@ -24,7 +25,7 @@ import { removalQuery } from "./queries";
 
 interface Props {
   task: Task;
-  sessions: Session[];
+  facts: Facts;
   /** The attempt before this one. */
   failed?: FailedClosing;
 }
@@ -39,11 +40,13 @@ const undoable = (span: string) =>
   `You can undo this ${span}: commits, uncommitted changes and ignored files such as .env all come back.`;
 
 /** Closes an open task, or releases the worktree of a kept one. */
-export function CloseTaskDialog({ task, sessions, failed }: Props) {
+export function CloseTaskDialog({ task, facts, failed }: Props) {
   const [choices, setChoices] = useState(failed?.choices ?? REMOVING);
   const choose = (change: Partial<Closing>) => setChoices({ ...choices, ...change });
   const span = useRestorableSpan();
   const releasing = task.state === "closed";
+  const descendants = useOpenDescendants(task, facts.tasks);
+  const undecided = descendants.length > 0 && choices.closeChildren === undefined;
   const run = () => {
     // Stopping takes a while; the task's row shows that it is closing.
     closeDialog();
@@ -52,11 +55,18 @@ export function CloseTaskDialog({ task, sessions, failed }: Props) {
   return (
     <Dialog
       title={releasing ? `Remove the worktree of “${task.name}”?` : `Close “${task.name}”?`}
-      description={releasing ? undoable(span) : describeEffect(task, sessions)}
+      description={releasing ? undoable(span) : describeEffect(task, facts.sessions)}
       error={failed?.error}
-      submit={{ label: releasing ? "Remove worktree" : "Close task", run }}
+      submit={{ label: releasing ? "Remove worktree" : "Close task", run, disabled: undecided }}
     >
       <UnsavedNotice task={task} />
+      {descendants.length > 0 && (
+        <ChildrenChoice
+          descendants={descendants}
+          closes={choices.closeChildren}
+          onChange={(closeChildren) => choose({ closeChildren })}
+        />
+      )}
       {!task.in_place && !releasing && <KeepOrRemove {...{ task, choices, choose }} />}
       {!task.in_place && !choices.keep && <Removal {...{ task, choices, choose }} />}
     </Dialog>

@@ -34,17 +34,18 @@ export function askToCloseTask(task: Task): void {
 /** For a kept task, releases its worktree. With `quiet`, only what went wrong is announced. */
 export async function closeTask(task: Task, choices: Closing, quiet = false): Promise<void> {
   const { id, name } = task;
-  const { keep, deleteBranch, skipTeardown } = choices;
+  const { keep, deleteBranch, skipTeardown, closeChildren } = choices;
   const release = task.state === "closed";
   const removal = { release, delete_branch: deleteBranch, skip_teardown: skipTeardown };
   dismissToast(id);
   try {
-    const closed = await call("task.close", { task: id, keep, ...(keep ? {} : removal) });
+    const asked = { task: id, keep, close_children: closeChildren };
+    const closed = await call("task.close", keep ? asked : { ...asked, ...removal });
     const { lines, warn } = describeClosing(closed, choices);
     if (quiet && !warn) return;
     const undoable = closed.task.kept !== null || closed.task.restorable_until !== null;
     const action = undoable ? { label: "Undo", run: () => void restoreTask(task) } : undefined;
-    const title = `${release ? "Released" : "Closed"} “${name}”`;
+    const title = `${release ? "Released" : "Closed"} “${name}”${closeChildren ? " and its child tasks" : ""}`;
     showToast({ id, title, lines, tone: warn ? "warning" : "info", action });
   } catch (thrown) {
     const failed = { choices, error: toApiError(thrown) };

@@ -15,6 +15,8 @@ export interface Closing {
   keep: boolean;
   deleteBranch: boolean;
   skipTeardown: boolean;
+  /** Its open descendants. The core refuses if it has any and this is not said. */
+  closeChildren?: boolean;
 }
 
 export interface FailedClosing {

@@ -20,3 +20,9 @@ export const restorableQuery = queryOptions({
   },
   gcTime: 0,
 });
+
+export const everyTaskQuery = queryOptions({
+  queryKey: ["tasks", "all"],
+  queryFn: () => call("task.list", { closed: "all" }),
+  gcTime: 0,
+});

@@ -8,11 +8,15 @@ export interface Step {
   how: Rewind;
 }
 
-const OUTCOMES: Record<TurnOutcome, Status> = {
+export const OUTCOMES: Record<TurnOutcome, Status> = {
   completed: { tone: "done", word: "Done" },
   interrupted: { tone: "interrupted", word: "Interrupted" },
   failed: { tone: "failed", word: "Failed" },
   rate_limited: { tone: "limited", word: "Rate-limited" },
+  over_budget: { tone: "stalled", word: "Over budget" },
+  token_limit: { tone: "limited", word: "Token limit" },
+  turn_limit: { tone: "limited", word: "Step limit" },
+  refused: { tone: "failed", word: "Refused" },
   cancelled: { tone: "quiet", word: "Cancelled" },
   unknown: { tone: "unknown", word: "Outcome unknown" },
 };

@@ -3,6 +3,7 @@ import type { Project, Session, Task } from "../api/generated";
 import type { Layout } from "../layout/layout";
 import { type Arrangement, reconcile } from "../panes/arrangement";
 import { sessionTabs } from "../sessions/tabs";
+import { inTreeOrder } from "../tasks/family";
 import { frontOf, type View } from "../views/views";
 
 /** What the core has reported. */
@@ -39,9 +40,9 @@ export function sessionsOf(sessions: Session[], task: string | null): Session[] 
 /** What the sidebar lists, in its order: open tasks, then the sessions without one. */
 export function stopsOf({ projects, tasks, sessions }: Facts): (Task | Session)[] {
   const open = projects.flatMap(({ id }) =>
-    tasks.filter((task) => task.project === id && task.state !== "closed"),
+    inTreeOrder(tasks.filter((task) => task.project === id && task.state !== "closed")),
   );
-  return [...open, ...sessionsOf(sessions, null)];
+  return [...open.map(({ task }) => task), ...sessionsOf(sessions, null)];
 }
 
 type Pointers = Pick<Layout, "selection" | "arrangements" | "gridOpen"> &

@@ -11,7 +11,12 @@ pub enum ActivityCommand {
     /// Say what a session is doing, and why Berth believes it
     Why { id: String },
     /// Allow the request that `berth inbox` shows with this id
-    Approve { request: String },
+    Approve {
+        request: String,
+        /// In Agent view, answer with this one of its options, such as to allow it always
+        #[arg(long, value_name = "ID")]
+        option: Option<String>,
+    },
     /// Refuse it
     Deny { request: String },
     /// End an agent's turn, as Esc does

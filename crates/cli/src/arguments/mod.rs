@@ -1,6 +1,7 @@
 //! The command line. Its names, flags and JSON fields change only by addition.
 
 mod agents;
+mod children;
 mod completions;
 mod manual;
 mod tasks;
@@ -14,6 +15,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 pub use self::agents::*;
+pub use self::children::*;
 pub use self::completions::completions;
 pub use self::manual::manual;
 pub use self::tasks::*;
@@ -64,6 +66,30 @@ pub enum Command {
     Prompt(PromptArguments),
     /// List a session's prompts, or change one
     Queue(QueueArguments),
+    #[command(flatten)]
+    Conversation(ConversationCommand),
+    /// Hand work to other agents, and wait for them
+    ///
+    /// Inside an agent's session, every command acts as that agent, and reaches only it and its
+    /// descendants.
+    Child(ChildArguments),
+    /// Serve the commands for children as MCP tools, on standard input and output
+    ///
+    /// An agent that is started with --delegate is given this by itself.
+    Mcp {
+        /// The parent's session [default: the one that this runs in]
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+        /// A wait returns after this long, which must be less than the agent allows a tool
+        #[arg(long, value_name = "SECS", value_parser = seconds, default_value = "50")]
+        longest_wait: Duration,
+    },
+    /// Be an agent's ACP client, as the program of a session in Agent view
+    #[command(hide = true)]
+    Acp {
+        #[arg(last = true)]
+        command: Vec<String>,
+    },
     /// Show tokens and their cost, by default for all time
     Usage(UsageArguments),
     /// Show the budgets, or set one
@@ -205,6 +231,8 @@ pub struct RunArguments {
     /// The program and its arguments
     #[arg(trailing_var_arg = true, required_unless_present = "agent", value_hint = ValueHint::CommandWithArguments)]
     pub argv: Vec<String>,
+    #[command(flatten)]
+    pub options: AgentArguments,
 }
 
 #[derive(Args)]

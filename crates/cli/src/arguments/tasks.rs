@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueHint};
 
-use super::WorkCommand;
+use super::{AgentArguments, WorkCommand};
 
 #[derive(Subcommand)]
 pub enum TaskCommand {
     /// Make a branch and a worktree, and start an agent in it
     ///
     /// In a plain folder, or a repository with no commit, the task runs in the folder itself.
-    New(NewTaskArguments),
+    New(Box<NewTaskArguments>),
     /// List the open tasks
     Ls {
         /// Also list the closed ones
@@ -49,6 +49,12 @@ pub struct RemovalArguments {
     /// Do not run the project's teardown script
     #[arg(long)]
     pub no_teardown: bool,
+    /// Close the tasks that its agents have started too, in the same way
+    #[arg(long)]
+    pub close_children: bool,
+    /// Leave those running
+    #[arg(long, conflicts_with = "close_children")]
+    pub leave_children: bool,
 }
 
 #[derive(Args)]
@@ -93,6 +99,8 @@ pub struct NewTaskArguments {
     /// A command to run instead of an agent; with --agent, further arguments for it
     #[arg(last = true)]
     pub argv: Vec<String>,
+    #[command(flatten)]
+    pub options: AgentArguments,
 }
 
 #[derive(Subcommand)]

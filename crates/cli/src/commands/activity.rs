@@ -2,7 +2,7 @@
 
 use berth_protocol::api::{
     Activity, AnswerRequest, Dismiss, ExplainActivity, Explanation, InterruptSession, ListSessions,
-    ListTasks, Session, SessionScope, Snooze, Task,
+    ListTasks, Request, Session, SessionScope, Snooze, Task,
 };
 use berth_protocol::{Result, clock};
 use serde_json::json;
@@ -17,11 +17,11 @@ pub async fn run(berth: &Berth, command: ActivityCommand) -> Result<()> {
         ActivityCommand::Why { id } => {
             return printer.show(&client.call(ExplainActivity { session: id }).await?, explain);
         }
-        ActivityCommand::Approve { request } => {
-            client.call(AnswerRequest { request, allow: true }).await?
+        ActivityCommand::Approve { request, option } => {
+            client.call(AnswerRequest { request, allow: true, option }).await?
         }
         ActivityCommand::Deny { request } => {
-            client.call(AnswerRequest { request, allow: false }).await?
+            client.call(AnswerRequest { request, allow: false, option: None }).await?
         }
         ActivityCommand::Interrupt { id } => client.call(InterruptSession { session: id }).await?,
         ActivityCommand::Snooze { id, minutes } => {
@@ -55,13 +55,21 @@ fn entry(Session { id, name, task, activity, .. }: &Session, tasks: &[Task]) -> 
 
 fn particulars(activity: &Activity) -> impl Iterator<Item = String> {
     let text = match &activity.request {
-        Some(request) => format!(
-            "{}: {}\n`berth approve {2}`, or `berth deny {2}`",
-            request.tool, request.action, request.id
-        ),
+        Some(request) => describe_request(request),
         None => activity.detail.clone().unwrap_or_default(),
     };
     text.lines().map(str::to_owned).collect::<Vec<_>>().into_iter()
+}
+
+fn describe_request(Request { id, tool, action, is_cut, options, .. }: &Request) -> String {
+    let plain = match is_cut {
+        true => format!("This is only its beginning: see `berth conversation`. `berth deny {id}`"),
+        false => format!("`berth approve {id}`, or `berth deny {id}`"),
+    };
+    let further = options.iter().filter(|it| it.allows && (it.is_lasting || *is_cut));
+    let further =
+        further.map(|it| format!("\n`berth approve {id} --option {}`: {}", it.id, it.name));
+    [format!("{tool}: {action}\n{plain}")].into_iter().chain(further).collect()
 }
 
 fn explain(Explanation { activity, changes, background }: &Explanation) -> Vec<String> {

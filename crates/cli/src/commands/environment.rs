@@ -10,19 +10,27 @@ use crate::arguments::{EnvArguments, EnvCommand};
 use crate::print;
 
 pub async fn agents(berth: &Berth) -> Result<()> {
-    let row = |agent: &Agent| {
-        let found = match (&agent.availability, &agent.install) {
+    let found =
+        |availability: &Availability, install: &Option<String>| match (availability, install) {
             (Availability::Installed { path }, _) => path.display().to_string(),
             (Availability::NotInstalled, Some(install)) => format!("not installed: {install}"),
             (Availability::NotInstalled, None) => "not installed".to_owned(),
             (Availability::Unknown { .. }, _) => "unknown".to_owned(),
         };
+    let rows = |agent: &Agent| {
+        let row = |support: &str, found| [agent.name.clone(), agent.label.clone() + support, found];
         let support = if agent.launch_only { " (launch only)" } else { "" };
-        [agent.name.clone(), agent.label.clone() + support, found]
+        let terminal =
+            agent.has_terminal.then(|| row(support, found(&agent.availability, &agent.install)));
+        let acp = agent
+            .agent_view
+            .iter()
+            .map(|it| row(" (Agent view)", found(&it.availability, &it.install)));
+        terminal.into_iter().chain(acp).collect::<Vec<_>>()
     };
     let found = berth.client.call(ListAgents {}).await?;
     berth.printer.show(&found, |found| {
-        print::table(["NAME", "AGENT", "PROGRAM"], found.agents.iter().map(row), "")
+        print::table(["NAME", "AGENT", "PROGRAM"], found.agents.iter().flat_map(rows), "")
     })?;
     warn_about(&found.login_shell);
     Ok(())

@@ -1,6 +1,8 @@
 //! What each command asks of the core.
 
 mod activity;
+mod children;
+mod conversation;
 mod doctor;
 mod environment;
 mod gc;
@@ -24,9 +26,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use berth_client::{Client, Local};
+use berth_protocol::api::{AgentOptions, SessionView};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 
-use crate::arguments::{self, Arguments, Command};
+use crate::arguments::{self, AgentArguments, Arguments, Command, View};
 use crate::print::{self, Printer};
 
 struct Berth {
@@ -37,7 +40,11 @@ struct Berth {
 pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
     let (home, printer) = (Home::from_env()?, Printer { json });
     let local = Arc::new(Local::new(home.clone()));
-    let berth = Berth { client: Client::new(local.clone()), printer };
+    // A hook runs at every step of an agent, and asks the core nothing.
+    let is_client = !matches!(command, None | Some(Command::Hook { .. } | Command::Core { .. }));
+    let own_session = is_client.then(|| berth_client::own_session(&home)).flatten();
+    let berth =
+        Berth { client: Client::new(local.clone()).in_session(own_session.clone()), printer };
     let command = match (dir, command) {
         (dir, None) => return window::open(&home, dir, printer).await,
         (Some(word), Some(_)) => arguments::unknown_command(&word),
@@ -52,6 +59,12 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Activity(command) => activity::run(&berth, command).await,
         Command::Prompt(arguments) => prompts::prompt(&berth, arguments).await,
         Command::Queue(arguments) => prompts::queue(&berth, arguments).await,
+        Command::Conversation(command) => conversation::run(&berth, command).await,
+        Command::Child(arguments) => children::run(&berth, arguments).await,
+        Command::Mcp { session, longest_wait } => {
+            crate::mcp::serve(local, own_session.or(session), longest_wait).await
+        }
+        Command::Acp { command } => match berth_acp::run(&command)? {},
         Command::Usage(arguments) => usage::usage(&berth, arguments).await,
         Command::Budget { command } => usage::budget(&berth, command).await,
         Command::Hook { agent } => {
@@ -70,6 +83,18 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Core { .. } => berth_core::run(home).await,
         Command::Completions { shell } => print::text(&arguments::completions(shell)),
         Command::Man => print::text(&arguments::manual()),
+    }
+}
+
+impl From<AgentArguments> for AgentOptions {
+    fn from(
+        AgentArguments { view, delegate, no_delegate, model, effort, mode }: AgentArguments,
+    ) -> Self {
+        let view = view.map(|view| match view {
+            View::Terminal => SessionView::Terminal,
+            View::Agent => SessionView::Agent,
+        });
+        Self { view, delegates: (delegate || no_delegate).then_some(delegate), model, effort, mode }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use berth_protocol::api::{
     CancelPrompt, EditPrompt, ListPrompts, Party, Prompt, PromptState, QueuePrompt, SendPromptNext,
-    TurnOutcome, WaitForPrompt,
+    TurnEnd, TurnOutcome, WaitForPrompt,
 };
 use berth_protocol::{Error, ErrorKind, Result};
 use serde::Serialize;
@@ -35,7 +35,7 @@ pub async fn prompt(Berth { client, printer }: &Berth, arguments: PromptArgument
     }
     let end = prompt.end.clone();
     let (outcome, by, message) =
-        end.map_or((None, None, None), |end| (Some(end.outcome), end.by, end.message));
+        end.map_or((None, None, None), |end| (Some(end.outcome), end.by, whole_message(end)));
     let flat = Flat { outcome, by, message, prompt };
     let is_failure = outcome.is_some_and(|outcome| outcome != TurnOutcome::Completed);
     printer.show(&flat, |flat| match outcome {
@@ -48,13 +48,17 @@ pub async fn prompt(Berth { client, printer }: &Berth, arguments: PromptArgument
     if is_failure { Err(failure(&flat)) } else { Ok(()) }
 }
 
+fn whole_message(TurnEnd { message, message_file, .. }: TurnEnd) -> Option<String> {
+    message_file.and_then(|file| std::fs::read_to_string(file).ok()).or(message)
+}
+
 fn failure(Flat { prompt, message, .. }: &Flat) -> Error {
     let detail = message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
     let remedy = format!("`berth capture {}` shows the agent's screen.", prompt.session);
     Error::new(ErrorKind::Other, format!("the prompt is {}{detail}", state_of(prompt)), remedy)
 }
 
-fn given_or_input(text: String) -> Result<String> {
+pub fn given_or_input(text: String) -> Result<String> {
     if text != "-" {
         return Ok(text);
     }
@@ -109,6 +113,10 @@ fn state_of(prompt: &Prompt) -> &'static str {
         (_, Some(TurnOutcome::Interrupted)) => "interrupted",
         (_, Some(TurnOutcome::Failed)) => "failed",
         (_, Some(TurnOutcome::RateLimited)) => "rate-limited",
+        (_, Some(TurnOutcome::OverBudget)) => "over budget",
+        (_, Some(TurnOutcome::TokenLimit)) => "cut at the limit of tokens",
+        (_, Some(TurnOutcome::TurnLimit)) => "cut at the limit of steps",
+        (_, Some(TurnOutcome::Refused)) => "refused",
         (PromptState::Finished, _) => "over, with no known outcome",
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use berth_protocol::api::{CaptureSession, Session, StartSession};
+use berth_protocol::api::{CaptureSession, Session, SessionView, StartSession};
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
 use super::sessions::Ended;
@@ -12,7 +12,8 @@ use crate::arguments::RunArguments;
 use crate::{attach, print};
 
 pub async fn run(berth: &Berth, arguments: RunArguments) -> Result<()> {
-    let RunArguments { detach, cwd, cols, rows, timeout, env, task, agent, argv } = arguments;
+    let RunArguments { detach, cwd, cols, rows, timeout, env, task, agent, argv, options } =
+        arguments;
     let is_shown = !detach && !berth.printer.json && io::stdout().is_terminal();
     let own = attach::terminal_size().filter(|_| is_shown).unwrap_or_default();
     let request = StartSession {
@@ -24,6 +25,7 @@ pub async fn run(berth: &Berth, arguments: RunArguments) -> Result<()> {
         task,
         agent,
         prompt: None,
+        options: Some(options.into()),
         argv: Some(argv),
         env: Some(env.into_iter().collect()),
         size: Some(Size { cols: cols.unwrap_or(own.cols), rows: rows.unwrap_or(own.rows) }),
@@ -31,7 +33,7 @@ pub async fn run(berth: &Berth, arguments: RunArguments) -> Result<()> {
             .map(|timeout| u64::try_from(timeout.as_millis()).unwrap_or(u64::MAX).max(1)),
     };
     let session = berth.client.call(request).await?;
-    if detach {
+    if detach || session.view == SessionView::Agent {
         return berth.printer.show(&session, |session| vec![session.id.clone()]);
     }
     let ended = match is_shown {

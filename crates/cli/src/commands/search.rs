@@ -35,7 +35,8 @@ fn describe(SessionMatches { session, task_name, lines, .. }: &SessionMatches) -
     let task = task_name.as_ref().map(|task| format!("{task} / ")).unwrap_or_default();
     let state = if session.closed_at.is_some() { "closed" } else { session.status.as_str() };
     let heading = format!("{}  {task}{} ({state})", session.id, session.name);
-    let numbered = |MatchedLine { line, before, matched, after, .. }: &MatchedLine| {
+    let numbered = |MatchedLine { line, before, matched, after, item, .. }: &MatchedLine| {
+        let line = item.unwrap_or(*line as u64);
         format!("{line:>7}  {before}{matched}{after}")
     };
     [heading].into_iter().chain(lines.iter().rev().map(numbered)).collect()

@@ -1,7 +1,7 @@
 //! The commands that act on one session, and `berth ls`.
 
 use berth_protocol::api::{
-    AgentState, CaptureSession, GetSession, ListSessions, RenameSession, ResizeSession,
+    AgentState, CaptureSession, ListSessions, OpenInput, RenameSession, ResizeSession,
     RestartSession, Session, SessionScope, StopSession, StoppedSession, WaitForSession,
     WaitUntilIdle,
 };
@@ -50,7 +50,7 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
     match command {
         SessionCommand::Run(arguments) => super::run::run(berth, arguments).await,
         SessionCommand::Attach { id } => {
-            let id = client.call(GetSession { session: id }).await?.id;
+            let id = client.call(OpenInput { session: id }).await?.id;
             let ended = attach::attach(client, &id, true).await?;
             ended.into_iter().for_each(|session| {
                 print::note(&format!("[{}]", Ended::new(session, None).summary()))
@@ -126,7 +126,7 @@ async fn list(Berth { client, printer }: &Berth, scope: SessionScope) -> Result<
 }
 
 async fn send(Berth { client, printer }: &Berth, wanted: String) -> Result<()> {
-    let id = client.call(GetSession { session: wanted }).await?.id;
+    let id = client.call(OpenInput { session: wanted }).await?.id;
     let bytes = attach::send_standard_input(client, &id).await?;
     printer.show(&json!({ "bytes": bytes }), |_| Vec::new())
 }

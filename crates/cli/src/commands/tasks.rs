@@ -2,8 +2,8 @@
 
 use berth_protocol::api::{
     CloseTask, ClosedTask, ClosedTasks, CreateTask, CreatedTask, Damage, GetTask, ListLaunches,
-    ListTasks, RenameTask, RepairTask, RestoreTask, SetupState, StartWaitingAgent, Task, TaskState,
-    WaitForAgent,
+    ListTasks, RenameTask, RepairTask, RestoreTask, Session, SessionView, SetupState,
+    StartWaitingAgent, Task, TaskState, WaitForAgent,
 };
 use berth_protocol::{Result, StopReport, clock};
 use serde::Serialize;
@@ -18,6 +18,8 @@ struct Created {
     task: Task,
     /// Null while it is queued.
     session: Option<String>,
+    #[serde(skip)]
+    view: SessionView,
 }
 
 #[derive(Serialize)]
@@ -32,7 +34,7 @@ struct Closed {
 pub async fn run(berth: &Berth, command: TaskCommand) -> Result<()> {
     let Berth { client, printer } = berth;
     match command {
-        TaskCommand::New(arguments) => create(berth, arguments).await,
+        TaskCommand::New(arguments) => create(berth, *arguments).await,
         TaskCommand::Ls { all } => {
             let tasks = client
                 .call(ListTasks { closed: if all { ClosedTasks::All } else { ClosedTasks::None } })
@@ -51,7 +53,8 @@ pub async fn run(berth: &Berth, command: TaskCommand) -> Result<()> {
                 waits.chain(notes).map(|note| format!("{}: {}", task.name, note.replace('\n', " ")))
             });
             printer.show(&tasks, |tasks| {
-                [print::table(header, tasks.iter().map(row), "No tasks."), notes.collect()].concat()
+                [print::table(header, rows_below(tasks, None, 0), "No tasks."), notes.collect()]
+                    .concat()
             })
         }
         TaskCommand::Rename { id, name } => {
@@ -59,7 +62,7 @@ pub async fn run(berth: &Berth, command: TaskCommand) -> Result<()> {
         }
         TaskCommand::Start { id } => printer
             .show(&client.call(StartWaitingAgent { task: id }).await?, |session| {
-                vec![format!("Watch it: berth attach {}", session.id)]
+                vec![format!("Watch it: {}", how_to_watch(&session.id, session.view))]
             }),
         TaskCommand::Work(command) => work::run(berth, command).await,
         TaskCommand::Close { removal, keep } => close(berth, removal, keep, false).await,
@@ -79,13 +82,15 @@ async fn close(
     keep: bool,
     release: bool,
 ) -> Result<()> {
-    let RemovalArguments { id: task, delete_branch, no_teardown } = removal;
+    let RemovalArguments { id: task, delete_branch, no_teardown, close_children, leave_children } =
+        removal;
     let request = CloseTask {
         task,
         keep,
         release: Some(release),
         delete_branch: Some(delete_branch),
         skip_teardown: Some(no_teardown),
+        close_children: (close_children || leave_children).then_some(close_children),
     };
     let ClosedTask { task, report, dropped } = client.call(request).await?;
     let closed = Closed { task, report, dropped };
@@ -108,6 +113,7 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
         prompt,
         no_wait,
         argv,
+        options,
     } = arguments;
     let (folder, in_place, argv, fetch) =
         (absolute(&repo)?, Some(in_place), Some(argv), fetch.then_some(true));
@@ -124,6 +130,7 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
         argv,
         fork,
         size: None,
+        options: Some(options.into()),
     };
     let Berth { client, printer } = berth;
     if each.is_empty() {
@@ -156,9 +163,10 @@ async fn once_set_up(
     no_wait: bool,
 ) -> Result<Created> {
     let Berth { client, printer } = berth;
+    let view = session.as_ref().map(|session| session.view).unwrap_or_default();
     let session = session.map(|session| session.id);
     if no_wait || session.is_some() && !task.setup.as_ref().is_some_and(|setup| setup.agent_waits) {
-        return Ok(Created { task, session });
+        return Ok(Created { task, session, view });
     }
     match session {
         Some(_) if printer.json => {}
@@ -173,13 +181,14 @@ async fn once_set_up(
             ));
         }
     }
-    let session = Some(client.call(WaitForAgent { task: task.id.clone() }).await?.id);
-    Ok(Created { task: client.call(GetTask { task: task.id }).await?, session })
+    let Session { id, view, .. } = client.call(WaitForAgent { task: task.id.clone() }).await?;
+    Ok(Created { task: client.call(GetTask { task: task.id }).await?, session: Some(id), view })
 }
 
-fn describe_created(Created { task, session }: &Created) -> Vec<String> {
+fn describe_created(Created { task, session, view }: &Created) -> Vec<String> {
     let mut lines = describe_open(task);
-    let next = session.as_ref().map(|session| format!("Watch it  berth attach {session}"));
+    let next =
+        session.as_ref().map(|session| format!("Watch it  {}", how_to_watch(session, *view)));
     lines.insert(
         3,
         next.unwrap_or_else(|| format!("Queued    to start it now: berth task start {}", task.id)),
@@ -188,6 +197,13 @@ fn describe_created(Created { task, session }: &Created) -> Vec<String> {
         lines.push(format!("Its setup script has not been approved, so it did not run. Read it with: berth script ls --task {}", task.id));
     }
     lines
+}
+
+fn how_to_watch(session: &str, view: SessionView) -> String {
+    format!(
+        "berth {} {session}",
+        if view == SessionView::Agent { "conversation" } else { "attach" }
+    )
 }
 
 fn describe_open(task: &Task) -> Vec<String> {
@@ -212,14 +228,25 @@ fn state_of(task: &Task) -> String {
     }
 }
 
-fn row(task: &Task) -> [String; 5] {
+/// Children stand under their parent.
+fn rows_below(tasks: &[Task], parent: Option<&String>, depth: usize) -> Vec<[String; 5]> {
+    let is_listed = |id: &&String| tasks.iter().any(|task| task.id == **id);
+    let is_below = |task: &&Task| {
+        task.parent.as_ref().and_then(|it| it.task.as_ref()).filter(is_listed) == parent
+    };
+    let with_children =
+        |task| [vec![row(task, depth)], rows_below(tasks, Some(&task.id), depth + 1)].concat();
+    tasks.iter().filter(is_below).flat_map(with_children).collect()
+}
+
+fn row(task: &Task, depth: usize) -> [String; 5] {
     let is_removed = matches!(task.state, TaskState::Closed | TaskState::Queued)
         && task.kept.is_none()
         && !task.in_place;
     let worktree = if is_removed { "-".to_owned() } else { task.worktree.display().to_string() };
     [
         task.id.clone(),
-        task.name.clone(),
+        "  ".repeat(depth) + &task.name,
         state_of(task),
         task.branch.clone().unwrap_or("-".into()),
         worktree,

@@ -6,9 +6,12 @@
 #![cfg(unix)]
 
 mod activity;
+mod agent_view;
 mod attach;
+mod authority;
 mod bad_input;
 mod budgets;
+mod children;
 mod closing;
 mod core;
 mod documents;
@@ -24,6 +27,7 @@ mod landing;
 mod limits;
 mod nothing_lost;
 mod odd_repositories;
+mod parents;
 mod privacy;
 mod prompts;
 mod ready;

@@ -31,7 +31,7 @@ turn() {
     *block*) echo refused; says done; return ;;
   esac
   eval "$1"
-  [ "$ended" ] || { hook Stop '"last_assistant_message":"over"'; says done; }
+  [ "$ended" ] || { hook Stop "\"last_assistant_message\":\"${said-over}\""; says done; }
 }
 
 while [ $# -gt 0 ]; do

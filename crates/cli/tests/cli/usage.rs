@@ -93,7 +93,7 @@ fn a_failing_subscriber_starves_nobody() {
     let subscribe = async || -> Connection {
         let mut connection =
             local::connect(&Home::at(berth.home.clone()).core_socket()).await.unwrap();
-        let purpose = Purpose::Api { env: Default::default(), subscribe: true };
+        let purpose = Purpose::Api { env: Default::default(), subscribe: true, session: None };
         connection.ask::<api::Welcome>(&Hello { version: api::VERSION, purpose }).await.unwrap();
         connection
     };

@@ -131,12 +131,13 @@ impl Attendant<'_> {
         if is_lively || machine.is_in_turn() {
             self.meter.read(self.core, self.id, &machine).await?;
         }
-        Ok((is_lively && !machine.transcripts.is_empty()).then_some(now + METER_MS))
+        Ok((is_lively && (machine.is_acp || !machine.transcripts.is_empty()))
+            .then_some(now + METER_MS))
     }
 
     /// In a file, so that hooks refuse a prompt without asking the core.
-    async fn write_hold(&mut self, Machine { hold, dialect, .. }: &Machine) -> Result<()> {
-        if dialect.is_none() || self.hold.as_ref() == Some(hold) {
+    async fn write_hold(&mut self, Machine { hold, dialect, is_acp, .. }: &Machine) -> Result<()> {
+        if dialect.is_none() || *is_acp || self.hold.as_ref() == Some(hold) {
             return Ok(());
         }
         let path = self.core.home.session(self.id)?.hold();

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use berth_acp::Order;
 use berth_protocol::Result;
-use berth_protocol::api::{AgentState, Event, PromptState, Session, Settings};
+use berth_protocol::api::{AgentState, Event, PromptState, Session, Settings, TurnEnd};
 use berth_protocol::clock;
 use berth_protocol::host::Control;
 use rusqlite::Connection;
@@ -13,7 +14,7 @@ use super::machine::{Effect, Fate, Machine, World};
 use crate::notifications::Notification;
 use crate::store::activity::{self as rows, Saved};
 use crate::store::{self, Stored, prompts};
-use crate::{Core, sessions, turns};
+use crate::{Core, conversations, sessions, turns};
 
 const CONTINUATION: &str = "The rate limit has reset. Please go on from where you stopped.";
 
@@ -35,6 +36,8 @@ struct Aftermath {
     events: Vec<Event>,
     is_news: bool,
     released: Vec<u64>,
+    /// For a bridge.
+    verdict: Option<TurnEnd>,
     notification: Option<Notification>,
     /// The task, if it keeps a history.
     task: Option<String>,
@@ -60,6 +63,9 @@ pub async fn change<T: Send + 'static>(
     aftermath.notification.into_iter().for_each(|notification| core.notifier.post(notification));
     for entry in aftermath.released {
         sessions::tell_host_unheeded(core, id, Control::Answer { entry, reply: Value::Null });
+    }
+    if let Some(end) = aftermath.verdict {
+        sessions::tell_host_unheeded(core, id, conversations::order(&Order::Verdict { end }));
     }
     match (aftermath.task, aftermath.snapshot) {
         (Some(task), Some(hooks)) => turns::record_soon(core, task, id, hooks),
@@ -175,6 +181,9 @@ impl<'a> Step<'a> {
                 None => self.aftermath.released.extend(hook),
             },
             Effect::TurnEnded { end, prompt } => {
+                let machine = &self.saved.machine;
+                self.aftermath.verdict =
+                    (machine.is_acp && !machine.has_ended()).then(|| end.clone());
                 if let Some(task) = store::turns::task_of(db, self.id)? {
                     store::turns::end(db, &task, self.id, &end, prompt.as_deref())?;
                     self.aftermath.snapshot.get_or_insert_default();

@@ -28,7 +28,7 @@ impl Meter {
         let machine =
             core.store.call(move |db| crate::store::activity::get(db, &session)).await?.machine;
         let Some(dialect) = machine.dialect else { return Ok(()) };
-        let known = machine.transcripts.clone();
+        let known = transcripts_of(core, id, &machine).await?;
         for file in blocking(move || stamped(dialect, &known)).await.keys() {
             usage::catch_up(core, dialect, file, Some(id)).await?;
         }
@@ -38,7 +38,7 @@ impl Meter {
     /// Counts what is new, and tells the session's machine.
     pub async fn read(&mut self, core: &Core, id: &str, machine: &Machine) -> Result<()> {
         let Some(dialect) = machine.dialect else { return Ok(()) };
-        let known = machine.transcripts.clone();
+        let known = transcripts_of(core, id, machine).await?;
         let files = blocking(move || stamped(dialect, &known)).await;
         self.read.retain(|file, _| files.contains_key(file));
         let mut metered = Metered { was_at_rest: machine.is_at_rest(), ..Metered::default() };
@@ -65,6 +65,20 @@ impl Meter {
         })
         .await
     }
+}
+
+async fn transcripts_of(core: &Core, id: &str, machine: &Machine) -> Result<Vec<Transcript>> {
+    let Some((whereabouts, conversation)) = machine.seeks_transcript() else {
+        return Ok(machine.transcripts.clone());
+    };
+    let (found, conversation) =
+        blocking(move || (whereabouts.find(&conversation), conversation)).await;
+    change(core, id, move |step| {
+        let machine = &mut step.saved.machine;
+        found.into_iter().for_each(|path| machine.add_transcript(path, Some(conversation.clone())));
+        Ok(machine.transcripts.clone())
+    })
+    .await
 }
 
 /// A database changes through its log, so it has no stamp and is always read.

@@ -26,19 +26,19 @@ pub use self::requests::{answer, dismiss, explain, interrupt, snooze};
 use self::signal::Signal;
 pub use self::signal::{Need, Said, shortened};
 pub use self::watching::{Watched, watch};
-use crate::agents::Dialect;
+use crate::agents::Manners;
 use crate::store::{self, Stored};
 use crate::{Caller, Core};
 
 /// Reads one session's journal.
 pub struct Listener {
-    dialect: Option<Dialect>,
+    manners: Option<&'static Manners>,
     last_title: Option<Signal>,
 }
 
 impl Listener {
     pub fn new(machine: &Machine) -> Self {
-        Self { dialect: machine.dialect, last_title: None }
+        Self { manners: machine.manners(), last_title: None }
     }
 
     /// In one transaction, but for those that have been taken before. A title that only turns its
@@ -46,7 +46,7 @@ impl Listener {
     pub async fn hear(&mut self, core: &Core, id: &str, entries: &[Entry]) -> Result<()> {
         let (mut signals, mut last_title) = (Vec::new(), self.last_title.clone());
         for entry in entries {
-            let Some(signal) = Signal::of(entry, self.dialect.map(Dialect::manners)) else {
+            let Some(signal) = Signal::of(entry, self.manners) else {
                 continue;
             };
             let is_title = matches!(entry.event, host::Event::Title { .. });

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
+use berth_acp::Order;
 use berth_process::{blocking, tree};
-use berth_protocol::api::{BackgroundProcess, Explanation, Party};
+use berth_protocol::api::{
+    AnswerRequest, BackgroundProcess, Explanation, Party, Request, RequestOption,
+};
 use berth_protocol::host::Control;
 use berth_protocol::{Error, ErrorKind, Result};
+use serde_json::Value;
 use tokio::time::sleep;
 
 use super::{Machine, change, shortened};
 use crate::agents::hooks;
-use crate::{Core, sessions, store};
+use crate::{Core, conversations, sessions, store};
 
 /// So that two presses of Esc are not read as one sequence.
 const BETWEEN_KEYS: Duration = Duration::from_millis(200);
@@ -64,7 +68,10 @@ pub async fn dismiss(core: &Core, wanted: &str) -> Result<()> {
 }
 
 /// The host lets one answer through, and none once a key has been pressed in the terminal.
-pub async fn answer(core: &Core, request: &str, allow: bool) -> Result<()> {
+pub async fn answer(
+    core: &Core,
+    AnswerRequest { request, allow, option }: AnswerRequest,
+) -> Result<()> {
     let parts =
         request.split_once('.').and_then(|(session, entry)| Some((session, entry.parse().ok()?)));
     let (session, entry) = parts.ok_or_else(|| {
@@ -75,12 +82,35 @@ pub async fn answer(core: &Core, request: &str, allow: bool) -> Result<()> {
         )
     })?;
     let id = sessions::find(core, session).await?.id;
-    let claim =
-        change(core, &id, move |step| Ok(step.saved.machine.claim_ask(entry, step.world.now)));
-    if !claim.await? {
-        return Err(Error::answered());
+    let claim = change(core, &id, move |step| {
+        let machine = &mut step.saved.machine;
+        let request = machine.claim_ask(entry, step.world.now).ok_or_else(Error::answered)?;
+        Ok(if machine.is_acp { choose(&request, allow, option)? } else { hooks::answer(allow) })
+    });
+    sessions::tell_host(core, &id, &Control::Answer { entry, reply: claim.await? }).await
+}
+
+/// The id of an option. A request that has no way to deny it just once is cancelled.
+fn choose(request: &Request, allow: bool, named: Option<String>) -> Result<Value> {
+    let is_wanted = |it: &&RequestOption| match &named {
+        Some(id) => it.id == *id && it.allows == allow,
+        None => it.allows == allow && !it.is_lasting && !(allow && request.is_cut),
+    };
+    match request.options.iter().find(is_wanted) {
+        None if allow || named.is_some() => {
+            let message = if request.is_cut {
+                "that request is too long to allow unseen"
+            } else {
+                "that request has no such answer"
+            };
+            Err(Error::new(
+                ErrorKind::Invalid,
+                message,
+                "Answer it in its session, or name one of its options.",
+            ))
+        }
+        option => Ok(option.map(|it| it.id.clone()).into()),
     }
-    sessions::tell_host(core, &id, &Control::Answer { entry, reply: hooks::answer(allow) }).await
 }
 
 pub async fn interrupt(core: &Core, wanted: &str) -> Result<()> {
@@ -100,7 +130,10 @@ pub async fn interrupt(core: &Core, wanted: &str) -> Result<()> {
 }
 
 pub(super) async fn press_interrupt(core: &Core, id: &str, machine: &Machine) -> Result<()> {
-    let keys = machine.dialect.iter().flat_map(|dialect| &dialect.manners().interrupt);
+    if machine.is_acp {
+        return sessions::tell_host(core, id, &conversations::order(&Order::Cancel)).await;
+    }
+    let keys = machine.manners().into_iter().flat_map(|manners| &manners.interrupt);
     for (index, key) in keys.enumerate().collect::<Vec<_>>() {
         sleep(BETWEEN_KEYS * u32::from(index > 0)).await;
         sessions::tell_host::<()>(

@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use berth_acp::Note;
+pub use berth_protocol::brief::shortened;
 use berth_protocol::host::{Entry, Event, Exit};
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +11,6 @@ use crate::agents::Manners;
 use crate::agents::hooks::Report;
 
 const STATUS_REPORT: u32 = 7501;
-/// Of an agent's own words.
-const MAX_MESSAGE: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
@@ -27,6 +27,11 @@ pub enum Signal {
         entry: u64,
         waits: bool,
         report: Report,
+    },
+    Note {
+        entry: u64,
+        waits: bool,
+        note: Note,
     },
     HookLeft {
         entry: u64,
@@ -60,6 +65,7 @@ pub enum Voice {
     Title,
     Hook,
     Screen,
+    Acp,
 }
 
 impl Voice {
@@ -69,6 +75,7 @@ impl Voice {
             Self::Title => "Its title",
             Self::Hook => "Its hook",
             Self::Screen => "Its screen",
+            Self::Acp => "The agent",
         }
     }
 }
@@ -109,6 +116,10 @@ impl Signal {
                 Voice::Title,
                 *manners?.titles.iter().find(|(start, _)| text.starts_with(*start))?.1,
             ),
+            Event::Hook { payload, waits } if payload.get("note").is_some() => {
+                let note = Note::deserialize(payload).unwrap_or(Note::Unknown);
+                Self::Note { entry: entry.number, waits: *waits, note }
+            }
             Event::Hook { payload, waits } => {
                 let report = Report::deserialize(payload).unwrap_or_default();
                 Self::Hook { entry: entry.number, waits: *waits, report }
@@ -176,9 +187,4 @@ fn notification(code: u32, text: &str) -> Option<Signal> {
         _ => return None,
     };
     Some(Signal::Notice(Some(shortened(&message))))
-}
-
-pub fn shortened(text: &str) -> String {
-    let kept = &text[..text.floor_char_boundary(MAX_MESSAGE)];
-    [kept, if kept.len() < text.len() { "…" } else { "" }].concat()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use berth_protocol::api::AgentOptions;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Need, Said};
@@ -14,6 +15,8 @@ pub enum Dialect {
     Codex,
     Gemini,
     Opencode,
+    /// Any other that speaks ACP. Its manners are also those of all in Agent view.
+    Acp,
 }
 
 /// `manners.toml` says what each field means.
@@ -41,6 +44,7 @@ pub struct Manners {
     pub resume: Vec<String>,
     pub fork: Option<Vec<String>>,
     pub conversation_flags: Vec<String>,
+    pub effort: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -67,6 +71,7 @@ impl Dialect {
             Self::Codex => "codex",
             Self::Gemini => "gemini",
             Self::Opencode => "opencode",
+            Self::Acp => "acp",
         }
     }
 
@@ -78,20 +83,46 @@ impl Dialect {
 impl Manners {
     /// The arguments of an earlier launch, less those that chose its conversation.
     pub fn without_conversation(&self, arguments: &[String]) -> Vec<String> {
-        let mut arguments = arguments.iter().take_while(|argument| *argument != "--").peekable();
-        let mut kept = Vec::new();
-        while let Some(argument) = arguments.next() {
-            let name = argument.split('=').next().unwrap_or(argument);
-            let is_listed =
-                |ending: &str| self.conversation_flags.contains(&format!("{name}{ending}"));
-            if is_listed(" ID") && name == argument {
-                arguments.next_if(|value| !value.starts_with('-'));
-            } else if !is_listed("") && !is_listed(" ID") {
-                kept.push(argument.clone());
-            }
-        }
-        kept
+        without(
+            &self.conversation_flags,
+            arguments.split(|it| it == "--").next().unwrap_or_default(),
+        )
     }
+
+    /// In place of those that the arguments choose.
+    pub fn with_choices(&self, mut arguments: Vec<String>, options: &AgentOptions) -> Vec<String> {
+        if let Some(model) = &options.model {
+            arguments = without(&["--model ID", "-m ID"], &arguments);
+            add_options(&mut arguments, ["--model".to_owned(), model.clone()]);
+        }
+        if let Some((words, effort)) = self.effort.as_ref().zip(options.effort.as_ref()) {
+            arguments = without(&["--effort ID"], &arguments);
+            add_options(&mut arguments, words.iter().map(|word| word.replace("{effort}", effort)));
+        }
+        arguments
+    }
+}
+
+/// Before a `--` of the user's, after which nothing is an option.
+pub fn add_options(command: &mut Vec<String>, options: impl IntoIterator<Item = String>) {
+    let end = command.iter().position(|word| word == "--").unwrap_or(command.len());
+    command.splice(end..end, options);
+}
+
+/// A flag that is listed with ` ID` takes a value.
+fn without(flags: &[impl AsRef<str>], arguments: &[String]) -> Vec<String> {
+    let (mut arguments, mut kept) = (arguments.iter().peekable(), Vec::new());
+    while let Some(argument) = arguments.next() {
+        let name = argument.split('=').next().unwrap_or(argument);
+        let is_listed =
+            |ending: &str| flags.iter().any(|it| it.as_ref().strip_suffix(ending) == Some(name));
+        if is_listed(" ID") && name == argument {
+            arguments.next_if(|value| !value.starts_with('-'));
+        } else if !is_listed("") && !is_listed(" ID") {
+            kept.push(argument.clone());
+        }
+    }
+    kept
 }
 
 #[cfg(test)]

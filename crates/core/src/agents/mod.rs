@@ -4,14 +4,18 @@ mod context;
 mod dialect;
 pub mod hooks;
 mod login;
+pub mod options;
 mod profile;
+pub mod tools;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use berth_process::{blocking, find_program};
-use berth_protocol::api::{Agent, Agents, Availability, Environment, LoginShell};
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::api::{
+    AcpProgram, Agent, Agents, Availability, Environment, LoginShell, SessionView,
+};
+use berth_protocol::{Error, ErrorKind, Home, Result};
 
 pub use self::context::{Context, PORT_VARIABLES, PROMPT_VARIABLE, TASK_VARIABLE};
 pub use self::dialect::{Dialect, Manners, ReadyBy};
@@ -22,15 +26,22 @@ use crate::{Caller, Core};
 pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
     let login_shell = core.login.settled().await.shell.clone();
     let context = Context::without_waiting(core, caller).await;
+    let availability = |path| match (path, &login_shell.error) {
+        (Some(path), _) => Availability::Installed { path },
+        (None, Some(error)) => Availability::Unknown { error: error.clone() },
+        (None, None) => Availability::NotInstalled,
+    };
     let agents: Vec<Agent> = installed(&context)
         .await
         .into_iter()
-        .map(|(profile, path)| Agent {
-            availability: match (path, &login_shell.error) {
-                (Some(path), _) => Availability::Installed { path },
-                (None, Some(error)) => Availability::Unknown { error: error.clone() },
-                (None, None) => Availability::NotInstalled,
-            },
+        .map(|(profile, [path, acp_path])| Agent {
+            availability: availability(path),
+            view: profile.view,
+            has_terminal: profile.has_terminal,
+            agent_view: profile.acp_command.as_ref().map(|_| AcpProgram {
+                availability: availability(acp_path),
+                install: profile.install_for(SessionView::Agent),
+            }),
             built_in: Profile::is_built_in(&profile.name) || profile.name == SHELL,
             takes_prompt: !profile.prompt_args.is_empty(),
             launch_only: profile.is_launch_only(),
@@ -55,19 +66,21 @@ pub async fn default_agent(context: &Context, has_prompt: bool) -> Result<String
         (None, true) => {}
     }
     let mut profiles = installed(context).await.into_iter();
-    let usable = profiles.find(|(profile, path)| path.is_some() && !profile.prompt_args.is_empty());
+    let usable =
+        profiles.find(|(profile, [path, _])| path.is_some() && !profile.prompt_args.is_empty());
     usable.map(|(profile, _)| profile.name).ok_or_else(|| {
         let remedy = "`berth agents` shows what was looked for, and how to install each.";
         Error::new(ErrorKind::NotFound, "no agent was found to give the prompt to", remedy)
     })
 }
 
-async fn installed(context: &Context) -> Vec<(Profile, Option<PathBuf>)> {
+/// Each with its program for a terminal, and for Agent view.
+async fn installed(context: &Context) -> Vec<(Profile, [Option<PathBuf>; 2])> {
     let (profiles, env) = (context.profiles(), context.filtered(None).passed);
     let find = move |profile: Profile| {
-        let path =
-            profile.command.first().and_then(|name| find_program(name, &env, Path::new("/")).ok());
-        (profile, path)
+        let commands = [Some(&profile.command), profile.acp_command.as_ref()];
+        let paths = commands.map(|it| find_program(it?.first()?, &env, Path::new("/")).ok());
+        (profile, paths)
     };
     blocking(move || profiles.into_iter().map(find).collect()).await
 }
@@ -91,4 +104,11 @@ pub async fn environment(
 pub async fn refresh_environment(core: &Arc<Core>) -> Result<LoginShell> {
     core.login.refresh(core);
     Ok(core.login.settled().await.shell.clone())
+}
+
+/// The path that stays the same when Berth is updated.
+fn stable_berth(home: &Home) -> String {
+    let program =
+        home.current_binaries().join("berth").with_extension(std::env::consts::EXE_EXTENSION);
+    program.to_string_lossy().into_owned()
 }

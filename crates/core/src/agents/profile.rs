@@ -1,6 +1,6 @@
 //! How to launch each kind of agent.
 
-use berth_protocol::api::{AgentSettings, Settings};
+use berth_protocol::api::{AgentSettings, SessionView, Settings};
 use berth_protocol::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
@@ -26,6 +26,17 @@ pub struct Profile {
     pub dialect: Option<Dialect>,
     #[serde(default)]
     pub is_unhooked: bool,
+    pub acp_command: Option<Vec<String>>,
+    /// If that is not the agent's own program.
+    acp_install: Option<String>,
+    #[serde(default)]
+    pub view: SessionView,
+    #[serde(default = "yes")]
+    pub has_terminal: bool,
+}
+
+fn yes() -> bool {
+    true
 }
 
 impl Profile {
@@ -64,7 +75,11 @@ impl Profile {
     }
 
     pub fn is_launch_only(&self) -> bool {
-        self.dialect.is_none() && self.name != SHELL
+        self.dialect.is_none() && self.name != SHELL && self.has_terminal
+    }
+
+    pub fn install_for(&self, view: SessionView) -> Option<String> {
+        self.acp_install.clone().filter(|_| view == SessionView::Agent).or(self.install.clone())
     }
 
     pub fn is_built_in(name: &str) -> bool {
@@ -95,6 +110,10 @@ impl Profile {
             install: None,
             dialect: None,
             is_unhooked: false,
+            acp_command: None,
+            acp_install: None,
+            view: SessionView::Terminal,
+            has_terminal: true,
         }
     }
 
@@ -111,8 +130,9 @@ impl Profile {
     }
 
     fn change(&mut self, changes: &AgentSettings) {
-        let AgentSettings { label, command, args, prompt_args, allow, install, hooks, like: _ } =
+        let AgentSettings { label, command, args, prompt_args, allow, install, hooks, .. } =
             changes;
+        self.change_view(changes);
         self.is_unhooked = *hooks == Some(false);
         label
             .iter()
@@ -123,6 +143,21 @@ impl Profile {
         self.install = install.clone().or(self.install.take());
         self.command.extend_from_slice(args);
         self.allow.extend_from_slice(allow);
+    }
+
+    fn change_view(
+        &mut self,
+        AgentSettings { command, acp_command, view, like, .. }: &AgentSettings,
+    ) {
+        if let Some(acp_command) = acp_command.as_ref().filter(|_| self.name != SHELL) {
+            (self.acp_command, self.acp_install) = (Some(acp_command.clone()), None);
+            self.has_terminal =
+                command.is_some() || like.is_some() || Self::is_built_in(&self.name);
+        }
+        self.view = view.unwrap_or(if self.has_terminal { self.view } else { SessionView::Agent });
+        if let Some(acp_command) = self.acp_command.as_ref().filter(|_| !self.has_terminal) {
+            self.command.clone_from(acp_command);
+        }
     }
 }
 

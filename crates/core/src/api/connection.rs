@@ -7,14 +7,14 @@ use berth_protocol::api::{
     Call, Event, Hello, IncidentKind, Incoming, Purpose, Resend, VERSION, Welcome, resend,
 };
 use berth_protocol::frame::{Connection, FrameWriter, MAX_PAYLOAD};
-use berth_protocol::{Error, ErrorKind, RELEASE, Result, Variables};
+use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::task::{self, JoinError, JoinSet};
 
 use super::routes;
 use crate::incidents::{self, Report};
-use crate::{Caller, Core, sessions, succession};
+use crate::{Caller, Core, authority, sessions, succession};
 
 /// Unanswered calls on one connection. A busy window has a few dozen.
 const MAX_CALLS: usize = 1024;
@@ -56,8 +56,10 @@ async fn greet_and_serve(core: &Arc<Core>, mut connection: Connection) -> Result
         Purpose::Replace { build } => {
             connection.writer.message(&succession::request(core, build).await).await
         }
-        Purpose::Api { env, subscribe } => {
-            converse(core, connection, env, subscribe.then_some(events)).await
+        Purpose::Api { env, subscribe, session } => {
+            let agent = authority::agent_in(core, session.clone()).await?;
+            let caller = Caller { env, session, agent, ..Caller::default() };
+            converse(core, connection, caller, subscribe.then_some(events)).await
         }
     }
 }
@@ -65,10 +67,10 @@ async fn greet_and_serve(core: &Arc<Core>, mut connection: Connection) -> Result
 async fn converse(
     core: &Arc<Core>,
     Connection { mut reader, mut writer }: Connection,
-    env: Variables,
+    caller: Caller,
     mut events: Option<tokio::sync::broadcast::Receiver<Event>>,
 ) -> Result<()> {
-    let mut calls = Calls::new(core, env);
+    let mut calls = Calls::new(core, caller);
     let mut has_said_closing = false;
     loop {
         let message = tokio::select! {
@@ -122,8 +124,8 @@ struct Calls {
 }
 
 impl Calls {
-    fn new(core: &Arc<Core>, env: Variables) -> Self {
-        let caller = Arc::new(Caller { env, ..Caller::default() });
+    fn new(core: &Arc<Core>, caller: Caller) -> Self {
+        let caller = Arc::new(caller);
         Self { core: core.clone(), caller, running: JoinSet::new(), ids: HashMap::new() }
     }
 
@@ -139,7 +141,9 @@ impl Calls {
         let under_way = (resend(&method) != Resend::Always).then(|| core.succession.calls.token());
         let task = self.running.spawn(async move {
             let _under_way = under_way;
-            routes::route(&core, &caller, &method, params).await
+            let params = authority::admit(&core, &caller, &method, params).await?;
+            let reply = routes::route(&core, &caller, &method, params).await?;
+            authority::narrow(&core, &caller, &method, reply).await
         });
         self.ids.insert(task.id(), id);
         None

@@ -7,9 +7,9 @@ use berth_protocol::{Error, ErrorKind, RELEASE, Result};
 use serde_json::Value;
 
 use crate::{
-    Caller, Core, activity, agents, budgets, documents, files, health, incidents, instance,
-    landing, launches, projects, prompts, review, scripts, search, sessions, settings, tasks,
-    turns, upkeep, usage, window, worktrees,
+    Caller, Core, activity, agents, budgets, children, conversations, documents, files, health,
+    incidents, instance, landing, launches, projects, prompts, review, scripts, search, sessions,
+    settings, tasks, turns, upkeep, usage, window, worktrees,
 };
 
 pub async fn route(
@@ -110,6 +110,7 @@ pub async fn route(
 
         ListSessions request => sessions::list(core, request.scope),
         GetSession request => sessions::find(core, &request.session),
+        OpenInput request => sessions::open_input(core, &request.session),
         StartSession request => sessions::start(core, caller, request),
         RestartSession request => sessions::restart(core, caller, request),
         ResumeSession request => launches::resume(core, caller, request),
@@ -121,13 +122,25 @@ pub async fn route(
         StopSession request => sessions::close(core, &request.session),
         SearchOutput request => search::search(core, caller, request),
 
+        ReadConversation request => conversations::read(core, request),
+        FollowConversation request => conversations::follow(core, caller, request),
+        ReadText request => conversations::text(core, request),
+        ChooseValue request => conversations::choose(core, request),
+
+        StartChild request => children::start(core, caller, request),
+        ListChildren request => children::list(core, caller, request.parent),
+        WaitForChildren request => children::wait(core, caller, request),
+        PromptChild request => children::prompt(core, request),
+        ReadChild request => children::read(core, caller, request),
+        StopChild request => children::stop(core, caller, &request.child),
+
         ExplainActivity request => activity::explain(core, &request.session),
         WatchSessions request => activity::watch(core, caller, request.sessions),
         Snooze request => activity::snooze(core, &request.session, request.seconds),
         Dismiss request => activity::dismiss(core, &request.session),
         InterruptSession request => activity::interrupt(core, &request.session),
         WaitUntilIdle request => activity::wait_until_idle(core, caller, &request.session),
-        AnswerRequest request => activity::answer(core, &request.request, request.allow),
+        AnswerRequest request => activity::answer(core, request),
 
         QueuePrompt request => prompts::queue(core, &request.session, request.text),
         ListPrompts request => prompts::list(core, &request.session),

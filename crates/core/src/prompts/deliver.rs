@@ -25,10 +25,7 @@ pub async fn deliver(core: &Core, id: &str, Saved { machine, activity, .. }: &Sa
         let may_clear = machine.may_clear_input && submitted == Submitted::NotAtInput;
         machine.may_clear_input &= submitted == Submitted::Outdated;
         machine.note_submitted(&token, submitted, known, step.world.now);
-        Ok(machine
-            .dialect
-            .and_then(|dialect| dialect.manners().clear_input.clone())
-            .filter(|_| may_clear))
+        Ok(machine.manners().and_then(|manners| manners.clear_input.clone()).filter(|_| may_clear))
     });
     match clearing.await? {
         Some(keys) => {
@@ -53,12 +50,11 @@ fn prepare(step: &mut Step) -> Stored<Option<(Submission, u64)>> {
         step.has_changed_prompts = true;
     }
     let Some(sending) = &machine.sending else { return Ok(None) };
-    let (text, manners) =
-        (rows::get(step.db, &sending.prompt)?.text, machine.dialect.map(|it| it.manners()));
+    let (text, manners) = (rows::get(step.db, &sending.prompt)?.text, machine.manners());
     let submission = Submission {
         token: sending.token.clone(),
         // After `@name` with no space, Enter would choose a file.
-        text: if manners.is_some() {
+        text: if manners.is_some() && !machine.is_acp {
             format!("{} ", text.trim_end())
         } else {
             text.trim_end().to_owned()

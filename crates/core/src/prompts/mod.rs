@@ -62,7 +62,7 @@ pub async fn queue_and(
     .await
 }
 
-fn check_text(text: &str) -> Result<()> {
+pub fn check_text(text: &str) -> Result<()> {
     if text.trim().is_empty() {
         return Err(Error::new(
             ErrorKind::Invalid,
@@ -128,9 +128,8 @@ pub async fn cancel_all(core: &Core, id: &str) -> Result<()> {
 }
 
 fn mark_cancelled(db: &rusqlite::Connection, id: &str) -> Stored<()> {
-    let (by, ended_at) = (Some(Party::User), berth_protocol::clock::now());
     let end =
-        TurnEnd { outcome: TurnOutcome::Cancelled, by, message: None, process: None, ended_at };
+        TurnEnd::new(TurnOutcome::Cancelled, Some(Party::User), None, berth_protocol::clock::now());
     rows::mark_ended(db, id, PromptState::Cancelled, &end)
 }
 

@@ -43,7 +43,14 @@ impl Pattern {
             let [before, matched, after] = self.excerpt(line).map(str::to_owned);
             let seen = copies.entry([&*before, &matched, &after].concat()).or_insert(0);
             *seen += 1;
-            MatchedLine { line: number, before, matched, after, later_copies: *seen - 1 }
+            MatchedLine {
+                line: number,
+                before,
+                matched,
+                after,
+                later_copies: *seen - 1,
+                item: None,
+            }
         };
         (all.iter().rev().take(most).map(describe).collect(), all.len())
     }

@@ -4,10 +4,13 @@
 mod lines;
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::Arc;
 
 use berth_process::blocking;
-use berth_protocol::api::{SearchOutput, SearchResults, Session, SessionMatches, SessionScope};
+use berth_protocol::api::{
+    MatchedLine, SearchOutput, SearchResults, Session, SessionMatches, SessionScope, SessionView,
+};
 use berth_protocol::{Error, ErrorKind, Result};
 use berth_terminal::SavedOutput;
 use tokio::task::JoinSet;
@@ -82,10 +85,10 @@ async fn search_one(
     pattern: Pattern,
     most: usize,
 ) -> Result<SessionMatches> {
-    let path = core.home.session(&session.id)?.output();
-    let (lines, total) = blocking(move || {
-        let text = SavedOutput::read(&path)?.map(|saved| saved.text(true)).unwrap_or_default();
-        Ok::<_, Error>(pattern.newest_matches(&text, most))
+    let (folder, view) = (core.home.session(&session.id)?, session.view);
+    let (lines, total) = blocking(move || match view {
+        SessionView::Terminal => in_output(&folder.output(), &pattern, most),
+        SessionView::Agent => in_conversation(&folder.conversation(), &pattern, most),
     })
     .await?;
     let task = match session.task.clone().filter(|_| total > 0) {
@@ -93,4 +96,24 @@ async fn search_one(
         None => None,
     };
     Ok(SessionMatches { session, task_name: task.map(|task| task.name), lines, total })
+}
+
+fn in_output(path: &Path, pattern: &Pattern, most: usize) -> Result<(Vec<MatchedLine>, usize)> {
+    let text = SavedOutput::read(path)?.map(|saved| saved.text(true)).unwrap_or_default();
+    Ok(pattern.newest_matches(&text, most))
+}
+
+fn in_conversation(
+    path: &Path,
+    pattern: &Pattern,
+    most: usize,
+) -> Result<(Vec<MatchedLine>, usize)> {
+    let (mut lines, mut total) = (Vec::new(), 0);
+    let Some(conversation) = berth_acp::Reader::open(path)? else { return Ok((lines, total)) };
+    conversation.each_text(|item, text| {
+        let (found, count) = pattern.newest_matches(text, most - lines.len());
+        lines.extend(found.into_iter().map(|line| MatchedLine { item: Some(item), ..line }));
+        total += count;
+    })?;
+    Ok((lines, total))
 }

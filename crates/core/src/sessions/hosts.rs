@@ -88,6 +88,11 @@ pub async fn ask_host<T: DeserializeOwned>(core: &Core, id: &str, request: &Cont
     within_limit(id, ask(&core.home.session(id)?, request)).await
 }
 
+/// For a request that only waits, however long.
+pub async fn await_host(core: &Core, id: &str, request: &Control) -> Result<()> {
+    ask(&core.home.session(id)?, request).await
+}
+
 /// For a request that only tidies up, and may well come too late.
 pub fn tell_host_unheeded(core: &Core, id: &str, request: Control) {
     let (folder, id) = (core.home.session(id), id.to_owned());

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use berth_process::environment::{self, Filtered};
 use berth_process::{LaunchError, blocking, check_folder, detach, find_program};
-use berth_protocol::api::{Session, SessionStatus, StartSession};
+use berth_protocol::api::{Session, SessionStatus, SessionView, StartSession};
 use berth_protocol::host::{self, Launch, SESSION_VARIABLE, Started};
 use berth_protocol::{Error, ErrorKind, Home, Result, Size, Variables, local};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -57,7 +57,13 @@ impl Plan {
         };
         let profiles = context.profiles();
         let profile = agent.as_ref().map(|name| Profile::find(&profiles, name)).transpose()?;
-        let opening = Opening::new(profile, prompt.clone(), conversation)?;
+        let mut options = request.options.unwrap_or_default();
+        // ACP has no settled way to fork.
+        let is_fork = matches!(conversation, Conversation::Fork { .. });
+        options.view = options.view.or(is_fork.then_some(SessionView::Terminal));
+        let options = agents::options::resolve(profile, options, &context.settings)?;
+        let install = profile.and_then(|it| it.install_for(options.view.unwrap_or_default()));
+        let opening = Opening::new(profile, prompt.clone(), conversation, options.clone())?;
         let command = opening.command(profile, &argv);
 
         let Filtered { passed: mut env, mut withheld } = context.for_session(profile);
@@ -74,6 +80,7 @@ impl Plan {
             withheld,
             position: None,
             build: builds::own(),
+            options,
         };
         env.extend(prompt.map(|prompt| (PROMPT_VARIABLE.to_owned(), prompt)));
         env.extend(given);
@@ -81,15 +88,7 @@ impl Plan {
         env.insert(SESSION_VARIABLE.to_owned(), row.id.clone());
         let (size, spare) =
             (request.size.unwrap_or_default().checked()?, settings::spare(&context.settings));
-        Ok(Self {
-            row,
-            command,
-            opening,
-            env,
-            size,
-            spare,
-            install: profile.and_then(|p| p.install.clone()),
-        })
+        Ok(Self { row, command, opening, env, size, spare, install })
     }
 
     pub async fn for_waiting(
@@ -163,12 +162,28 @@ impl Plan {
         Ok(())
     }
 
+    /// Returns the bridge's program.
+    fn put_behind_bridge(&mut self, core: &Core, agent: &Path) -> Result<PathBuf> {
+        let charter = self.opening.charter(core, &core.home.session(&self.row.id)?, &self.env)?;
+        self.env.insert(berth_acp::CHARTER_VARIABLE.to_owned(), charter);
+        self.env.extend(
+            berth_protocol::clock::inherited()
+                .map(|(name, value)| (name.into(), value.to_string_lossy().into())),
+        );
+        let bridge = ["berth", "acp", "--", &paths::text(agent)?].map(str::to_owned);
+        self.command.splice(..self.command.len().min(1), bridge);
+        Ok(own_program("berth"))
+    }
+
     /// After a failure there is no row, folder or process.
     pub async fn launch(mut self, core: &Arc<Core>, cwd: &Path) -> Result<Session> {
-        let program = self.find_program(core, cwd).await?;
+        let mut program = self.find_program(core, cwd).await?;
         self.row.cwd = paths::text(cwd)?;
         self.env.entry("PWD".to_owned()).or_insert(self.row.cwd.clone());
         self.add_ports(core).await?;
+        if self.opening.is_acp() {
+            program = self.put_behind_bridge(core, &program)?;
+        }
         let Self { row, command, opening, env, size, spare, .. } = self;
         let (id, timeout_ms) = (row.id.clone(), row.timeout_ms);
         let (folder, palette) = (core.home.session(&id)?, window::palette(core).await?);
@@ -187,6 +202,7 @@ impl Plan {
             timeout_ms,
             spare,
             watch,
+            on_pipes: opening.is_acp(),
         };
 
         let _work = core.work.token();
@@ -252,10 +268,13 @@ pub(super) fn program_name(command: &[String]) -> String {
     name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
 }
 
+fn own_program(name: &str) -> PathBuf {
+    builds::own_folder().unwrap_or_default().join(name).with_extension(EXE_EXTENSION)
+}
+
 async fn start_host(id: &str, launch: &Launch) -> Result<Started> {
     Home::create_private_folder(&launch.folder.0)?;
-    let program =
-        builds::own_folder().unwrap_or_default().join(host::PROGRAM).with_extension(EXE_EXTENSION);
+    let program = own_program(host::PROGRAM);
     let failed = |cause| Error::from(LaunchError::Spawn { program: program.clone(), cause });
     let mut host = spawn_host(&program, id, launch).map_err(failed)?;
     let answer =

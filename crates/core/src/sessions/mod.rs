@@ -1,6 +1,7 @@
 //! Sessions: starting them, and everything that is asked of one afterwards.
 
 mod adopt;
+mod bridge;
 mod follow;
 mod hosts;
 mod journal;
@@ -14,13 +15,14 @@ mod stop;
 use std::sync::Arc;
 
 use berth_protocol::api::{
-    Event, RestartSession, Session, SessionScope, SessionStatus, StartSession,
+    AgentOptions, Event, RestartSession, Session, SessionScope, SessionStatus, SessionView,
+    StartSession,
 };
 use berth_protocol::host::Control;
 use berth_protocol::{Error, ErrorKind, Result, Size};
 
 pub use self::adopt::{adopt, adopt_unrecorded};
-pub use self::hosts::{Hosts, ask_host, tell_host, tell_host_unheeded};
+pub use self::hosts::{Hosts, ask_host, await_host, tell_host, tell_host_unheeded};
 pub use self::launch::Plan;
 pub use self::opening::Conversation;
 pub use self::output::{capture, replay, save_output};
@@ -37,6 +39,25 @@ pub async fn list(core: &Core, scope: SessionScope) -> Result<Vec<Session>> {
 pub async fn find(core: &Core, wanted: &str) -> Result<Session> {
     let wanted = wanted.to_owned();
     core.store.call(move |db| rows::find(db, &wanted)).await
+}
+
+pub async fn open_input(core: &Core, wanted: &str) -> Result<Session> {
+    let session = find(core, wanted).await?;
+    if session.view == SessionView::Agent { Err(Error::no_terminal()) } else { Ok(session) }
+}
+
+/// Those of its launch, with whatever has been chosen in Agent view since.
+pub async fn options_now(core: &Core, id: &str) -> Result<AgentOptions> {
+    let id = id.to_owned();
+    let read =
+        move |db: &_| Ok((rows::options(db, &id)?, crate::store::activity::get(db, &id)?.machine));
+    let (launched, machine) = core.store.call(read).await?;
+    Ok(match machine.is_acp && machine.has_been_ready() {
+        true => {
+            AgentOptions { view: launched.view, delegates: launched.delegates, ..machine.chosen }
+        }
+        false => launched,
+    })
 }
 
 /// Such as "Claude Code in `fix-login` (s-...)", for telling the user of it.
@@ -121,7 +142,12 @@ async fn replace(
 }
 
 async fn finish_replacing(core: &Core, old: &str, new: &str) -> Result<()> {
-    crate::activity::change(core, new, |step| step.take_over_queue()).await?;
+    let from = old.to_owned();
+    crate::activity::change(core, new, move |step| {
+        crate::store::family::hand_over(step.db, &from, step.id)?;
+        step.take_over_queue()
+    })
+    .await?;
     close(core, old).await.map(drop)
 }
 
@@ -146,6 +172,7 @@ async fn plan_again(
         env: Some(env),
         size,
         timeout_ms,
+        options: Some(options_now(core, &old.id).await?),
         ..Default::default()
     };
     Ok(Plan::new(context, request, conversation).await?.in_place_of(old))

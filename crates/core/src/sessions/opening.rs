@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use berth_protocol::api::Settings;
+use berth_protocol::api::{AgentOptions, SessionView, Settings};
 use berth_protocol::clock;
 use berth_protocol::host::ScreenWatch;
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
 use rusqlite::Connection;
 
+use super::bridge::Bridged;
 use crate::activity::{self, Machine, Sending};
 use crate::agents::hooks::{self, Wiring};
-use crate::agents::{Dialect, Profile};
-use crate::budgets;
+use crate::agents::{Dialect, Profile, tools};
 use crate::store::{Stored, prompts};
+use crate::usage::Whereabouts;
+use crate::{Core, budgets};
 
 pub enum Conversation {
     New,
@@ -28,6 +30,8 @@ pub enum Conversation {
 }
 
 pub struct Opening {
+    options: AgentOptions,
+    whereabouts: Option<Whereabouts>,
     dialect: Option<Dialect>,
     /// Why it has no hooks.
     unhooked: Option<String>,
@@ -46,9 +50,12 @@ impl Opening {
         profile: Option<&Profile>,
         prompt: Option<String>,
         conversation: Conversation,
+        options: AgentOptions,
     ) -> Result<Self> {
-        let dialect = profile.and_then(|profile| profile.dialect);
-        let manners = dialect.map(Dialect::manners);
+        let is_acp = options.view == Some(SessionView::Agent);
+        let dialect =
+            profile.and_then(|profile| profile.dialect).or(is_acp.then_some(Dialect::Acp));
+        let manners = if is_acp { Some(Dialect::Acp) } else { dialect }.map(Dialect::manners);
         let reopening = match &conversation {
             Conversation::New => None,
             Conversation::Resume { id, .. } => Some((id, manners.map(|manners| &manners.resume))),
@@ -57,7 +64,7 @@ impl Opening {
             }
         };
         let is_prompt_queued =
-            reopening.is_some() || manners.is_some_and(|it| it.queues_first_prompt);
+            is_acp || reopening.is_some() || manners.is_some_and(|it| it.queues_first_prompt);
         let ending = match (reopening, profile.zip(prompt.as_deref())) {
             (Some((id, Some(arguments))), _) => {
                 arguments.iter().map(|word| word.replace("{id}", id)).collect()
@@ -68,10 +75,13 @@ impl Opening {
             }
             (None, _) => Vec::new(),
         };
-        let unhooked =
-            profile.filter(|profile| profile.is_unhooked).map(|_| "the settings say so".to_owned());
-        let is_launch_only = profile.is_some_and(Profile::is_launch_only);
+        let unhooked = profile
+            .filter(|profile| profile.is_unhooked && !is_acp)
+            .map(|_| "the settings say so".to_owned());
+        let is_launch_only = profile.is_some_and(Profile::is_launch_only) && !is_acp;
         Ok(Self {
+            options,
+            whereabouts: None,
             dialect,
             unhooked,
             conversation,
@@ -83,17 +93,34 @@ impl Opening {
         })
     }
 
+    pub fn is_acp(&self) -> bool {
+        self.options.view == Some(SessionView::Agent)
+    }
+
     /// The program and its options.
     pub fn command(&self, profile: Option<&Profile>, added: &[String]) -> Vec<String> {
-        let command = [profile.map_or(&[][..], |profile| &profile.command), added].concat();
-        match (self.dialect, &self.conversation, profile) {
-            (
-                Some(dialect),
-                Conversation::Resume { .. } | Conversation::Fork { .. },
-                Some(profile),
-            ) => [profile.command.clone(), dialect.manners().without_conversation(added)].concat(),
-            _ => command,
+        let Some(profile) = profile else { return added.to_vec() };
+        if self.is_acp() {
+            let own = profile.acp_command.as_ref().filter(|_| profile.has_terminal);
+            return [own.unwrap_or(&profile.command), added].concat();
         }
+        let Some(manners) = self.dialect.map(Dialect::manners) else {
+            return [&profile.command, added].concat();
+        };
+        let added = match self.conversation {
+            Conversation::New => added.to_vec(),
+            _ => manners.without_conversation(added),
+        };
+        let (program, own) = profile.command.split_at(profile.command.len().min(1));
+        [program.to_vec(), manners.with_choices([own, &added].concat(), &self.options)].concat()
+    }
+
+    /// For the variable from which the bridge reads it.
+    pub fn charter(&self, core: &Core, folder: &SessionFolder, env: &Variables) -> Result<String> {
+        let (Self { options, conversation, .. }, dialect) =
+            (self, self.dialect.unwrap_or(Dialect::Acp));
+        let bridged = Bridged { home: &core.home, folder, env, dialect, options, conversation };
+        serde_json::to_string(&bridged.charter(&core.settings.get())?).map_err(Error::protocol)
     }
 
     /// Returns the whole command line and environment. It writes files.
@@ -105,10 +132,14 @@ impl Opening {
         mut command: Vec<String>,
         mut env: Variables,
     ) -> (Self, Vec<String>, Variables) {
-        if let Some(dialect) = self.dialect.filter(|_| self.unhooked.is_none()) {
-            let wiring = Wiring { home, session, cwd, command: &mut command, env: &mut env };
+        if let Some(dialect) = self.dialect.filter(|_| self.unhooked.is_none() && !self.is_acp()) {
+            let tools = (self.options.delegates == Some(true))
+                .then(|| tools::server(home, &env, dialect, false));
+            let wiring = Wiring { home, session, cwd, command: &mut command, env: &mut env, tools };
             self.unhooked = hooks::install(dialect, wiring).err().map(|error| error.message);
         }
+        self.whereabouts =
+            self.dialect.filter(|_| self.is_acp()).map(|it| Whereabouts::of(it, &env, session));
         let is_fork = matches!(self.conversation, Conversation::Fork { .. });
         let placed = |word: String| {
             if is_fork && word == "{folder}" { cwd.to_string_lossy().into() } else { word }
@@ -118,7 +149,7 @@ impl Opening {
     }
 
     pub fn screen_watch(&self) -> Option<ScreenWatch> {
-        let manners = self.dialect?.manners();
+        let manners = self.dialect.filter(|_| !self.is_acp())?.manners();
         Some(ScreenWatch {
             phrases: manners.dialogs.keys().cloned().collect(),
             input_marks: manners.input_marks.clone(),
@@ -127,7 +158,9 @@ impl Opening {
 
     /// In the transaction that makes the session's row.
     pub fn record(self, db: &Connection, id: &str, settings: Arc<Settings>) -> Stored<()> {
+        let is_acp = self.is_acp();
         let mut machine = Machine::new(self.dialect, self.unhooked, clock::now());
+        (machine.is_acp, machine.whereabouts) = (is_acp, self.whereabouts);
         (machine.is_launch_only, machine.takes_over) = (self.is_launch_only, self.takes_over);
         if let Conversation::Resume { id, session } = self.conversation {
             machine.reopen(id);

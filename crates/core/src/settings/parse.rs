@@ -69,9 +69,11 @@ pub fn parse(text: &str) -> Result<Settings, Mistake> {
 
 fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
     for (name, agent) in &settings.agents {
-        if agent.command.as_ref().is_some_and(Vec::is_empty) {
-            let cause = "the command names no program".to_owned();
-            return Err(Mistake::at(text, &["agents", name, "command"], cause, MEND));
+        for (key, command) in [("command", &agent.command), ("acp_command", &agent.acp_command)] {
+            if command.as_ref().is_some_and(Vec::is_empty) {
+                let cause = "the command names no program".to_owned();
+                return Err(Mistake::at(text, &["agents", name, key], cause, MEND));
+            }
         }
         if let Some(like) = agent.like.as_ref().filter(|like| !Profile::is_built_in(like)) {
             let (cause, remedy) =
@@ -93,7 +95,10 @@ fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn check_money(text: &str, Settings { budgets, prices, .. }: &Settings) -> Result<(), Mistake> {
+fn check_money(
+    text: &str,
+    Settings { budgets, prices, delegation, .. }: &Settings,
+) -> Result<(), Mistake> {
     let check = |key: &[&str], amount: Option<f64>, most: f64| match amount {
         Some(amount) if !(0.0..=most).contains(&amount) => {
             let cause = format!("`{}` cannot be {amount}", key.join("."));
@@ -107,6 +112,7 @@ fn check_money(text: &str, Settings { budgets, prices, .. }: &Settings) -> Resul
         ("task_usd", budgets.task_usd),
     ];
     limits.into_iter().try_for_each(|(name, limit)| check(&["budgets", name], limit, MAX_USD))?;
+    check(&["delegation", "child_usd"], Some(delegation.child_usd), MAX_USD)?;
     if !(1..=100).contains(&budgets.warn_percent) {
         let cause = format!("a warning cannot come at {}%", budgets.warn_percent);
         return Err(Mistake::at(text, &["budgets", "warn_percent"], cause, "Use 1 to 100."));

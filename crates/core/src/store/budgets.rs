@@ -2,6 +2,7 @@ use berth_protocol::api::BudgetScope;
 use jiff::civil::Date;
 use rusqlite::{Connection, Row, params};
 
+use super::family::{WITH_ANCESTORS, WITH_DESCENDANTS};
 use super::{Stored, Word, all, column};
 use crate::usage::Money;
 
@@ -21,8 +22,10 @@ pub fn standings(
     session: Option<(Option<&str>, Option<&str>)>,
 ) -> Stored<Vec<Standing>> {
     let (projects, tasks) = match session {
-        Some(_) => ("id = ?1", "id = ?2"),
-        None => ("removed_at IS NULL AND ?1 IS NULL", "state != 'closed' AND ?2 IS NULL"),
+        Some(_) => ("id = ?1", format!("id IN ({WITH_ANCESTORS})")),
+        None => {
+            ("removed_at IS NULL AND ?1 IS NULL", "state != 'closed' AND ?2 IS NULL".to_owned())
+        }
     };
     let sql = format!(
         "SELECT scope, subject, name, own_limit, announced FROM (
@@ -44,14 +47,22 @@ pub fn spent(db: &Connection, standing: &Standing, since: Option<Date>) -> Store
     let test = match standing.scope {
         BudgetScope::Day => "?1 = 'day' AND day = ?2",
         BudgetScope::Project => "project = ?1 AND day >= ?2",
-        BudgetScope::Task => "task = ?1 AND +day >= ?2",
+        BudgetScope::Task => return spent_by_tree(db, &standing.subject),
     };
+    sum(db, test, [&standing.subject, &since.map(|day| day.to_string()).unwrap_or_default()])
+}
+
+/// By a task and all its descendants.
+pub fn spent_by_tree(db: &Connection, task: &str) -> Stored<(Money, u64)> {
+    sum(db, &format!("task IN ({WITH_DESCENDANTS})"), [task])
+}
+
+fn sum(db: &Connection, test: &str, values: impl rusqlite::Params) -> Stored<(Money, u64)> {
     let sql = format!(
         "SELECT coalesce(sum(cost), 0), coalesce(sum(unpriced_calls), 0) FROM usage WHERE {test}"
     );
-    let since = since.map(|day| day.to_string()).unwrap_or_default();
     let read = |row: &Row| Ok((row.get(0)?, row.get::<_, i64>(1)?.cast_unsigned()));
-    Ok(db.prepare_cached(&sql)?.query_one([&standing.subject, &since], read)?)
+    Ok(db.prepare_cached(&sql)?.query_one(values, read)?)
 }
 
 pub fn unpriced_model(db: &Connection, session: &str) -> Stored<Option<String>> {

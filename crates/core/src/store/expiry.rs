@@ -191,3 +191,10 @@ pub fn unsent_texts(db: &Connection) -> Stored<Vec<String>> {
                UNION ALL SELECT waiting_agent FROM tasks WHERE state != 'closed' AND waiting_agent IS NOT NULL";
     column(db, sql, [])
 }
+
+/// The files with the last messages of sessions that have not been closed.
+pub fn results_in_use(db: &Connection) -> Stored<Vec<String>> {
+    let sql = "SELECT activity ->> '$.last_turn.message_file' AS file FROM sessions
+               WHERE closed_at IS NULL AND json_valid(activity) AND file IS NOT NULL";
+    column(db, sql, [])
+}

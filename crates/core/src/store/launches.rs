@@ -111,7 +111,8 @@ pub fn unclaim_resumes(db: &Connection) -> Stored<()> {
 }
 
 /// The tasks that are being made or set up, or have a program that runs and is not at rest. Shells
-/// and dev servers do not count, and nor does the task of the subject itself.
+/// and dev servers do not count, and nor does the task of the subject itself, or one with
+/// open children, which it may be waiting for.
 pub fn count_working(db: &Connection, subject: &str) -> Stored<u32> {
     let sql = "SELECT count(*) FROM (
                    SELECT id FROM tasks WHERE state != 'closed' AND (state = 'creating' OR setup ->> 'state' = 'running')
@@ -121,6 +122,8 @@ pub fn count_working(db: &Connection, subject: &str) -> Stored<u32> {
                      AND script IS NOT 'run' AND agent IS NOT 'shell' AND activity ->> 'state' IS NOT 'failed'
                      AND (coalesce(activity ->> 'state', '') NOT IN ('idle', 'done') OR EXISTS
                           (SELECT 1 FROM prompts WHERE session = sessions.id AND state IN ('queued', 'sent')))
-               ) WHERE id != ?1 AND id IS NOT (SELECT task FROM sessions WHERE id = ?1)";
+               ) WHERE id != ?1 AND id IS NOT (SELECT task FROM sessions WHERE id = ?1)
+               AND id NOT IN (SELECT parent_task FROM tasks INDEXED BY tasks_open_by_family
+                   WHERE family IS NOT NULL AND state != 'closed' AND parent_task IS NOT NULL)";
     Ok(db.prepare_cached(sql)?.query_one([subject], |row| row.get(0))?)
 }

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod budgets;
 pub mod expiry;
 mod failure;
+pub mod family;
 pub mod jobs;
 pub mod landings;
 pub mod launches;

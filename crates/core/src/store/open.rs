@@ -16,6 +16,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../../../migrations/0002_supervision.sql")),
     M::up(include_str!("../../../../migrations/0003_worktrees.sql")),
     M::up(include_str!("../../../../migrations/0004_upkeep.sql")),
+    M::up(include_str!("../../../../migrations/0005_delegation.sql")),
 ];
 const LATEST: u32 = MIGRATIONS.len() as u32;
 /// A number from here on is no release's, but damage.

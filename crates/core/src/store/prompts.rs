@@ -47,6 +47,14 @@ pub fn list(db: &Connection, session: &str) -> Stored<Vec<Prompt>> {
     all(db, &sql, [session], read)
 }
 
+/// Also in the sessions whose place this one has taken.
+pub fn last_end(db: &Connection, session: &str) -> Stored<Option<TurnEnd>> {
+    let sql = "SELECT ending FROM prompts WHERE ending IS NOT NULL AND session IN
+               (SELECT id FROM sessions WHERE position = (SELECT position FROM sessions WHERE id = ?1))
+               ORDER BY +rowid DESC LIMIT 1";
+    Ok(column(db, sql, [session])?.pop().map(|Json(end)| end))
+}
+
 pub fn history(db: &Connection) -> Stored<Vec<String>> {
     column(
         db,

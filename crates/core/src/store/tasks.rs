@@ -1,7 +1,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use berth_protocol::api::{ClosedTasks, Damage, Kept, Setup, Task, TaskState, UpkeepSettings};
+use berth_protocol::api::{
+    ClosedTasks, Damage, Kept, Parent, Setup, Task, TaskState, UpkeepSettings,
+};
 use berth_protocol::clock::DAY;
 use berth_protocol::{Error, ErrorKind};
 use rusqlite::{Connection, Row, params};
@@ -190,7 +192,9 @@ fn read(row: &Row) -> rusqlite::Result<Task> {
     let restorable_days =
         unsigned(row, "removed_days")?.unwrap_or(UpkeepSettings::default().removed_days.into());
     let agent_waits = row.get_ref("waiting_agent")?.as_str().is_ok();
+    let (parent, task): (Option<String>, _) = (row.get("parent_session")?, row.get("parent_task")?);
     Ok(Task {
+        parent: parent.map(|session| Parent { session, task }),
         id: row.get("id")?,
         project: row.get("project")?,
         name: row.get("name")?,

@@ -8,7 +8,7 @@ use berth_process::blocking;
 use berth_protocol::api::{
     CloseTask, ClosedTask, Event, RemovalPlan, Session, SessionScope, Task, TaskState,
 };
-use berth_protocol::{Error, Home, Result, StopReport};
+use berth_protocol::{Error, ErrorKind, Home, Result, StopReport};
 
 use super::{Site, find, remove_project_folder_if_empty};
 use crate::store::worktrees::{self, Checkout};
@@ -28,6 +28,53 @@ struct Outcome {
 
 pub async fn close(core: &Arc<Core>, caller: &Caller, request: CloseTask) -> Result<ClosedTask> {
     let asked = find(core, &request.task).await?;
+    if request.close_children.is_none() && asked.state != TaskState::Closed {
+        refuse_with_children(core, &asked).await?;
+    }
+    let mut closed = close_one(core, caller, asked, request.clone()).await?;
+    let mut handled = Vec::new();
+    let mut outcome = Ok(());
+    while request.close_children == Some(true)
+        && let Some(id) = next_descendant(core, &closed.task.id, &mut handled).await?
+    {
+        let child =
+            async { close_one(core, caller, find(core, &id).await?, request.clone()).await };
+        outcome = outcome.and(child.await.map(|child| closed.report.merge(child.report)));
+    }
+    outcome.map(|()| closed)
+}
+
+/// The eldest that is open and not yet handled. It looks afresh, since any may start another until
+/// it has been stopped.
+pub async fn next_descendant(
+    core: &Core,
+    task: &str,
+    handled: &mut Vec<String>,
+) -> Result<Option<String>> {
+    let task = task.to_owned();
+    let open = core.store.call(move |db| store::family::open_descendants(db, &task)).await?;
+    let next = open.into_iter().map(|(id, _)| id).find(|id| !handled.contains(id));
+    Ok(next.inspect(|id| handled.push(id.clone())))
+}
+
+async fn refuse_with_children(core: &Core, task: &Task) -> Result<()> {
+    let id = task.id.clone();
+    let open = core.store.call(move |db| store::family::open_descendants(db, &id)).await?;
+    let names: Vec<_> = open.into_iter().map(|(_, name)| name).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let message = format!("the task `{}` has open children: {}", task.name, names.join(", "));
+    let remedy = "Say what becomes of them, with --close-children or --leave-children.";
+    Err(Error::new(ErrorKind::Conflict, message, remedy))
+}
+
+async fn close_one(
+    core: &Arc<Core>,
+    caller: &Caller,
+    asked: Task,
+    request: CloseTask,
+) -> Result<ClosedTask> {
     core.cancellations.cancel(&asked.id);
     landing::refuse_while_under_way(&asked)?;
     let (_work, _turn) = (core.work.token(), core.queues.turn(&asked.id).await);

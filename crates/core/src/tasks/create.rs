@@ -17,6 +17,7 @@ use super::undo::{abandon, forget, is_taken};
 use super::{Site, furnish, worktree};
 use crate::agents::Context;
 use crate::cancellations::Cancellable;
+use crate::children::Birth;
 use crate::projects::{self, Located};
 use crate::sessions::{self, Plan};
 use crate::store::launches::Request;
@@ -42,6 +43,24 @@ impl From<Error> for Failure {
 }
 
 pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> Result<CreatedTask> {
+    create_for(core, caller, request, None).await
+}
+
+pub async fn create_child(
+    core: &Arc<Core>,
+    caller: &Caller,
+    request: CreateTask,
+    birth: Birth,
+) -> Result<CreatedTask> {
+    create_for(core, caller, request, Some(birth)).await
+}
+
+async fn create_for(
+    core: &Arc<Core>,
+    caller: &Caller,
+    request: CreateTask,
+    birth: Option<Birth>,
+) -> Result<CreatedTask> {
     let (request, fork) = with_fork(core, request).await?;
     let (id, name, context) =
         (ids::new('t'), name_for(&request)?, Context::new(core, caller).await?);
@@ -54,6 +73,15 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
         launch.plan.find_program(core, &root).await?;
     }
     let origin = origin(&context, repository.as_ref(), &request).await?;
+    if birth.is_some() && origin.is_none() {
+        let message =
+            "a child needs a worktree of its own, and this folder has no commit to start from";
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            message,
+            "Make it a git repository, and commit.",
+        ));
+    }
     let history = match (&origin, &repository) {
         (Some(origin), Some(repository)) => {
             Some(Some(repository.place().tree_of(&origin.commit).await?))
@@ -72,6 +100,7 @@ pub async fn create(core: &Arc<Core>, caller: &Caller, request: CreateTask) -> R
     let queued = Request::Task { branch: branch.clone(), agent: Box::new(launch.waiting.clone()) };
     let reserve_or_queue = move |db: &_| {
         let reserved = reserve(db, wanted)?;
+        birth.iter().try_for_each(|birth| birth.record(db, &reserved.task))?;
         let must_wait = is_short || launches::is_crowded(db, &settings.limits, &reserved.task)?;
         must_wait.then(|| store::launches::insert(db, &reserved.task, &queued)).transpose()?;
         Ok((store::tasks::find(db, &reserved.task)?, reserved))
@@ -146,13 +175,14 @@ impl Launch {
         request: &CreateTask,
         fork: Option<String>,
     ) -> Result<Self> {
-        let CreateTask { agent, prompt, argv, size, .. } = request.clone();
+        let CreateTask { agent, prompt, argv, size, options, .. } = request.clone();
         let start = StartSession {
             task: Some(task.to_owned()),
             agent,
             prompt,
             argv,
             size,
+            options,
             ..Default::default()
         };
         Self::of(context, WaitingAgent { start, fork }).await

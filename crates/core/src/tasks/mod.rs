@@ -21,8 +21,8 @@ use berth_protocol::api::{
 use berth_protocol::{Error, ErrorKind, Result};
 use tokio::sync::OwnedMutexGuard;
 
-pub use self::close::{STILL_LISTED, close, name_of, plan_removal};
-pub use self::create::{create, create_queued};
+pub use self::close::{STILL_LISTED, close, name_of, next_descendant, plan_removal};
+pub use self::create::{create, create_child, create_queued};
 pub use self::furnish::furnish;
 pub use self::origin::Branch;
 pub use self::repair::{move_project, repair};
@@ -118,7 +118,12 @@ pub async fn reconcile(core: &Arc<Core>) -> Result<()> {
 
 /// A kept worktree goes only if its release had already moved it.
 fn finish_closing(core: &Core, task: String, skip_teardown: bool) {
-    let request = CloseTask { task, skip_teardown: Some(skip_teardown), ..CloseTask::default() };
+    let request = CloseTask {
+        task,
+        skip_teardown: Some(skip_teardown),
+        close_children: Some(false),
+        ..CloseTask::default()
+    };
     core.beside("closing a task", |core| async move {
         close(&core, &Caller::default(), request).await.map(drop)
     });

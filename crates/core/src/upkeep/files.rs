@@ -1,11 +1,11 @@
-//! Pasted images, copies of Berth's programs, old backups, and the window's log.
+//! Pasted images, long results, copies of Berth's programs, old backups, and the window's log.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use berth_process::blocking;
-use berth_protocol::{Error, Home, Result};
+use berth_protocol::{Error, Home, Result, brief};
 
 use super::chore::{entries, name_of};
 use super::{Chore, Plan, Round};
@@ -17,11 +17,16 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     let (store, round) = (&round.core.store, round.clone());
     let (unsent, in_use) =
         (store.call(expiry::unsent_texts).await?, store.call(expiry::builds_in_use).await?);
+    let last_results = store.call(expiry::results_in_use).await?;
     blocking(move || {
         let (home, rules) = (&round.core.home, round.rules());
         let is_awaited = |image: &Path| unsent.iter().any(|text| text.contains(&name_of(image)));
         let images = older(&home.pasted(), round.days_ago(rules.pasted_days))?
             .filter(|it| is_image(&name_of(it)) && !is_awaited(it));
+        let is_last =
+            |result: &Path| last_results.iter().any(|path| path.ends_with(&name_of(result)));
+        let results = older(&home.results(), round.days_ago(rules.pasted_days))?
+            .filter(|it| is_result(&name_of(it)) && !is_last(it));
         let copies = older(&home.binaries(), round.days_ago(1))?
             .filter(|it| is_copy(&name_of(it)) && is_unused(home, it, &in_use));
         let before = round.days_ago(rules.backup_days);
@@ -30,6 +35,7 @@ pub async fn plan(round: &Round) -> Result<Plan> {
         let backups = older(&home.backups(), i64::MAX)?.filter(is_old);
         let chores = images
             .map(|it| Chore::deleting(it, "the pasted image"))
+            .chain(results.map(|it| Chore::deleting(it, "the long result")))
             .chain(copies.map(|it| Chore::deleting(it, "the unused copy")))
             .chain(backups.map(|it| Chore::deleting(it, "the backup")));
         Ok(chores.collect::<Vec<_>>().into())
@@ -43,6 +49,10 @@ fn older(folder: &Path, before: i64) -> Result<impl Iterator<Item = PathBuf> + u
 
 fn is_image(name: &str) -> bool {
     ids::is_temporary(name) || name.strip_suffix(".png").is_some_and(|id| ids::is_one("i", id))
+}
+
+fn is_result(name: &str) -> bool {
+    ids::is_temporary(name) || brief::is_spilled(name)
 }
 
 fn is_copy(name: &str) -> bool {

@@ -11,6 +11,7 @@ mod import;
 mod lines;
 mod prices;
 mod report;
+mod whereabouts;
 
 use std::collections::BTreeMap;
 
@@ -21,10 +22,11 @@ use berth_protocol::api::Event;
 pub use self::batch::{Batch, Position, UNKNOWN_TYPE};
 pub use self::calendar::{day_of, next_midnight, today};
 pub use self::call::{Call, Money, Tokens, from_usd, to_usd};
-pub use self::formats::{Transcript, usual_folder};
+pub use self::formats::{Transcript, opencode_database, usual_folder};
 pub use self::import::import;
 pub use self::prices::Prices;
 pub use self::report::{export, report};
+pub use self::whereabouts::Whereabouts;
 use crate::Core;
 use crate::agents::Dialect;
 use crate::store::usage::{self as rows, Counted, Counter};

@@ -1,5 +1,7 @@
 //! What a session's program is doing, and what it wants from the user.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -77,7 +79,8 @@ impl AgentState {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
 pub struct Request {
     /// Names this one request, in any session.
     pub id: String,
@@ -85,6 +88,21 @@ pub struct Request {
     pub tool: String,
     /// What it would do, whole: the command, or the file and the change. Untrusted text.
     pub action: String,
+    /// The action is too long to be here whole, so only one of `options` can allow it.
+    pub is_cut: bool,
+    /// In Agent view, the agent's own answers, and the item that shows the whole request.
+    pub options: Vec<RequestOption>,
+    pub item: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct RequestOption {
+    pub id: String,
+    /// Untrusted text.
+    pub name: String,
+    pub allows: bool,
+    /// It also answers later requests.
+    pub is_lasting: bool,
 }
 
 /// How a turn ended. Every kind of failure has this one shape.
@@ -95,19 +113,36 @@ pub struct TurnEnd {
     pub by: Option<Party>,
     /// The agent's last message, or the error. Untrusted text.
     pub message: Option<String>,
+    /// Has the whole of a message that was too long to be here.
+    #[serde(default)]
+    pub message_file: Option<PathBuf>,
     /// Set if the program ended during the turn.
     pub process: Option<Outcome>,
     pub ended_at: u64,
+}
+
+impl TurnEnd {
+    pub fn new(outcome: TurnOutcome, by: Option<Party>, message: Option<String>, at: u64) -> Self {
+        Self { outcome, by, message, message_file: None, process: None, ended_at: at }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TurnOutcome {
     Completed,
-    /// By Esc, a denied request, a stop, a budget or a reboot.
+    /// By Esc, a denied request, a stop or a reboot.
     Interrupted,
     Failed,
     RateLimited,
+    /// A budget stopped it.
+    OverBudget,
+    /// The model's answer reached its limit of tokens.
+    TokenLimit,
+    /// The agent reached its limit of calls to the model in one turn.
+    TurnLimit,
+    /// The model would not do it.
+    Refused,
     /// The prompt was taken out of the queue, or its session was closed first.
     Cancelled,
     /// The program never said what became of the prompt.
@@ -185,9 +220,13 @@ pub struct Dismiss {
 pub struct AnswerRequest {
     pub request: String,
     pub allow: bool,
+    /// One of the request's options, which must agree with `allow`. By default, the one for this
+    /// request alone.
+    #[ts(optional)]
+    pub option: Option<String>,
 }
 
-/// Presses the key that ends the agent's turn. Does nothing between turns.
+/// Ends the agent's turn, as its own key for that would. Does nothing between turns.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct InterruptSession {
     pub session: String,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::SessionView;
 use crate::Error;
 
 /// Waits for the login shell's environment, which can take seconds after the core has started.
@@ -35,6 +36,17 @@ pub struct Agent {
     pub forks: bool,
     pub availability: Availability,
     /// A command that installs it.
+    pub install: Option<String>,
+    /// The one that it gets unless another is asked for.
+    pub view: SessionView,
+    pub has_terminal: bool,
+    /// Null if it has no ACP command.
+    pub agent_view: Option<AcpProgram>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct AcpProgram {
+    pub availability: Availability,
     pub install: Option<String>,
 }
 

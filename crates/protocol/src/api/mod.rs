@@ -6,6 +6,8 @@
 
 mod activity;
 mod agents;
+mod children;
+mod conversations;
 mod diffs;
 mod documents;
 mod files;
@@ -34,6 +36,8 @@ use ts_rs::TS;
 
 pub use self::activity::*;
 pub use self::agents::*;
+pub use self::children::*;
+pub use self::conversations::*;
 pub use self::diffs::*;
 pub use self::documents::*;
 pub use self::files::*;
@@ -72,6 +76,9 @@ pub enum Purpose {
         /// Whether to send [`Event`]s.
         #[serde(default)]
         subscribe: bool,
+        /// The session that the caller runs in. If that is an agent's, the caller acts as it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        session: Option<String>,
     },
     /// A session's output so far, sent as the output channel of an ended one would send it.
     Replay { session: String },
@@ -271,6 +278,7 @@ methods! {
 
     "session.list" ListSessions -> Vec<Session>, repeatable;
     "session.get" GetSession -> Session, repeatable;
+    "session.open_input" OpenInput -> Session, repeatable;
     "session.start" StartSession -> Session, once;
     "session.restart" RestartSession -> Session, once;
     "session.resume" ResumeSession -> Session, once;
@@ -281,6 +289,18 @@ methods! {
     "session.wait" WaitForSession -> Session, waiting;
     "session.stop" StopSession -> StoppedSession, repeatable;
     "output.search" SearchOutput -> SearchResults, repeatable;
+
+    "conversation.read" ReadConversation -> ConversationPage, repeatable;
+    "conversation.follow" FollowConversation -> ConversationPage, waiting;
+    "conversation.text" ReadText -> TextPart, repeatable;
+    "conversation.choose" ChooseValue -> (), repeatable;
+
+    "child.start" StartChild -> Child, once;
+    "child.list" ListChildren -> Vec<Child>, repeatable;
+    "child.wait" WaitForChildren -> Waited, waiting;
+    "child.prompt" PromptChild -> Prompt, once;
+    "child.read" ReadChild -> ChildPart, repeatable;
+    "child.stop" StopChild -> Child, repeatable;
 
     "activity.explain" ExplainActivity -> Explanation, repeatable;
     "activity.watch" WatchSessions -> (), repeatable;

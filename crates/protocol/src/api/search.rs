@@ -54,4 +54,7 @@ pub struct MatchedLine {
     /// How many later matches have the same joined text. Counting them from the end finds the line
     /// in a viewer that has kept less scrollback.
     pub later_copies: usize,
+    /// In a conversation, the item that has it. `line` then counts within that item.
+    #[serde(default)]
+    pub item: Option<u64>,
 }

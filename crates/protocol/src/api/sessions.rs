@@ -18,6 +18,11 @@ pub struct Session {
     /// A plain command, or the arguments that were added to the profile's.
     pub argv: Vec<String>,
     pub cwd: PathBuf,
+    #[serde(default)]
+    pub view: SessionView,
+    /// It may start child tasks.
+    #[serde(default)]
+    pub delegates: bool,
     pub status: SessionStatus,
     pub activity: Activity,
     pub pid: Option<u32>,
@@ -35,6 +40,28 @@ pub struct Session {
     pub created_at: u64,
     pub ended_at: Option<u64>,
     pub closed_at: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SessionView {
+    #[default]
+    Terminal,
+    /// The agent speaks ACP, and has a conversation in place of a terminal.
+    Agent,
+}
+
+/// How to run an agent. What is left out is as the settings, or else the agent itself, have it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct AgentOptions {
+    pub view: Option<SessionView>,
+    /// Offer it `berth mcp`, and let it start child tasks.
+    pub delegates: Option<bool>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    /// Only in Agent view.
+    pub mode: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -77,6 +104,12 @@ pub struct GetSession {
     pub session: String,
 }
 
+/// As `session.get`, for a caller who is about to type in its terminal. Refused if it has none.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct OpenInput {
+    pub session: String,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct StartSession {
@@ -92,6 +125,7 @@ pub struct StartSession {
     pub env: Option<Variables>,
     pub size: Option<Size>,
     pub timeout_ms: Option<u64>,
+    pub options: Option<AgentOptions>,
 }
 
 /// Closes a session and starts its program again as a new one, without the first prompt.

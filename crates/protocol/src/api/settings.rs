@@ -51,6 +51,7 @@ pub struct Settings {
     pub supervision: SupervisionSettings,
     pub notifications: NotificationSettings,
     pub budgets: BudgetSettings,
+    pub delegation: DelegationSettings,
     /// By model, in place of the built-in table's.
     pub prices: BTreeMap<String, PriceSettings>,
     pub environment: EnvironmentSettings,
@@ -160,6 +161,33 @@ pub struct AgentSettings {
     pub like: Option<String>,
     /// False launches it without Berth's hooks.
     pub hooks: Option<bool>,
+    /// Speaks ACP, for Agent view. A new agent with only this has no terminal.
+    pub acp_command: Option<Vec<String>>,
+    pub view: Option<super::SessionView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct DelegationSettings {
+    /// Whether an agent may start child tasks, unless its launch says otherwise.
+    pub by_default: bool,
+    /// How many generations of children there may be.
+    pub depth: NonZeroU32,
+    /// How many may be open below one task of the user's, in all generations.
+    pub children: NonZeroU32,
+    /// The budget of each child, with its own descendants.
+    pub child_usd: f64,
+}
+
+impl Default for DelegationSettings {
+    fn default() -> Self {
+        Self {
+            by_default: false,
+            depth: nonzero::<3>(),
+            children: nonzero::<50>(),
+            child_usd: 100.0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -307,7 +335,10 @@ pub struct UpkeepSettings {
     pub scrollbacks_kept: u32,
     /// For how long a removed worktree can be restored.
     pub removed_days: u32,
+    /// For pasted images, and long results of turns.
     pub pasted_days: u32,
+    /// Past this, a conversation loses its oldest items. A session follows it from its start.
+    pub conversation_mb: NonZeroU32,
     /// Whether failed removals are tried again, and orphaned worktrees removed.
     pub retry_removals: bool,
     /// For the database as it was before a migration, or when it was found damaged.
@@ -330,6 +361,7 @@ impl Default for UpkeepSettings {
             scrollbacks_kept: 20,
             removed_days: 14,
             pasted_days: 1,
+            conversation_mb: nonzero::<1000>(),
             retry_removals: true,
             backup_days: 30,
             // Longer than agents keep transcripts, and than a yearly import takes to come round.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ChangeCount, Clash, Landing, Session, Setup};
+use super::{AgentOptions, ChangeCount, Clash, Landing, Session, Setup};
 use crate::{Size, StopReport};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -14,6 +14,9 @@ pub struct Task {
     pub project: String,
     pub name: String,
     pub state: TaskState,
+    /// Set if an agent has started it.
+    #[serde(default)]
+    pub parent: Option<Parent>,
     /// The first prompt.
     pub prompt: Option<String>,
     /// Null for a task that runs in the project's own folder.
@@ -44,6 +47,15 @@ pub struct Task {
     /// Milliseconds since 1970.
     pub created_at: u64,
     pub closed_at: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "TaskParent")]
+pub struct Parent {
+    /// The agent's, or the one that has since taken its place.
+    pub session: String,
+    /// Null if that runs outside any task.
+    pub task: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -132,6 +144,7 @@ pub struct CreateTask {
     /// A session whose conversation the task's agent goes on with, as a copy. It gives the agent,
     /// the arguments, and the commit to start from; uncommitted changes stay where they are.
     pub fork: Option<String>,
+    pub options: Option<AgentOptions>,
     pub size: Option<Size>,
 }
 
@@ -153,7 +166,7 @@ pub struct RenameTask {
 /// Stops the task's sessions, runs its teardown script, and removes its worktree so that it can be
 /// restored. If that cannot be done, it is refused and the task stays open. Closing a task that is
 /// queued or still being created cancels it.
-#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CloseTask {
     pub task: String,
@@ -164,6 +177,9 @@ pub struct CloseTask {
     /// Restoring the task brings the branch back.
     pub delete_branch: Option<bool>,
     pub skip_teardown: Option<bool>,
+    /// Whether its open descendants are closed too, in the same way, or left to run. With any,
+    /// a request that does not say is refused.
+    pub close_children: Option<bool>,
 }
 
 /// What removing the task's worktree would save, and what it would drop.

@@ -125,7 +125,7 @@ impl Machine {
         LineTest {
             since: self.dialog_closed_at_entry,
             is_multiline: self.tells_state(),
-            input_marks: self.dialect.map(|dialect| dialect.manners().input_marks.clone()),
+            input_marks: self.manners().map(|manners| manners.input_marks.clone()),
         }
     }
 
@@ -174,7 +174,11 @@ impl Machine {
         let sent = self.sending.as_ref().filter(|sent| !sent.is_doubted)?;
         let (typed_at, wait) = (
             sent.typed_at?,
-            if sent.opening.starts_with(['/', '!']) { COMMAND_RECEIPT_MS } else { RECEIPT_MS },
+            if sent.opening.starts_with(['/', '!']) && !self.is_acp {
+                COMMAND_RECEIPT_MS
+            } else {
+                RECEIPT_MS
+            },
         );
         let ready_since = self.ready_since.or(self.start_deadline()).unwrap_or(typed_at);
         let rested_at = self.last_turn.as_ref().map_or(0, |end| end.ended_at);
@@ -187,8 +191,7 @@ impl Machine {
         let Some(sent) = self.sending.as_mut().filter(|sent| !sent.is_doubted) else { return };
         sent.is_doubted = true;
         let message = Some(why.to_owned());
-        let end =
-            TurnEnd { outcome: TurnOutcome::Unknown, by: None, message, process: None, ended_at };
+        let end = TurnEnd::new(TurnOutcome::Unknown, None, message, ended_at);
         self.effects.push(Effect::Prompt { id: sent.prompt.clone(), fate: Fate::InDoubt(end) });
     }
 

@@ -1,6 +1,9 @@
 //! What hooks add: ids, receipts, requests that can be answered, and causes.
 
+use std::path::PathBuf;
+
 use berth_protocol::api::{AgentState, Party, Request};
+use berth_protocol::brief::Brief;
 use serde::{Deserialize, Serialize};
 
 use super::turn::{Failure, Finish};
@@ -17,14 +20,18 @@ const SHOWN_WITHIN_MS: u64 = 1500;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ask {
     pub entry: u64,
-    tool: String,
-    action: String,
+    #[serde(flatten)]
+    request: Request,
     /// The agent has said that it is blocked, since this was asked.
     pub was_shown: bool,
     asked_at: u64,
 }
 
 impl Ask {
+    pub fn new(entry: u64, request: Request, asked_at: u64) -> Self {
+        Self { entry, request, was_shown: false, asked_at }
+    }
+
     /// A request that the agent has not shown by then was answered by something else.
     pub fn stale_at(&self) -> Option<u64> {
         (!self.was_shown).then_some(self.asked_at + SHOWN_WITHIN_MS)
@@ -33,7 +40,9 @@ impl Ask {
 
 impl Machine {
     pub(super) fn take_hook(&mut self, entry: u64, waits: bool, report: Report, at: u64) {
-        self.add_transcripts(&report);
+        for path in &report.transcripts {
+            self.add_transcript(path.clone(), report.conversation.clone());
+        }
         if self.is_closing || !self.is_own(&report) {
             return self.effects.extend(waits.then_some(Effect::Release { entry }));
         }
@@ -72,19 +81,15 @@ impl Machine {
         report.happening == Happening::Unreadable || report.depth == self.hook_depth
     }
 
-    fn add_transcripts(&mut self, report: &Report) {
-        for path in &report.transcripts {
-            let transcript =
-                Transcript { path: path.clone(), conversation: report.conversation.clone() };
-            if !self.transcripts.contains(&transcript) {
-                self.transcripts
-                    .drain(..self.transcripts.len().saturating_sub(MAX_TRANSCRIPTS - 1));
-                self.transcripts.push(transcript);
-            }
+    pub fn add_transcript(&mut self, path: PathBuf, conversation: Option<String>) {
+        let transcript = Transcript { path, conversation };
+        if !self.transcripts.contains(&transcript) {
+            self.transcripts.drain(..self.transcripts.len().saturating_sub(MAX_TRANSCRIPTS - 1));
+            self.transcripts.push(transcript);
         }
     }
 
-    fn note_conversation(&mut self, conversation: Option<String>, is_resumable: bool) {
+    pub(super) fn note_conversation(&mut self, conversation: Option<String>, is_resumable: bool) {
         let Some(conversation) = conversation else { return };
         if self.conversation.as_ref() != Some(&conversation) {
             self.reopen(conversation);
@@ -141,6 +146,9 @@ impl Machine {
 
     fn note_end(&mut self, report: Report, at: u64) {
         let Some(turn) = &mut self.turn else { return };
+        if let Some(text) = report.text.clone().filter(|_| report.file.is_some()) {
+            turn.brief = Some(Brief { text, file: report.file });
+        }
         match report.happening {
             Happening::Finished => {
                 // The key that was to interrupt it has missed.
@@ -173,7 +181,7 @@ impl Machine {
             return self.effects.extend(entry.map(|entry| Effect::Release { entry }));
         }
         // A hook that is delivered twice must not leave its twin waiting.
-        self.release_asks(|ask| ask.tool == tool && ask.action == action);
+        self.release_asks(|ask| ask.request.tool == tool && ask.request.action == action);
         let message = shortened(&action);
         self.last_asked = Some((need, message.clone()));
         let block = Block { need, voice: Voice::Hook, message: Some(message) };
@@ -182,13 +190,8 @@ impl Machine {
             Some(entry) if self.hook_hides_dialog() => self.block(format!("ask {entry}"), block),
             _ => {}
         }
-        self.asks.extend(entry.map(|entry| Ask {
-            entry,
-            tool,
-            action,
-            was_shown: false,
-            asked_at,
-        }));
+        let request = Request { tool, action, ..Request::default() };
+        self.asks.extend(entry.map(|entry| Ask::new(entry, request, asked_at)));
     }
 
     pub(super) fn release_asks(&mut self, is_over: impl Fn(&Ask) -> bool) {
@@ -213,22 +216,26 @@ impl Machine {
     }
 
     fn hook_hides_dialog(&self) -> bool {
-        self.dialect.is_some_and(|dialect| dialect.manners().hook_hides_dialog)
+        self.manners().is_some_and(|manners| manners.hook_hides_dialog)
     }
 
-    /// Returns whether it was still there to be answered.
-    pub fn claim_ask(&mut self, entry: u64, at: u64) -> bool {
+    /// Returns it, if it was still there to be answered. In Agent view nothing else could answer it,
+    /// so it stays until the host has had the answer.
+    pub fn claim_ask(&mut self, entry: u64, at: u64) -> Option<Request> {
         self.turn.iter_mut().for_each(|turn| turn.progress_at = at);
-        let is_asking = self.asks.iter().any(|ask| ask.entry == entry);
-        self.forget_ask(entry);
-        is_asking
+        let request =
+            self.asks.iter().find(|ask| ask.entry == entry).map(|ask| ask.request.clone());
+        if !self.is_acp {
+            self.forget_ask(entry);
+        }
+        request
     }
 
     /// Its id is the entry's number alone, to which the session's is added.
     pub(super) fn request(&self, state: AgentState) -> Option<Request> {
-        let Ask { entry, tool, action, .. } =
+        let Ask { entry, request, .. } =
             self.asks.first().filter(|_| state == AgentState::NeedsApproval)?;
-        Some(Request { id: entry.to_string(), tool: tool.clone(), action: action.clone() })
+        Some(Request { id: entry.to_string(), ..request.clone() })
     }
 
     /// The dialect, if it was launched with its hooks.

@@ -1,6 +1,6 @@
 //! From the facts to a state, with the reason for it.
 
-use berth_protocol::api::{AgentState, Party, StateChange, TurnEnd, TurnOutcome};
+use berth_protocol::api::{AgentState, StateChange, TurnEnd, TurnOutcome};
 
 use super::turn::Turn;
 use super::{Block, Ending, Machine, World};
@@ -22,7 +22,10 @@ fn because(state: AgentState, reason: impl Into<String>) -> Judgement {
 impl Machine {
     pub(super) fn judge(&self, world: &World) -> Judgement {
         if let Some(ending) = self.ending {
-            return because(AgentState::Exited, ended(ending));
+            return Judgement {
+                detail: self.unready.clone(),
+                ..because(AgentState::Exited, ended(ending))
+            };
         }
         if let Some(block) = self.blocks.values().next() {
             return self.blocked(block);
@@ -52,8 +55,8 @@ impl Machine {
 
     /// An agent that ends a failed turn as it does any other is not believed until its transcript
     /// has been read.
-    fn is_at_work(&self, turn: &Turn) -> bool {
-        let hides_errors = self.dialect.is_some_and(|dialect| dialect.manners().hides_errors);
+    pub(super) fn is_at_work(&self, turn: &Turn) -> bool {
+        let hides_errors = self.manners().is_some_and(|manners| manners.hides_errors);
         turn.rests_since.is_none()
             || (hides_errors && !turn.is_checked && turn.stopped_by.is_none())
     }
@@ -77,7 +80,11 @@ impl Machine {
 
     fn working(&self, turn: &Turn, world: &World) -> Judgement {
         if self.stalls_at(world).is_none_or(|at| world.now < at) {
-            let voice = self.voice.filter(|_| turn.is_confirmed).unwrap_or(Voice::Hook);
+            let voice = self.voice.filter(|_| turn.is_confirmed).unwrap_or(if self.is_acp {
+                Voice::Acp
+            } else {
+                Voice::Hook
+            });
             let reason = format!("{} says that it is working.", voice.words());
             return Judgement {
                 detail: turn.retrying.clone(),
@@ -132,19 +139,18 @@ impl Machine {
 
     pub(super) fn degraded(&self) -> Vec<String> {
         const WITHOUT_HOOKS: &str = "so its usage is not counted and it cannot be resumed";
-        let Some(dialect) = self.dialect else {
+        let Some(manners) = self.manners() else {
             let note = "Its agent was started as a plain command, so its usage is not counted and no budget stops it.";
             return Vec::from_iter(self.has_unmetered_agent.then(|| note.to_owned()));
         };
         let is_unknown =
             self.changes.back().is_some_and(|change| change.state == AgentState::Unknown);
         let is_overdue = match self.ready_since {
-            Some(_) => self.last_turn.is_some() || dialect.manners().ready_by != ReadyBy::Report,
+            Some(_) => self.last_turn.is_some() || manners.ready_by != ReadyBy::Report,
             None => is_unknown && self.is_starting(),
         };
-        let has_had_time = self.ending.is_none() && is_overdue;
-        let is_mute =
-            dialect.manners().tells_state && self.voice.is_none() && self.ready_since.is_some();
+        let has_had_time = self.ending.is_none() && is_overdue && !self.is_acp;
+        let is_mute = manners.tells_state && self.voice.is_none() && self.ready_since.is_some();
         let notes = [
             (
                 has_had_time && !self.has_hooks && self.unhooked.is_none(),
@@ -181,17 +187,22 @@ fn ended(ending: Ending) -> String {
 }
 
 fn rested(end: &TurnEnd, is_sign_in: bool) -> Judgement {
-    let (state, reason) = match (end.outcome, end.by) {
-        (TurnOutcome::Completed, _) => (AgentState::Done, "It has finished its turn."),
-        (TurnOutcome::RateLimited, _) => (AgentState::RateLimited, "Its turn met a rate limit."),
-        (TurnOutcome::Failed, _) if is_sign_in => {
+    let (state, reason) = match end.outcome {
+        TurnOutcome::Completed => (AgentState::Done, "It has finished its turn."),
+        TurnOutcome::RateLimited => (AgentState::RateLimited, "Its turn met a rate limit."),
+        TurnOutcome::Failed if is_sign_in => {
             (AgentState::NeedsSignIn, "Its provider refused its credentials.")
         }
-        (TurnOutcome::Failed, _) => (AgentState::Failed, "Its turn ended with an error."),
-        (TurnOutcome::Interrupted, Some(Party::Budget)) => {
-            (AgentState::Idle, "A budget stopped its turn.")
+        TurnOutcome::Failed => (AgentState::Failed, "Its turn ended with an error."),
+        TurnOutcome::TokenLimit => {
+            (AgentState::Failed, "Its answer was cut at the limit of tokens.")
         }
-        (TurnOutcome::Interrupted, _) => (AgentState::Idle, "Its turn was interrupted."),
+        TurnOutcome::TurnLimit => {
+            (AgentState::Failed, "It stopped at its limit of steps in a turn.")
+        }
+        TurnOutcome::Refused => (AgentState::Failed, "Its model refused."),
+        TurnOutcome::OverBudget => (AgentState::Idle, "A budget stopped its turn."),
+        TurnOutcome::Interrupted => (AgentState::Idle, "Its turn was interrupted."),
         _ => (AgentState::Done, "It says that it is done, though no hook confirmed that."),
     };
     Judgement { detail: end.message.clone(), ..because(state, reason) }

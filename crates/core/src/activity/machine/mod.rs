@@ -10,6 +10,8 @@ mod deadlines;
 mod delivery;
 mod hooks;
 mod judge;
+mod notes;
+mod result;
 mod start;
 mod subagents;
 #[cfg(test)]
@@ -19,7 +21,7 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use berth_protocol::api::{Activity, Party, StateChange, TurnEnd, TurnOutcome};
+use berth_protocol::api::{Activity, AgentOptions, Party, StateChange, TurnEnd, TurnOutcome};
 use berth_protocol::host::{Exit, Submitted};
 use serde::{Deserialize, Serialize};
 
@@ -29,13 +31,21 @@ use self::hooks::Ask;
 use self::turn::Turn;
 use self::words::Block;
 use super::signal::{Need, Signal, Voice};
-use crate::agents::Dialect;
-use crate::usage::Transcript;
+use crate::agents::{Dialect, Manners};
+use crate::usage::{Transcript, Whereabouts};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Machine {
     pub dialect: Option<Dialect>,
+    /// It is in Agent view.
+    pub is_acp: bool,
+    /// Its model, effort and mode, as its bridge last said.
+    pub chosen: AgentOptions,
+    /// Why its bridge could not begin.
+    unready: Option<String>,
+    can_reopen: bool,
+    pub whereabouts: Option<Whereabouts>,
     /// Why it was launched without Berth's hooks.
     pub unhooked: Option<String>,
     /// An agent whose dialogs cannot be told from its prompt.
@@ -192,6 +202,10 @@ impl Machine {
         Self { dialect, unhooked, launched_at: now, ..Self::default() }
     }
 
+    pub fn manners(&self) -> Option<&'static Manners> {
+        self.dialect.map(|own| if self.is_acp { Dialect::Acp } else { own }.manners())
+    }
+
     pub fn reopen(&mut self, conversation: String) {
         self.effects.push(Effect::Claim { conversation: conversation.clone() });
         (self.conversation, self.is_resumable) = (Some(conversation), true);
@@ -205,6 +219,7 @@ impl Machine {
             Signal::Exited(exit) => self.end(Ending::Exited(exit), at),
             Signal::Lost => self.end(Ending::Lost, at),
             Signal::Hook { entry, waits, report } => self.take_hook(entry, waits, report, at),
+            Signal::Note { entry, waits, note } => self.take_note(entry, waits, note, at),
             Signal::HookLeft { entry } => self.forget_ask(entry),
             Signal::Typed { token } => self.note_typed(&token, at),
             Signal::LineCleared => (self.line_obstacle, self.line_cleared_at_entry) = (None, entry),
@@ -238,7 +253,7 @@ impl Machine {
     }
 
     fn tells_state(&self) -> bool {
-        self.voice.is_some() || self.has_hooks
+        self.voice.is_some() || self.has_hooks || self.is_acp
     }
 
     /// The session's processes are about to be ended, and nothing that they say counts any more.

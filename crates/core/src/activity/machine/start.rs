@@ -39,7 +39,7 @@ impl Machine {
     }
 
     fn ready_by(&self) -> Option<ReadyBy> {
-        self.dialect.map(|dialect| dialect.manners().ready_by)
+        self.manners().map(|manners| manners.ready_by)
     }
 
     pub(super) fn presumed_ready_at(&self) -> Option<u64> {
@@ -56,8 +56,7 @@ impl Machine {
 
     /// Until when an agent that says it is ready may still be starting its tools.
     pub(super) fn loads_until(&self) -> Option<u64> {
-        self.dialect
-            .filter(|it| it.manners().spins_while_loading && self.is_before_first_turn())?;
+        self.manners().filter(|it| it.spins_while_loading && self.is_before_first_turn())?;
         Some(self.ready_since? + if self.is_loading { START_LIMIT_MS } else { STEADY_MS })
     }
 

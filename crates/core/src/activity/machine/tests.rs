@@ -23,7 +23,7 @@ impl Run {
         self.entries += 1;
         self.world.now += 1;
         let entry = Entry { number: self.entries, at: self.world.now, event };
-        let signal = Signal::of(&entry, self.machine.dialect.map(Dialect::manners)).unwrap();
+        let signal = Signal::of(&entry, self.machine.manners()).unwrap();
         self.machine.take(signal, entry.number, entry.at);
         self.machine.conclude(&self.world);
         self
@@ -151,7 +151,8 @@ fn a_request_is_announced_only_if_it_lasts_and_again_after_a_snooze() {
     );
     run.says("working").after(5000);
     assert!(
-        run.machine.effects.contains(&Effect::Release { entry: 3 }) && !run.machine.claim_ask(3, 0)
+        run.machine.effects.contains(&Effect::Release { entry: 3 })
+            && run.machine.claim_ask(3, 0).is_none()
     );
     assert_eq!(run.notifications(), 0);
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use berth_protocol::api::{Party, TurnEnd, TurnOutcome};
+use berth_protocol::brief::Brief;
 use berth_protocol::host::Exit;
 use jiff::tz::TimeZone;
 use regex::RegexSet;
@@ -27,6 +28,7 @@ static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
     RegexSet::new([
         r"(?i)\b429\b|rate[ _-]?limit|usage limit|hit your limit|quota|too many requests",
         r"(?i)\b401\b|unauthori[sz]ed|authentication|invalid api key|api key not valid|/login",
+        r"(?i)max_output_tokens|output token maximum",
     ])
     .expect("a test uses it too")
 });
@@ -42,12 +44,16 @@ pub struct Turn {
     /// The agent has said that it is at work on this turn, so its saying "idle" is not left over
     /// from the last one.
     pub is_confirmed: bool,
+    /// It is in Agent view, where the user cannot make the agent quit.
+    pub is_told: bool,
     pub progress_at: u64,
     pub tool: Option<String>,
     pub retrying: Option<String>,
     /// A hook, or the agent itself, has said that it finished.
     pub finished: Option<Finish>,
     pub failure: Option<Failure>,
+    /// Says where the whole of a long message is.
+    pub brief: Option<Brief>,
     pub stopped_by: Option<Party>,
     /// When Berth last pressed the key that interrupts.
     pub interrupted_at: Option<u64>,
@@ -73,6 +79,9 @@ pub struct Failure {
     by: Party,
     is_rate_limit: bool,
     pub is_sign_in: bool,
+    /// The outcome, if it has one of its own.
+    #[serde(default)]
+    named: Option<TurnOutcome>,
 }
 
 impl Failure {
@@ -84,11 +93,17 @@ impl Failure {
     pub fn coded(code: &str, message: Option<String>, by: Party) -> Self {
         let causes = CAUSES.matches(&format!("{code} {}", message.as_deref().unwrap_or("")));
         let by = if causes.matched_any() { Party::Provider } else { by };
-        Self { message, by, is_rate_limit: causes.matched(0), is_sign_in: causes.matched(1) }
+        let named = causes.matched(2).then_some(TurnOutcome::TokenLimit);
+        Self { message, by, is_rate_limit: causes.matched(0), is_sign_in: causes.matched(1), named }
     }
 
     pub fn of_sign_in(message: Option<String>) -> Self {
-        Self { message, by: Party::Provider, is_rate_limit: false, is_sign_in: true }
+        Self { message, by: Party::Provider, is_rate_limit: false, is_sign_in: true, named: None }
+    }
+
+    pub fn named(outcome: TurnOutcome, message: Option<String>) -> Self {
+        let by = if outcome == TurnOutcome::TurnLimit { Party::Agent } else { Party::Provider };
+        Self { message, by, is_rate_limit: false, is_sign_in: false, named: Some(outcome) }
     }
 }
 
@@ -110,6 +125,7 @@ impl Turn {
             by: if new.by == Party::Provider { new.by } else { old.by },
             is_rate_limit: old.is_rate_limit || new.is_rate_limit,
             is_sign_in: old.is_sign_in || new.is_sign_in,
+            named: old.named.or(new.named),
         });
     }
 
@@ -121,17 +137,23 @@ impl Turn {
         let end = |outcome, by, message: Option<String>| TurnEnd {
             outcome,
             by,
+            message_file: self
+                .brief
+                .clone()
+                .filter(|it| Some(&it.text) == message.as_ref())
+                .and_then(|it| it.file),
             message,
             process,
             ended_at,
         };
         let interrupted = |by| end(TurnOutcome::Interrupted, Some(by), None);
         match (self.stopped_by, &self.failure, &self.finished, ending) {
+            (Some(Party::Budget), ..) => end(TurnOutcome::OverBudget, Some(Party::Budget), None),
             (Some(by), ..) => interrupted(by),
-            (_, Some(Failure { message, by, is_rate_limit, .. }), ..) => {
+            (_, Some(Failure { message, by, is_rate_limit, named, .. }), ..) => {
                 let outcome =
                     if *is_rate_limit { TurnOutcome::RateLimited } else { TurnOutcome::Failed };
-                end(outcome, Some(*by), message.clone())
+                end(named.unwrap_or(outcome), Some(*by), message.clone())
             }
             (_, _, Some(Finish { message, is_doubtful }), _) => {
                 let outcome =
@@ -139,7 +161,9 @@ impl Turn {
                 end(outcome, None, message.clone())
             }
             (.., Some(Ending::Lost)) => interrupted(Party::System),
-            (.., Some(Ending::Exited(exit))) if !exit.stopped && !exit.outcome.succeeded() => {
+            (.., Some(Ending::Exited(exit)))
+                if !exit.stopped && (self.is_told || !exit.outcome.succeeded()) =>
+            {
                 end(TurnOutcome::Failed, Some(Party::Agent), Some(format!("It {}.", exit.outcome)))
             }
             _ => interrupted(Party::User),
@@ -226,8 +250,9 @@ impl Machine {
     }
 
     pub(super) fn interrupts_again_at(&self) -> Option<u64> {
-        let turn =
-            self.turn.as_ref().filter(|turn| turn.rests_since.is_none() && !self.is_closing)?;
+        // A cancel cannot miss.
+        let may_miss = !self.is_closing && !self.is_acp;
+        let turn = self.turn.as_ref().filter(|turn| turn.rests_since.is_none() && may_miss)?;
         Some(turn.interrupted_at? + INTERRUPT_AGAIN_MS)
     }
 
@@ -306,7 +331,7 @@ impl Machine {
         let ended = |id| Effect::Prompt { id, fate: Fate::Ended(end.clone()) };
         self.effects.extend(turn.prompts.into_iter().map(ended));
         (self.was_stopped, self.may_clear_input) =
-            (turn.stopped_by.is_some(), turn.interrupted_at.is_some());
+            (turn.stopped_by.is_some(), turn.interrupted_at.is_some() && !self.is_acp);
         self.was_unauthorised = turn.failure.is_some_and(|failure| failure.is_sign_in);
         if turn.is_prompted && end.outcome == TurnOutcome::Completed {
             self.lacks_usage = !turn.has_usage;

@@ -4,7 +4,8 @@ use berth_protocol::{Home, Result};
 use serde_json::{Map, json};
 
 use super::{
-    APPROVAL_WAIT, ASKS, Wiring, add_hook, parse_settings, read_settings, unusable, write_json,
+    APPROVAL_WAIT, ASKS, Wiring, add_hook, parse_settings, read_settings, set_server, unusable,
+    write_json,
 };
 use crate::agents::Dialect;
 
@@ -40,11 +41,22 @@ pub fn install(mut wiring: Wiring) -> Result<()> {
     let path = wiring.session.0.join("claude-settings.json");
     Home::create_private_folder(&wiring.session.0)?;
     write_json(&path, &settings)?;
+    let tools = tools_file(&wiring)?;
     if let Some((words, _)) = given {
         wiring.command.drain(words);
     }
+    // It takes a list, which the next option ends.
+    wiring.add_options(tools.into_iter().flat_map(|file| ["--mcp-config".to_owned(), file]));
     wiring.add_options([OPTION.to_owned(), path.to_string_lossy().into_owned()]);
     Ok(())
+}
+
+fn tools_file(Wiring { tools, session, .. }: &Wiring) -> Result<Option<String>> {
+    let Some(tools) = tools else { return Ok(None) };
+    let (mut settings, path) = (Map::new(), session.0.join("claude-tools.json"));
+    let server = json!({ "command": tools.program, "args": tools.args, "env": tools.env });
+    set_server(&mut settings, "mcpServers", Some(server))?;
+    write_json(&path, &settings).map(|()| Some(path.to_string_lossy().into_owned()))
 }
 
 /// Where the user's own option stands, and its value.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use berth_acp::ToolServer;
 use berth_protocol::Result;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{APPROVAL_WAIT, ASKS, Wiring};
 use crate::agents::Dialect;
+use crate::agents::tools::TOOL_TIMEOUT_SECONDS;
 use crate::usage::usual_folder;
 
 /// Each by its two names, with its timeout in seconds. Codex allows an interrupt's hook one.
@@ -39,8 +41,19 @@ pub fn install(mut wiring: Wiring) -> Result<()> {
         trust.push(format!(r#"'{SOURCE}:{key}:0:0'={{trusted_hash="sha256:{hash}"}}"#));
     }
     settings.push(format!("hooks.state={{{}}}", trust.join(",")));
+    settings.extend(wiring.tools.as_ref().map(tools_setting));
     wiring.add_options(settings.into_iter().flat_map(|setting| ["-c".to_owned(), setting]));
     Ok(())
+}
+
+fn tools_setting(ToolServer { name, program, args, env, forwarded }: &ToolServer) -> String {
+    let mut server = toml::Table::new();
+    server.insert("command".into(), program.clone().into());
+    server.insert("args".into(), args.clone().into());
+    server.insert("env".into(), env.clone().into());
+    server.insert("env_vars".into(), forwarded.clone().into());
+    server.insert("tool_timeout_sec".into(), TOOL_TIMEOUT_SECONDS.cast_signed().into());
+    format!("mcp_servers.{name}={}", toml::Value::Table(server))
 }
 
 /// What Codex calls its command line, as a source of settings.

@@ -9,12 +9,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use berth_acp::ToolServer;
+use berth_protocol::host::SESSION_VARIABLE;
 use berth_protocol::{Error, Home, Result};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Wiring, add_hook, read_settings, write_json};
+use super::{Wiring, add_hook, read_settings, set_server, write_json};
 use crate::agents::Dialect;
+use crate::agents::tools::TOOL_TIMEOUT_SECONDS;
 use crate::{locked, paths};
 
 const HOME_VARIABLE: &str = "GEMINI_CLI_HOME";
@@ -37,11 +40,12 @@ pub fn install(wiring: Wiring) -> Result<()> {
     let theirs = chosen.unwrap_or_else(|| paths::user_home(wiring.env));
     let hash = Sha256::digest(theirs.as_os_str().as_encoded_bytes());
     let name: String = hash.iter().take(6).map(|byte| format!("{byte:02x}")).collect();
-    let ours = wiring.home.agent_files().join(format!("gemini-{name}"));
+    let kind = if wiring.tools.is_some() { "-tools" } else { "" };
+    let ours = wiring.home.agent_files().join(format!("gemini-{name}{kind}"));
 
     let _building = locked(&BUILDING);
     Home::create_private_folder(&ours.join(".gemini"))?;
-    write_settings(&theirs, &ours, &wiring.hook_command(Dialect::Gemini))?;
+    write_settings(&theirs, &ours, &wiring)?;
     link_all(&theirs, &ours).map_err(|cause| Error::file("make links in", &ours, cause))?;
     let trusted = paths::text(&theirs.join(".gemini").join("trustedFolders.json"))?;
     wiring.env.insert(HOME_VARIABLE.to_owned(), paths::text(&ours)?);
@@ -49,7 +53,8 @@ pub fn install(wiring: Wiring) -> Result<()> {
     Ok(())
 }
 
-fn write_settings(theirs: &Path, ours: &Path, command: &str) -> Result<()> {
+fn write_settings(theirs: &Path, ours: &Path, wiring: &Wiring) -> Result<()> {
+    let command = wiring.hook_command(Dialect::Gemini);
     let (copy, original) = (ours.join(".gemini").join(SETTINGS), ours.join("copied-settings.json"));
     let users = read_settings(&theirs.join(".gemini").join(SETTINGS))?;
     let mut changed = read_settings(&copy).unwrap_or_default();
@@ -63,8 +68,22 @@ fn write_settings(theirs: &Path, ours: &Path, command: &str) -> Result<()> {
             json!({ "name": "berth", "type": "command", "command": command }),
         )?;
     }
+    if let Some(tools) = &wiring.tools {
+        set_server(&mut settings, "mcpServers", Some(server(tools, wiring)))?;
+    }
     write_json(&copy, &settings)?;
     write_json(&original, &users)
+}
+
+/// Launches share the file, so Gemini fills in each one's own values from its environment.
+fn server(ToolServer { program, args, forwarded, .. }: &ToolServer, wiring: &Wiring) -> Value {
+    let variable = |name: &str| format!("${{{name}}}");
+    let is_session = |word: &&String| wiring.env.get(SESSION_VARIABLE) == Some(word);
+    let word = |it: &String| if is_session(&it) { variable(SESSION_VARIABLE) } else { it.clone() };
+    let env: Map<_, _> =
+        forwarded.iter().map(|name| (name.clone(), variable(name).into())).collect();
+    let args: Vec<_> = args.iter().map(word).collect();
+    json!({ "command": program, "args": args, "env": env, "timeout": TOOL_TIMEOUT_SECONDS * 1000 })
 }
 
 /// What the user chose within Gemini, such as how to sign in, holds until their own file changes it.

@@ -1,4 +1,4 @@
-//! Hooks: giving them to an agent for one launch, and what `berth hook` does when one fires.
+//! Hooks: giving them, and any tools of Berth's, to an agent for one launch, and what `berth hook` does when one fires.
 //!
 //! No file of the user's is written. An agent that cannot be given hooks is launched without.
 
@@ -9,10 +9,10 @@ mod opencode;
 mod report;
 mod run;
 
-use std::env::consts::EXE_EXTENSION;
 use std::path::Path;
 use std::time::Duration;
 
+use berth_acp::ToolServer;
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
 use encoding_rs::UTF_8;
 use serde_json::{Map, Value, json};
@@ -33,6 +33,7 @@ pub struct Wiring<'a> {
     /// The program and its options, without the prompt or the conversation.
     pub command: &'a mut Vec<String>,
     pub env: &'a mut Variables,
+    pub tools: Option<ToolServer>,
 }
 
 /// After an error the launch is as it was.
@@ -42,6 +43,7 @@ pub fn install(dialect: Dialect, wiring: Wiring) -> Result<()> {
         Dialect::Codex => codex::install(wiring),
         Dialect::Gemini => gemini::install(wiring),
         Dialect::Opencode => opencode::install(wiring),
+        Dialect::Acp => Ok(()),
     }
 }
 
@@ -53,10 +55,8 @@ pub fn answer(allow: bool) -> Value {
 }
 
 impl Wiring<'_> {
-    /// The path that stays the same when Berth is updated.
     fn berth(&self) -> String {
-        let program = self.home.current_binaries().join("berth").with_extension(EXE_EXTENSION);
-        program.to_string_lossy().into_owned()
+        super::stable_berth(self.home)
     }
 
     /// For the shell in which the agent runs its hooks, which on Windows is PowerShell.
@@ -68,10 +68,8 @@ impl Wiring<'_> {
         format!("{program} hook {}", dialect.name())
     }
 
-    /// Before a `--` of the user's, after which nothing is an option.
     fn add_options(&mut self, options: impl IntoIterator<Item = String>) {
-        let end = self.command.iter().position(|word| word == "--").unwrap_or(self.command.len());
-        self.command.splice(end..end, options);
+        super::dialect::add_options(self.command, options);
     }
 }
 
@@ -89,6 +87,19 @@ fn add_hook(settings: &mut Map<String, Value>, event: &str, hook: Value) -> Resu
     groups
         .ok_or_else(|| unusable(format!("`hooks.{event}` in its settings is not a list")))?
         .push(json!({ "hooks": [hook] }));
+    Ok(())
+}
+
+/// Adds Berth's server to the user's own, or takes out one that a parent's settings had.
+fn set_server(settings: &mut Map<String, Value>, key: &str, server: Option<Value>) -> Result<()> {
+    let Some(server) = server else {
+        settings.get_mut(key).and_then(Value::as_object_mut).map(|it| it.remove("berth"));
+        return Ok(());
+    };
+    let servers = settings.entry(key).or_insert_with(|| json!({})).as_object_mut();
+    let servers =
+        servers.ok_or_else(|| unusable(format!("`{key}` in its settings is not a table")))?;
+    servers.insert("berth".to_owned(), server);
     Ok(())
 }
 

@@ -3,10 +3,10 @@
 use berth_protocol::{Error, Home, Result};
 use serde_json::{Value, json};
 
-use super::{Wiring, parse_settings, unusable};
-use crate::agents::Dialect;
+use super::{Wiring, parse_settings, set_server, unusable};
+use crate::agents::tools::TOOL_TIMEOUT_SECONDS;
 use crate::paths;
-use crate::usage::usual_folder;
+use crate::usage::opencode_database;
 
 /// Its settings for one launch. Plugins named here run beside the user's own.
 const VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
@@ -26,9 +26,12 @@ pub fn install(wiring: Wiring) -> Result<()> {
     if !plugins.contains(&plugin) {
         plugins.push(plugin);
     }
-    // A full path in the variable takes the folder's place.
-    let name = wiring.env.get("OPENCODE_DB").map_or("opencode.db", String::as_str);
-    let database = paths::text(&usual_folder(Dialect::Opencode, wiring.env).join(name))?;
+    let server = wiring.tools.as_ref().map(|tools| {
+        let command = [std::slice::from_ref(&tools.program), &tools.args].concat();
+        json!({ "type": "local", "command": command, "timeout": TOOL_TIMEOUT_SECONDS * 1000 })
+    });
+    set_server(&mut settings, "mcp", server)?;
+    let database = paths::text(&opencode_database(wiring.env))?;
     let (settings, berth) =
         (serde_json::to_string(&settings).map_err(Error::protocol)?, wiring.berth());
     let added = [(VARIABLE, settings), ("BERTH_PROGRAM", berth), ("BERTH_TRANSCRIPT", database)];

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
+use berth_protocol::action;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ASKS;
 use crate::activity::shortened;
 
-/// A longer action is not offered for approval outside the terminal, since it would be cut.
-const MAX_ACTION: usize = 16 << 10;
 const MAX_NAME: usize = 200;
 /// Their requests are answered by choosing, and not by yes or no.
 const QUESTION_TOOLS: [&str; 3] = ["AskUserQuestion", "ExitPlanMode", "ask_user"];
@@ -51,6 +50,8 @@ pub struct Report {
     pub depth: Option<u32>,
     /// The prompt, the action, the last message or the error.
     pub text: Option<String>,
+    /// Has the whole of a last message that is too long.
+    pub file: Option<PathBuf>,
     /// The agent's name for the error.
     pub code: Option<String>,
     pub tool: Option<String>,
@@ -68,7 +69,6 @@ impl Report {
     pub fn of(payload: &Value) -> Self {
         let text = |key: &str| payload[key].as_str();
         let name = |key: &str| text(key).filter(|name| name.len() <= MAX_NAME).map(str::to_owned);
-        let words = ["prompt_response", "last_assistant_message", "prompt", "message"];
         let paths = ["transcript_path", "agent_transcript_path"].into_iter().filter_map(text);
         let background = payload["background_tasks"].as_array().map_or(&[][..], Vec::as_slice);
         let mut report = Self {
@@ -78,7 +78,7 @@ impl Report {
             transcripts: paths.map(PathBuf::from).filter(|path| path.is_absolute()).collect(),
             is_subagent: text("agent_id").is_some(),
             subagent: name("agent_id"),
-            text: words.into_iter().find_map(text).map(|words| shortened(words.trim())),
+            text: words_in(payload).map(shortened),
             code: name("error"),
             tool: name("tool_name"),
             request: name("request_id"),
@@ -98,11 +98,18 @@ impl Report {
         let kind = self.tool.as_deref().or(input["type"].as_str());
         self.is_question = kind.is_some_and(|kind| QUESTION_TOOLS.contains(&kind));
         let question = input["questions"][0]["question"].as_str().map(str::to_owned);
-        let action = question.unwrap_or_else(|| describe(input));
-        self.is_answerable =
-            is_own_event && !self.is_question && input.is_object() && action.len() <= MAX_ACTION;
+        let action = question.unwrap_or_else(|| action::describe(input));
+        self.is_answerable = is_own_event
+            && !self.is_question
+            && input.is_object()
+            && action.len() <= action::MAX_WHOLE;
         self.text = Some(if self.is_answerable { action } else { shortened(&action) });
     }
+}
+
+pub fn words_in(payload: &Value) -> Option<&str> {
+    let keys = ["prompt_response", "last_assistant_message", "prompt", "message"];
+    keys.into_iter().find_map(|key| payload[key].as_str()).map(str::trim)
 }
 
 fn happening(payload: &Value) -> Happening {
@@ -123,20 +130,6 @@ fn happening(payload: &Value) -> Happening {
         "Interrupt" => Happening::Interrupted,
         _ => Happening::Unreadable,
     }
-}
-
-/// A command stands first and bare. Every other field follows, but for the model's own account of
-/// what it is doing, which is no evidence.
-fn describe(input: &Value) -> String {
-    let line = |(key, value): (&String, &Value)| match (key.as_str(), value.as_str()) {
-        ("command", Some(_)) | ("description", _) if input["command"].is_string() => None,
-        (_, Some(text)) => Some(format!("{key}: {text}")),
-        _ => Some(format!("{key}: {value}")),
-    };
-    let mut fields = Vec::from_iter(input.as_object().into_iter().flatten());
-    fields.sort_by_key(|(key, _)| !key.contains("path"));
-    let command = input["command"].as_str().map(str::to_owned);
-    command.into_iter().chain(fields.into_iter().filter_map(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// It is given to the agent at a resume, and names a folder of transcripts.

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use berth_process::tree;
+use berth_protocol::brief::Brief;
 use berth_protocol::host::{self, Channel, Hook, SESSION_VARIABLE};
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, local};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
+use super::report::words_in;
 use super::{APPROVAL_WAIT, Happening, Report};
 use crate::agents::{Dialect, TASK_VARIABLE};
 use crate::turns::SNAPSHOT_WAIT;
@@ -27,8 +29,8 @@ pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
             "Berth gives this command to the agents that it starts.",
         )
     })?;
-    let folder = Home::from_env()?.session(&session)?;
-    let mut report = Report::of(&serde_json::from_slice(payload).unwrap_or_default());
+    let home = Home::from_env()?;
+    let (folder, mut report) = (home.session(&session)?, read_report(&home, payload));
     let is_prompt = report.happening == Happening::Prompted;
     let is_delegated_tool = report.happening == Happening::ToolStarted && report.is_subagent;
     let hold = is_prompt.then(|| std::fs::read_to_string(folder.hold()).ok()).flatten();
@@ -45,6 +47,14 @@ pub async fn run(agent: &str, payload: &[u8]) -> Result<Value> {
         None if is_delegated_tool => Ok(hold_back_subagent(&folder, Dialect::named(agent)).await),
         None => reply.map_err(Error::disconnected)?,
     }
+}
+
+fn read_report(home: &Home, payload: &[u8]) -> Report {
+    let payload = serde_json::from_slice(payload).unwrap_or_default();
+    let report = Report::of(&payload);
+    let is_result = matches!(report.happening, Happening::Finished | Happening::Failed);
+    let result = words_in(&payload).filter(|_| is_result && !report.is_subagent);
+    Report { file: result.and_then(|whole| Brief::of(home, whole).file), ..report }
 }
 
 /// The key that interrupts an agent does not reach its subagents. Claude Code's can be ended by a

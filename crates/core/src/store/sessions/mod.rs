@@ -1,6 +1,6 @@
 mod recovery;
 
-use berth_protocol::api::{Session, SessionScope, SessionStatus};
+use berth_protocol::api::{AgentOptions, Session, SessionScope, SessionStatus};
 use berth_protocol::host::{Exit, Started};
 use berth_protocol::{Outcome, StopReport};
 use rusqlite::{Connection, Row, params};
@@ -27,6 +27,7 @@ pub struct NewSession {
     /// By default, after all others.
     pub position: Option<u64>,
     pub build: Option<String>,
+    pub options: AgentOptions,
 }
 
 /// A session whose host runs.
@@ -100,6 +101,16 @@ pub fn find(db: &Connection, wanted: &str) -> Stored<Session> {
     get(db, &ids::only_match("session", wanted, column(db, sql, [wanted])?, "berth ls --all")?)
 }
 
+/// An agent may call before its start is on record.
+pub fn find_even_if_starting(db: &Connection, wanted: &str) -> Stored<Session> {
+    if exists(db, wanted)? { get_even_if_starting(db, wanted) } else { find(db, wanted) }
+}
+
+pub fn options(db: &Connection, id: &str) -> Stored<AgentOptions> {
+    let read = |row: &Row| Ok(Json::or_default(row, "options"));
+    Ok(db.query_one("SELECT options FROM sessions WHERE id = ?1", [id], read)?)
+}
+
 pub fn hosted(db: &Connection) -> Stored<Vec<Hosted>> {
     let sql = "SELECT id, task, host_pid FROM sessions WHERE has_host AND host_pid IS NOT NULL";
     all(db, sql, [], |row| {
@@ -155,9 +166,9 @@ pub fn report(db: &Connection, id: &str) -> Stored<Option<StopReport>> {
 
 pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
     let sql = "INSERT INTO sessions
-                   (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at, build)
+                   (id, task, name, agent, argv, cwd, timeout_ms, given, withheld, position, status, created_at, build, options)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
-                   coalesce(?10, (SELECT max(position) + 1 FROM sessions), 1), 'starting', ?11, ?12)";
+                   coalesce(?10, (SELECT max(position) + 1 FROM sessions), 1), 'starting', ?11, ?12, ?13)";
     let (timeout, position) =
         (new.timeout_ms.map(u64::cast_signed), new.position.map(u64::cast_signed));
     let (argv, given, withheld) = (Json(&new.argv), Json(&new.given), Json(&new.withheld));
@@ -175,7 +186,8 @@ pub fn insert(db: &Connection, new: &NewSession) -> Stored<()> {
             withheld,
             position,
             now(),
-            new.build
+            new.build,
+            Json(&new.options)
         ],
     )?;
     Ok(())
@@ -252,7 +264,10 @@ fn read(row: &Row) -> rusqlite::Result<Session> {
 fn read_as(row: &Row, status: SessionStatus) -> rusqlite::Result<Session> {
     let (exit_code, signal) = (row.get("exit_code")?, row.get("signal")?);
     let outcome = Outcome { exit_code, signal, timed_out: row.get("timed_out")? };
+    let options: AgentOptions = Json::or_default(row, "options");
     Ok(Session {
+        view: options.view.unwrap_or_default(),
+        delegates: options.delegates == Some(true),
         id: row.get("id")?,
         task: row.get("task")?,
         name: row.get("name")?,

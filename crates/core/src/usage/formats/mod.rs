@@ -1,5 +1,6 @@
 //! Each agent's transcripts: where they are, and how to read them.
 
+mod acp;
 mod claude;
 mod codex;
 mod gemini;
@@ -38,6 +39,7 @@ impl Transcript {
             Dialect::Claude => claude::read_line,
             Dialect::Codex => codex::read_line,
             Dialect::Gemini => gemini::read_line,
+            Dialect::Acp => acp::read_line,
             Dialect::Opencode => {
                 return opencode::read(self, position).map_err(|cause| self.unreadable(cause));
             }
@@ -76,7 +78,7 @@ pub fn find(
 ) -> impl Iterator<Item = walkdir::Result<Transcript>> + use<> {
     let endings: &[&str] = match dialect {
         Dialect::Claude => &[".jsonl", ".jsonl.record"],
-        Dialect::Codex | Dialect::Gemini => &[".jsonl"],
+        Dialect::Codex | Dialect::Gemini | Dialect::Acp => &[".jsonl"],
         Dialect::Opencode => &[".db"],
     };
     let is_transcript = move |entry: &walkdir::DirEntry| {
@@ -97,9 +99,16 @@ pub fn usual_folder(dialect: Dialect, env: &Variables) -> PathBuf {
         Dialect::Codex => ("CODEX_HOME", ".codex", "sessions"),
         Dialect::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/tmp"),
         Dialect::Opencode => ("XDG_DATA_HOME", ".local/share", "opencode"),
+        Dialect::Acp => return PathBuf::new(),
     };
     let chosen = env.get(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
     chosen.unwrap_or_else(|| crate::paths::user_home(env).join(in_home)).join(inside)
+}
+
+/// A full path in the variable takes the folder's place.
+pub fn opencode_database(env: &Variables) -> PathBuf {
+    usual_folder(Dialect::Opencode, env)
+        .join(env.get("OPENCODE_DB").map_or("opencode.db", String::as_str))
 }
 
 /// A call with no readable time is taken to have been made now.

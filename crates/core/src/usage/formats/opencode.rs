@@ -18,7 +18,8 @@ const MESSAGES: &str = "
             parent_id IS NULL OR parent_id NOT IN (SELECT id FROM session), id = ?1)
         UNION SELECT session.id, root FROM session JOIN family ON parent_id = family.id
     )
-    SELECT message.id, root, directory, message.time_created, message.time_updated, data
+    SELECT message.id, root, directory, message.time_created, message.time_updated, data,
+        session.id = root AS is_own
     FROM family JOIN session ON session.id = family.id JOIN message ON session_id = session.id
     WHERE message.time_updated >= ?2 AND message.time_created >= session.time_created
     ORDER BY message.time_updated";
@@ -31,6 +32,7 @@ struct Message {
     #[serde(rename = "providerID")]
     provider: Option<String>,
     tokens: Option<Usage>,
+    finish: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -82,7 +84,17 @@ fn open(path: &Path) -> rusqlite::Result<Connection> {
 }
 
 fn add(row: &Row, batch: &mut Batch) -> rusqlite::Result<()> {
-    match serde_json::from_slice(row.get_ref("data")?.as_bytes().unwrap_or_default()) {
+    let message =
+        serde_json::from_slice::<Message>(row.get_ref("data")?.as_bytes().unwrap_or_default());
+    // It ends such a turn as it does any other. A subagent's is not its parent's.
+    if message.as_ref().is_ok_and(|it| it.finish.as_deref() == Some("length"))
+        && row.get("is_own")?
+    {
+        let at = row.get::<_, i64>("time_created")?.max(0).cast_unsigned();
+        batch.position.last_error =
+            Some((at, "The answer was cut at the output token maximum.".into()));
+    }
+    match message {
         Ok(Message { tokens: Some(usage), model, provider, .. }) => batch.add(Call {
             id: row.get("id")?,
             at: row.get::<_, i64>("time_created")?.max(0).cast_unsigned(),

@@ -1,0 +1,101 @@
+//! `berth conversation` and `berth choose`.
+
+use berth_protocol::Result;
+use berth_protocol::api::{
+    ChooseValue, Excerpt, Item, ItemBody, Picker, ReadConversation, ReadText, ToolOutput, ToolUse,
+};
+use serde_json::json;
+
+use super::Berth;
+use crate::arguments::ConversationCommand;
+use crate::print;
+
+pub async fn run(berth: &Berth, command: ConversationCommand) -> Result<()> {
+    let Berth { client, printer } = berth;
+    match command {
+        ConversationCommand::Conversation { id, text: Some(whole), .. } => {
+            text(berth, id, whole).await
+        }
+        ConversationCommand::Conversation { id, limit, from, .. } => {
+            let page =
+                client.call(ReadConversation { session: id, from, limit: Some(limit) }).await?;
+            printer.show(&page, |page| page.items.iter().flat_map(describe).collect())
+        }
+        ConversationCommand::Choose { id, picker: Some(picker), value: Some(value) } => {
+            client.call(ChooseValue { session: id, picker, value }).await?;
+            printer.show(&json!({}), |_| Vec::new())
+        }
+        ConversationCommand::Choose { id, .. } => {
+            let page =
+                client.call(ReadConversation { session: id, from: None, limit: Some(0) }).await?;
+            printer.show(&page.controls.unwrap_or_default().pickers, |pickers| {
+                print::table(
+                    ["PICKER", "NOW", "VALUES"],
+                    pickers.iter().map(row),
+                    "It offers no choice.",
+                )
+            })
+        }
+    }
+}
+
+async fn text(Berth { client, printer }: &Berth, session: String, whole: u64) -> Result<()> {
+    let (mut text, mut from) = (String::new(), Some(0));
+    while from.is_some() {
+        let part = client.call(ReadText { session: session.clone(), whole, from }).await?;
+        text.push_str(&part.text);
+        from = part.next;
+    }
+    if printer.json {
+        printer.show(&json!({ "text": text }), |_| Vec::new())
+    } else {
+        print::file_text(&text)
+    }
+}
+
+fn row(Picker { id, category, current, values, .. }: &Picker) -> [String; 3] {
+    let name = category.as_ref().filter(|_| id.contains('/')).unwrap_or(id);
+    let values: Vec<&str> = values.iter().map(|it| it.value.as_str()).collect();
+    [name.clone(), current.clone(), values.join(", ")]
+}
+
+fn describe(Item { number, body, .. }: &Item) -> Vec<String> {
+    let (heading, texts) = match body {
+        ItemBody::Prompt { text } => ("Prompt".to_owned(), vec![shown(text)]),
+        ItemBody::Message(speech) => ("Message".to_owned(), vec![speech.text.clone()]),
+        ItemBody::Thought(speech) => ("Thinking".to_owned(), vec![speech.text.clone()]),
+        ItemBody::Image(image) => (format!("Image ({})", image.mime_type), Vec::new()),
+        ItemBody::Tool(tool) => {
+            (format!("Tool, {}: {}", print::word(&tool.status), tool.title), outputs(tool))
+        }
+        ItemBody::Plan { steps } => {
+            let steps = steps.iter().map(|it| format!("[{}] {}", print::word(&it.status), it.text));
+            ("Plan".to_owned(), steps.collect())
+        }
+        ItemBody::Notice { title, text, .. } => (title.clone(), text.iter().map(shown).collect()),
+        ItemBody::End { end } => (
+            format!("Turn ended: {}", print::word(&end.outcome)),
+            Vec::from_iter(end.message.clone()),
+        ),
+        ItemBody::Unknown => ("Something from a newer release".to_owned(), Vec::new()),
+    };
+    let lines = texts.iter().flat_map(|text| text.lines()).map(|line| format!("        {line}"));
+    [format!("{number:>6}  {heading}")].into_iter().chain(lines).collect()
+}
+
+fn outputs(ToolUse { output, printed, result, .. }: &ToolUse) -> Vec<String> {
+    let each = output.iter().filter_map(|output| match output {
+        ToolOutput::Text { text } => Some(shown(text)),
+        ToolOutput::Diff { path, patch, .. } => Some(format!("{path}\n{}", shown(patch))),
+        ToolOutput::Image(_) | ToolOutput::Unknown => None,
+    });
+    let result = result.iter().filter(|_| output.is_empty());
+    each.chain(printed.iter().chain(result).map(shown)).collect()
+}
+
+fn shown(Excerpt { text, bytes, whole }: &Excerpt) -> String {
+    match whole {
+        Some(whole) => format!("{text}\n[{} in all: --text {whole}]", print::bytes(*bytes)),
+        None => text.clone(),
+    }
+}

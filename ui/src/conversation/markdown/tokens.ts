@@ -1,0 +1,45 @@
+// Untrusted Markdown as tokens. None of it ever becomes HTML.
+
+import { Lexer, type MarkedToken, type Token } from "marked";
+
+/** The lexer fills out each row of a table, so a wide one makes millions of cells from a few KiB. */
+const TOO_WIDE = /^(?:[^|\n]*\|){50}/m;
+/** It reads a nested block again at each level. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}/m;
+
+/** Undefined if it is better shown as it was written. */
+export function tokensOf(markdown: string): Token[] | undefined {
+  if (TOO_WIDE.test(markdown) || TOO_DEEP.test(markdown)) return undefined;
+  try {
+    return Lexer.lex(markdown, { gfm: true, breaks: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only an extension makes any other kind, and there is none. */
+export const known = (token: Token) => token as MarkedToken;
+
+const ENTITIES: Record<string, string> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&apos;": "'",
+  "&nbsp;": "\u00a0",
+};
+
+/** The lexer leaves named entities to a browser. The rarer ones stay as they were written. */
+export function withoutEntities(text: string): string {
+  return text.replace(/&[a-z]+;/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
+/** Undefined unless it is on the web. */
+export function webAddress(href: string): string | undefined {
+  try {
+    const url = new URL(withoutEntities(href));
+    return ["http:", "https:"].includes(url.protocol) ? url.href : undefined;
+  } catch {
+    return undefined;
+  }
+}
