@@ -104,6 +104,15 @@ export const HOST: Fault = {
   },
 };
 
+export const TALKER: Fault = {
+  name: "kill a host, a bridge or an agent in Agent view",
+  excuses: ["ended"],
+  async strike({ stage, random }) {
+    await stage.talker.lose(random);
+    return () => stage.talker.check();
+  },
+};
+
 export const EVERYTHING: Fault = {
   name: "kill window, core, supervisor and a host",
   excuses: HOST.excuses,

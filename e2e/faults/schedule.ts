@@ -2,7 +2,15 @@
 import type { Random } from "../../conformance/programs.ts";
 import { CORRUPTIONS } from "./corruption.ts";
 import type { Fault } from "./fault.ts";
-import { CORE, CORE_AND_SUPERVISOR, EVERYTHING, HOST, WEB_PROCESS, WINDOW } from "./kills.ts";
+import {
+  CORE,
+  CORE_AND_SUPERVISOR,
+  EVERYTHING,
+  HOST,
+  TALKER,
+  WEB_PROCESS,
+  WINDOW,
+} from "./kills.ts";
 import { REPOSITORY_AWAY } from "./repository.ts";
 import { FULL_DISK, LOCKED_DATABASE } from "./storage.ts";
 
@@ -16,6 +24,7 @@ const KILLS = [
   ...times(14, CORE),
   ...times(12, CORE_AND_SUPERVISOR),
   ...times(16, HOST),
+  ...times(6, TALKER),
   ...times(3, EVERYTHING),
   WEB_PROCESS,
 ];

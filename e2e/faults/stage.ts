@@ -13,6 +13,7 @@ import { eventually } from "../harness/waiting.ts";
 import { Disk } from "./disk.ts";
 import { Figures } from "./figures.ts";
 import { Ledger } from "./ledger.ts";
+import { Talker } from "./talker.ts";
 import { User } from "./user.ts";
 
 /** Turns and scrollback expire at once, so that collecting has work to do. Removed worktrees stay. */
@@ -30,6 +31,7 @@ export class Stage extends Scene {
   readonly database = join(this.sandbox.berthHome, "berth.db");
   readonly ledger: Ledger;
   readonly user: User;
+  readonly talker = new Talker(this);
   /** When the host of each session was killed, since the last check. */
   readonly lostHosts = new Map<string, number>();
   #app?: App;

@@ -21,7 +21,7 @@ const total = (title: string, kind: Kind): Panel => ({
 
 const PANELS = [
   memory("Core", "core"),
-  memory("25 hosts", "hosts"),
+  memory("26 hosts", "hosts"),
   memory("Window", "window"),
   memory("Webview", "webview"),
   total("Descriptors", "descriptors"),

@@ -28,12 +28,13 @@ export interface Verdict {
 export const CAPPED: Partial<Values> = {
   "rows/incidents": 100,
   // And one for each agent, which was under way at the last trim.
-  "rows/prompts": 1000 + 25,
+  "rows/prompts": 1000 + 26,
   "rows/trends": 48 + 120,
   "disk/logs": 8e6,
   "files/logs": 9,
-  // Output and journal are written afresh once they have gained 256 and 64 KiB.
-  "disk/live sessions": 5e6,
+  // Output and journal are written afresh once they have gained 256 and 64 KiB. The director's
+  // conversation rightly grows, by under 5 MB in all.
+  "disk/live sessions": 10e6,
 };
 const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 

@@ -24,6 +24,7 @@ export async function checkEverything(stage: Stage, excuses: ErrorKind[] = []): 
   const { user } = stage;
   checkRefusals(stage, excuses);
   await checkTasks(stage);
+  await stage.talker.check();
   await checkAgents(stage);
   await reviveAgents(stage);
   await untilQuiet(stage);

@@ -10,10 +10,10 @@ export async function untilQuiet({ api, user, ledger }: Stage): Promise<void> {
   await eventually(async () => {
     user.sessions = await api.call("session.list", { scope: "open" });
     const { agents } = ledger.read();
-    for (const { id, status, activity } of user.sessions) {
+    for (const { id, status, activity, view } of user.sessions) {
       const about = `${id} is ${status}: ${JSON.stringify(activity)}`;
       assert.equal(activity.queued, 0, about);
-      if (status !== "running") continue;
+      if (status !== "running" || view === "agent") continue;
       assert.ok(agents.has(id) && ["idle", "done"].includes(activity.state), about);
     }
   });

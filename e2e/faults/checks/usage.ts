@@ -13,7 +13,7 @@ const spent = ({ calls, input }: Usage) => ({ calls, input });
 
 export async function checkUsage({ api, ledger }: Stage, tasks: string[]): Promise<void> {
   await eventually(async () => {
-    const { totals } = await api.call("usage.get", { filter: {} });
+    const { totals } = await api.call("usage.get", { filter: { agent: "claude" } });
     assert.deepEqual(spent(totals), ledger.read().spending());
     assert.equal(millionths(totals.cost_usd), totals.input * PRICE_OF_A_TOKEN);
   });

@@ -5,6 +5,7 @@ import { setTimeout as pause } from "node:timers/promises";
 
 import { pssMiB } from "../../../bench/usage.ts";
 import type { Status } from "../../../ui/src/api/generated.ts";
+import { commandLine } from "../../harness/processes.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import { eventually } from "../../harness/waiting.ts";
 import { MIB, sum, type Sample, type Series, type Values } from "../sample.ts";
@@ -20,6 +21,8 @@ export interface Cast {
   /** With its supervisor. */
   core: number[];
   hosts: number[];
+  /** Each is the client of an agent in Agent view. */
+  bridges: number[];
   window: number[];
   webview: number[];
 }
@@ -105,7 +108,11 @@ export async function castOf({ core_pid, supervisor_pid, pids }: Status, window:
   const core = supervisor_pid ? [core_pid, supervisor_pid] : [core_pid];
   const webview = await eventually(() => descendantsOf(window));
   assert.ok(webview.length > 0, "the webview's processes were not found");
-  return { core, hosts: pids.filter((pid) => !core.includes(pid)), window: [window], webview };
+  const hosts = pids.filter((pid) => !core.includes(pid));
+  const below = await eventually(() => hosts.flatMap(descendantsOf));
+  const bridges = below.filter((pid) => commandLine(pid)[1] === "acp");
+  assert.ok(bridges.length > 0, "no bridge was found");
+  return { core, hosts, bridges, window: [window], webview };
 }
 
 /**

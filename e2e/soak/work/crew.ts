@@ -1,10 +1,13 @@
-// The 25 agents, and their day. Every day is the same, so that the counts at its end should be.
+// The 25 agents in terminals, their director, and their day.
+// Every day is the same, so that the counts at its end should be.
 import assert from "node:assert/strict";
 
 import type { Api } from "../../harness/api.ts";
+import { installAcpStandIn } from "../../harness/conversation.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import type { Totals } from "../sample.ts";
 import { Agent, FILES, installAgent, makeProject, TOKENS_PER_TURN } from "./agent.ts";
+import { Director } from "./director.ts";
 import { COMMANDS, REPLACEMENTS } from "./endings.ts";
 import { BEFORE_REMOVAL, ERRANDS, REMOVE } from "./errands.ts";
 
@@ -33,6 +36,7 @@ export class Crew {
   readonly done: Totals = { sessions: 0, tasks: 0, turns: 0 };
   readonly #projects: Project[] = [];
   readonly #lasting: Agent[] = [];
+  #director?: Director;
   #kept?: string;
   #endings: Promise<unknown> = Promise.resolve();
 
@@ -45,10 +49,12 @@ export class Crew {
   static async hire(sandbox: Sandbox, api: Api, turnsPerDay: number): Promise<Crew> {
     const crew = new Crew(sandbox, api, turnsPerDay);
     installAgent(sandbox);
+    installAcpStandIn(sandbox);
     for (const name of PROJECTS) {
       crew.#projects.push({ folder: await makeProject(sandbox, name), agents: [] });
     }
     for (const index of ERRANDS.keys()) await crew.#openLasting(index);
+    crew.#director = await Director.hire(api, nth(crew.#projects, 0).folder, crew.done);
     for (let day = 1 - TASK_DAYS; day <= 0; day += 1) {
       await Promise.all(PROJECTS.map((_, project) => crew.#openPassing(project, day)));
     }
@@ -62,6 +68,7 @@ export class Crew {
         await this.#turns(agent);
         await nth(ERRANDS, index)(agent);
       }),
+      this.#director?.work(this.turnsPerDay),
       ...this.#projects.map((project, index) => this.#workOn(project, index, day)),
       ...COMMANDS.map(async (command) => {
         await this.#end(() => command(this.api, this.sandbox.home));

@@ -4,18 +4,24 @@ import assert from "node:assert/strict";
 import { Key } from "selenium-webdriver";
 
 import type { App } from "../../harness/app.ts";
+import { AgentView } from "../../harness/conversation.ts";
 import { CostView } from "../../harness/cost.ts";
 import type { Page } from "../../harness/page.ts";
 import { Desk } from "../../harness/review.ts";
 import { eventually } from "../../harness/waiting.ts";
 import { lastingName, passingName } from "./crew.ts";
+import { DIRECTOR } from "./director.ts";
 
-async function visit(page: Page, task: string): Promise<void> {
+async function select(page: Page, task: string): Promise<void> {
   // Tasks come and go meanwhile, and a row that moves between press and release gets no click.
   await eventually(async () => {
     await page.clickRow("tasks", task);
     assert.match((await page.texts("selectedTask")).join("\n"), new RegExp(`^${task}$`, "m"));
   });
+}
+
+async function visit(page: Page, task: string): Promise<void> {
+  await select(page, task);
   await page.shows("terminal", /^>|^Worked on turn/);
 }
 
@@ -46,6 +52,8 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
 
 /** While the agents work. Yesterday's tasks stay open all day. */
 export async function lookAround(app: App, day: number): Promise<void> {
+  await select(app.page, DIRECTOR);
+  await new AgentView(app.page).shows(/^It is mended/);
   await visit(app.page, passingName(day + 3, day - 1));
   await app.page.shows("side", /part\d\.ts/);
   await visit(app.page, lastingName(1));
