@@ -21,6 +21,10 @@ export const FULL = {
   /** On each day of a year. */
   conversationsPerDay: 40,
   costViews: 15,
+  /** Each has 1,000 bytes. */
+  conversationEvents: 100_000,
+  conversationViews: 5,
+  wakes: 11,
   /** Each has 50 changed lines. */
   diffFiles: 1000,
   diffViews: 9,
@@ -53,6 +57,9 @@ export const QUICK: Plan = {
   statusReports: 6,
   conversationsPerDay: 4,
   costViews: 3,
+  conversationEvents: 5000,
+  conversationViews: 1,
+  wakes: 3,
   diffFiles: 100,
   diffViews: 1,
   snapshotFiles: 2000,

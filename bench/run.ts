@@ -4,6 +4,7 @@ import { fail } from "../scripts/lib/failure.ts";
 import { requirePackages, TO_BENCHMARK } from "../scripts/lib/system-packages.ts";
 import { hook } from "./agents/hook.ts";
 import { usageImport } from "./agents/import.ts";
+import { wake } from "./agents/wake.ts";
 import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
 import { FULL, QUICK, type Plan } from "./plan.ts";
@@ -19,6 +20,7 @@ import { memory } from "./terminal/memory.ts";
 import { search } from "./terminal/search.ts";
 import { stop } from "./terminal/stop.ts";
 import { upgrade } from "./upgrade.ts";
+import { conversation } from "./window/conversation.ts";
 import { costView } from "./window/cost.ts";
 import { largeDiff } from "./window/diff.ts";
 import { interrupt } from "./window/interrupt.ts";
@@ -51,6 +53,7 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
     "worktree-diff": largeDiff,
   },
   "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
+  "Agent view and children": { conversation, "child-wake": wake },
   "Starting a task": {
     "task-small": (sandbox, plan) => taskNew(sandbox, plan, 10),
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),
