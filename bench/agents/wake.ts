@@ -1,4 +1,5 @@
 // From the end of a child's turn until its parent's wait has returned.
+import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
@@ -24,9 +25,13 @@ export async function wake(sandbox: Sandbox, plan: Plan): Promise<Result> {
     await pauseBetween(REST_MS);
     return timed(() => Promise.all([writeFile(gate, "\n"), waiting]));
   };
-  const waitForChild = async () => {
-    await berth.run("child", "prompt", "child", "gate('gate'); says('Done')");
-    return untilEnded(berth.run("child", "wait", "--parent", session));
+  const waitForChild = async (round: number) => {
+    await berth.run("child", "prompt", "child", `gate('gate'); says('Done ${round}.')`);
+    const waiting = berth.run("child", "wait", "--json", "--parent", session);
+    const ms = await untilEnded(waiting);
+    // A wait that told of the turn before would be fast too.
+    assert.ok((await waiting).includes(`Done ${round}.`));
+    return ms;
   };
   const [floor, ours] = await compare(plan.wakes, [
     { name: "`cat`", sample: () => untilEnded(sandbox.run(findProgram("cat"), [gate])) },
