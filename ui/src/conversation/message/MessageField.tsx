@@ -1,8 +1,7 @@
 import { type ClipboardEvent, type KeyboardEvent, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { call } from "../../api/call";
+import { clipboardAsText } from "../../api/clipboard";
 import type { Session, SlashCommand } from "../../api/generated";
-import { readClipboard } from "../../api/window";
 import { setDraftText } from "../../prompts/drafts";
 import { isComposing, PromptField } from "../../prompts/PromptField";
 import { showFailure } from "../../toasts/show";
@@ -59,7 +58,7 @@ export function MessageField({ session, commands, text, placeholder }: Props) {
   const onPaste = (event: ClipboardEvent) => {
     if (pastesSelection.current || isPlainText(event.clipboardData)) return;
     event.preventDefault();
-    clipboardAsWords().then(
+    clipboardAsText(mentionsOf).then(
       (words) => words && put(words),
       (error: unknown) => showFailure("Could not paste", error),
     );
@@ -102,18 +101,4 @@ function isPlainText({ types }: DataTransfer): boolean {
   return (
     types.includes("text/plain") && !types.includes("Files") && !types.includes("text/uri-list")
   );
-}
-
-async function clipboardAsWords(): Promise<string> {
-  const clipping = await readClipboard();
-  switch (clipping.type) {
-    case "text":
-      return clipping.text;
-    case "files":
-      return mentionsOf(clipping.paths);
-    case "image":
-      return mentionsOf([await call("image.save", { png: clipping.png })]);
-    case "empty":
-      return "";
-  }
 }

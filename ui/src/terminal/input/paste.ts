@@ -1,5 +1,4 @@
-import { call } from "../../api/call";
-import { readClipboard } from "../../api/window";
+import { clipboardAsText } from "../../api/clipboard";
 import { openDialog } from "../../dialogs/store";
 import { useSettings } from "../../settings/current";
 import { showFailure } from "../../toasts/show";
@@ -30,7 +29,7 @@ export class Paster {
   async pasteClipboard(): Promise<void> {
     const inTurn = this.#turns.reserve();
     try {
-      const text = await clipboardAsText();
+      const text = await clipboardAsText(quotePaths);
       inTurn(() => this.#guard(text));
     } catch (error) {
       inTurn();
@@ -81,18 +80,4 @@ function takeOverNativePastes(view: TerminalView, paste: (text: string) => void)
   container.addEventListener("textInput", onText, options);
   container.addEventListener("keydown", onPress, options);
   container.addEventListener("mousedown", onPress, options);
-}
-
-async function clipboardAsText(): Promise<string> {
-  const clipping = await readClipboard();
-  switch (clipping.type) {
-    case "text":
-      return clipping.text;
-    case "files":
-      return quotePaths(clipping.paths);
-    case "image":
-      return quotePaths([await call("image.save", { png: clipping.png })]);
-    case "empty":
-      return "";
-  }
 }
