@@ -14,6 +14,9 @@ import { nextReply, type Message, type ModelRequest, type Reply, type Turn } fro
 export const DUMMY_KEY = "dummy-key-for-the-scripted-server";
 
 const FORMATS: Format[] = [anthropic, openai, gemini];
+export const LISTED_MODEL = "claude-sonnet-4-6";
+/** Serves as Anthropic's answer for one model, and as its list. */
+const CATALOGUE = { max_input_tokens: 200_000, max_tokens: 64_000, data: [{ id: LISTED_MODEL }] };
 const SIDE_REPLY: Reply = { text: '{"title":"Scripted session"}' };
 
 function sendJson(response: ServerResponse, status: number, body: unknown): void {
@@ -24,6 +27,11 @@ function sendEvents(response: ServerResponse, events: ServerEvent[]): void {
   for (const { name, data } of events) {
     response.write(`${name ? `event: ${name}\n` : ""}data: ${JSON.stringify(data)}\n\n`);
   }
+}
+
+/** Codex and Claude Code would change their ways by what it says, so only Berth's agent is told. */
+function isCatalogueRequest({ headers }: IncomingMessage, path: string): boolean {
+  return path.startsWith("/v1/models") && headers["user-agent"]?.startsWith("berth/") === true;
 }
 
 function finish(entry: Entry, format: Format): void {
@@ -66,6 +74,8 @@ export class ModelServer {
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = new URL(request.url ?? "/", "http://127.0.0.1").pathname;
+    if (isCatalogueRequest(request, path))
+      return sendJson(response, 200, CATALOGUE);
     const format = FORMATS.find(({ serves }) => serves(path));
     if (!format) return sendJson(response, 404, { error: `nothing is served at ${path}` });
     try {

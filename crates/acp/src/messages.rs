@@ -3,6 +3,7 @@
 
 use berth_protocol::api::{AgentOptions, Request, TurnEnd, TurnOutcome};
 use berth_protocol::brief::Brief;
+use berth_protocol::extension::Cause;
 use berth_protocol::{SessionFolder, Variables};
 use serde::{Deserialize, Serialize};
 
@@ -79,10 +80,13 @@ pub enum Note {
     Asked {
         request: Request,
     },
+    /// Waits for a `Spending`.
+    Spending,
     Ended {
         outcome: TurnOutcome,
         message: Option<Brief>,
-        is_sign_in: bool,
+        /// Of a failure, if the agent has named it.
+        cause: Option<Cause>,
     },
     #[serde(other)]
     Unknown,

@@ -34,7 +34,9 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Completions { shell }) => return print::text(&arguments::completions(shell)),
         Some(Command::Man) => return print::text(&arguments::manual()),
         Some(Command::Core { supervise: true }) => return berth_core::supervise(&Home::from_env()?),
-        Some(Command::Core { supervise: false }) => berth_process::memory::keep_small(),
+        Some(Command::Core { supervise: false } | Command::Agent { .. }) => {
+            berth_process::memory::keep_small()
+        }
         Some(Command::Acp { ref command }) => {
             berth_process::memory::keep_small();
             match berth_acp::run(command)? {}

@@ -88,8 +88,11 @@ pub fn blind_spot(
     settings: &BudgetSettings,
 ) -> Stored<Option<String>> {
     let Some(model) = rows::unpriced_model(db, session)? else { return Ok(None) };
-    let is_limited = |standing: &Standing| limit_of(standing, settings).is_some();
-    Ok(standings_of(db, session)?.iter().any(is_limited).then_some(model))
+    Ok(is_limited(db, session, settings)?.then_some(model))
+}
+
+pub fn is_limited(db: &Connection, session: &str, settings: &BudgetSettings) -> Stored<bool> {
+    Ok(standings_of(db, session)?.iter().any(|standing| limit_of(standing, settings).is_some()))
 }
 
 fn standings_of(db: &Connection, session: &str) -> Stored<Vec<Standing>> {

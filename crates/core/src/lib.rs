@@ -28,6 +28,7 @@ mod notifications;
 mod paths;
 mod projects;
 mod prompts;
+mod providers;
 mod queues;
 mod restoration;
 mod review;
@@ -56,6 +57,7 @@ use tokio_util::task::TaskTracker;
 
 pub use self::agents::hooks::run as run_hook;
 pub use self::instance::run;
+pub use self::settings::read as read_settings;
 pub use self::supervisor::supervise;
 
 /// A subscriber that is further behind is told to ask for everything again.

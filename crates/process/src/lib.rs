@@ -15,12 +15,13 @@ mod logon;
 pub mod memory;
 mod program;
 mod run;
+pub mod script;
 mod shell;
 pub mod tree;
 
 pub use logon::logon_environment;
 pub use program::{LaunchError, check_folder, find_program};
-pub use run::{Finished, Run};
+pub use run::{Finished, Run, Started, Streamed};
 pub use shell::user_shell;
 
 /// Runs file work away from the async workers, where a slow disk would hold everything up.

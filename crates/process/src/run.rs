@@ -1,12 +1,12 @@
 //! Running a helper program to its end, on pipes and under a deadline.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use berth_protocol::{Outcome, Variables};
+use berth_protocol::{Outcome, ProcessName, StopReport, Variables};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::time::{sleep, timeout};
@@ -19,6 +19,8 @@ use crate::{LaunchError, blocking, check_folder, find_program};
 const MAX_OUTPUT: u64 = 256 << 20;
 /// How long to keep reading after the exit, when a background child holds the pipes open.
 const DRAIN: Duration = Duration::from_millis(100);
+/// By which what a command leaves behind is found, once it has lost its parent and its session.
+const MARK_VARIABLE: &str = "BERTH_COMMAND";
 
 pub struct Run<'a> {
     pub program: &'a str,
@@ -40,58 +42,134 @@ pub struct Finished {
     pub stderr: Vec<u8>,
 }
 
-impl Run<'_> {
-    pub async fn finish(self) -> Result<Finished, LaunchError> {
+/// A child on three pipes, at the root of a tree.
+pub struct Started {
+    pub child: Child,
+    pub tree: Tree,
+    program: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Streamed {
+    pub outcome: Outcome,
+    /// What outlived the program, and was then ended.
+    pub left_running: Vec<ProcessName>,
+    pub report: StopReport,
+}
+
+impl Started {
+    pub async fn new(
+        program: &str,
+        args: &[impl AsRef<OsStr>],
+        cwd: &Path,
+        env: &Variables,
+    ) -> Result<Self, LaunchError> {
         // A mount that hangs must not stop the caller's other work. The start itself stays on this
         // thread, since the child is told when the thread that started it ends.
-        let (name, env, cwd) = (self.program.to_owned(), self.env.clone(), self.cwd.to_owned());
-        let program =
-            blocking(move || check_folder(&cwd).and_then(|()| find_program(&name, &env, &cwd)))
-                .await?;
+        let (name, variables, folder) = (program.to_owned(), env.clone(), cwd.to_owned());
+        let find =
+            move || check_folder(&folder).and_then(|()| find_program(&name, &variables, &folder));
+        let program = blocking(find).await?;
         let mut command = Command::new(&program);
-        command
-            .args(&self.args)
-            .current_dir(self.cwd)
-            .env_clear()
-            .envs(self.env)
-            .kill_on_drop(true);
+        command.args(args).current_dir(cwd).env_clear().envs(env).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let finished = async { self.collect(Tree::spawn(&mut command)?).await };
-        finished.await.map_err(|cause| LaunchError::Spawn { program, cause })
+        match Tree::spawn(&mut command) {
+            Ok((child, tree)) => Ok(Self { child, tree, program }),
+            Err(cause) => Err(LaunchError::Spawn { program, cause }),
+        }
     }
+}
 
-    async fn collect(&self, (mut child, tree): (Child, Tree)) -> io::Result<Finished> {
+impl Run<'_> {
+    /// What the program leaves running, such as git's own maintenance, runs on.
+    pub async fn finish(self) -> Result<Finished, LaunchError> {
+        let Started { mut child, mut tree, program } =
+            Started::new(self.program, &self.args, self.cwd, self.env).await?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let outcome = {
-            let transfer = async {
-                let output = (read(pipes.1, &mut stdout), read(pipes.2, &mut stderr));
-                tokio::try_join!(write(pipes.0, self.input), output.0, output.1)
-            };
-            let exit = self.wait(child, tree);
-            tokio::pin!(transfer, exit);
-            tokio::select! {
-                transferred = &mut transfer => exit.await.and_then(|outcome| transferred.map(|_| outcome))?,
-                outcome = &mut exit => {
-                    timeout(DRAIN, transfer).await.ok().transpose()?;
-                    outcome?
-                }
-            }
+        let transfer = async {
+            let output = (read(pipes.1, &mut stdout), read(pipes.2, &mut stderr));
+            tokio::try_join!(write(pipes.0, self.input), output.0, output.1).map(drop)
         };
-        Ok(Finished { outcome, stdout, stderr })
+        let exit = async { Ok(self.wait(child, &mut tree, &Spare::default()).await?.0) };
+        let outcome = while_transferring(transfer, exit).await;
+        Ok(Finished {
+            outcome: outcome.map_err(|cause| LaunchError::Spawn { program, cause })?,
+            stdout,
+            stderr,
+        })
     }
 
-    async fn wait(&self, mut child: Child, mut tree: Tree) -> io::Result<Outcome> {
+    /// Passes on both its streams as they come. However it ends, its whole tree ends with it.
+    pub async fn stream(
+        self,
+        spare: &Spare,
+        on_output: impl Fn(&[u8]),
+    ) -> Result<Streamed, LaunchError> {
+        let (mut env, mark) = (self.env.clone(), format!("{:016x}", fastrand::u64(..)));
+        env.insert(MARK_VARIABLE.to_owned(), mark.clone());
+        let Started { mut child, mut tree, program } =
+            Started::new(self.program, &self.args, self.cwd, &env).await?;
+        tree.also_marked(format!("{MARK_VARIABLE}={mark}"));
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let transfer = async {
+            let output = (pass_on(pipes.1, &on_output), pass_on(pipes.2, &on_output));
+            tokio::try_join!(write(pipes.0, self.input), output.0, output.1).map(drop)
+        };
+        let exit = async {
+            let (outcome, report) = self.wait(child, &mut tree, spare).await?;
+            let left_running = if report.is_some() { Vec::new() } else { tree.unspared(spare) };
+            let report = if left_running.is_empty() {
+                report.unwrap_or_default()
+            } else {
+                tree.stop(spare).await
+            };
+            Ok(Streamed { outcome, left_running, report })
+        };
+        while_transferring(transfer, exit)
+            .await
+            .map_err(|cause| LaunchError::Spawn { program, cause })
+    }
+
+    /// With a report if the tree had to be stopped.
+    async fn wait(
+        &self,
+        mut child: Child,
+        tree: &mut Tree,
+        spare: &Spare,
+    ) -> io::Result<(Outcome, Option<StopReport>)> {
         let timed_out = tokio::select! {
-            status = child.wait() => return Ok(Outcome::of(status?, false)),
+            status = child.wait() => return Ok((Outcome::of(status?, false), None)),
             () = sleep(self.timeout) => true,
             () = self.cancel.cancelled() => false,
         };
-        tree.stop(&Spare::default()).await;
+        let report = Some(tree.stop(spare).await);
         // A process that outlasts the stop is stuck in the kernel, and has no status to wait for.
         let unknown = Outcome { timed_out, ..Outcome::default() };
-        Ok(child.try_wait()?.map_or(unknown, |status| Outcome::of(status, timed_out)))
+        Ok((child.try_wait()?.map_or(unknown, |status| Outcome::of(status, timed_out)), report))
     }
+}
+
+async fn while_transferring<T>(
+    transfer: impl Future<Output = io::Result<()>>,
+    exit: impl Future<Output = io::Result<T>>,
+) -> io::Result<T> {
+    tokio::pin!(transfer, exit);
+    tokio::select! {
+        transferred = &mut transfer => exit.await.and_then(|ended| transferred.map(|()| ended)),
+        ended = &mut exit => timeout(DRAIN, transfer).await.ok().transpose().and(ended),
+    }
+}
+
+async fn pass_on(
+    pipe: Option<impl AsyncRead + Unpin>,
+    on_output: impl Fn(&[u8]),
+) -> io::Result<()> {
+    let (Some(mut pipe), mut buffer) = (pipe, vec![0; 64 << 10]) else { return Ok(()) };
+    while let length @ 1.. = pipe.read(&mut buffer).await? {
+        on_output(&buffer[..length]);
+    }
+    Ok(())
 }
 
 async fn write(pipe: Option<ChildStdin>, input: &[u8]) -> io::Result<()> {

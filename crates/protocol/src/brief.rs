@@ -1,12 +1,13 @@
 //! An agent's words, made short enough to be passed around, with the whole in a file.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Home, Result, clock};
+use crate::{Error, Home, Result, clock, local};
 
 const MAX_BRIEF: usize = 2000;
 const CUT_MARK: &str = "…";
@@ -40,13 +41,27 @@ pub fn is_spilled(name: &str) -> bool {
     id.is_some_and(|id| id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-fn spill(home: &Home, text: &str) -> Result<PathBuf> {
+fn new_result(home: &Home) -> Result<PathBuf> {
     Home::create_private_folder(&home.results())?;
-    let path = home.results().join(format!("r-{:016x}.txt", fastrand::u64(..)));
-    // It expires by this time.
-    let now = UNIX_EPOCH + Duration::from_millis(clock::now());
+    Ok(home.results().join(format!("r-{:016x}.txt", fastrand::u64(..))))
+}
+
+/// For a text that is written as it comes.
+pub fn create_result(home: &Home) -> Result<(PathBuf, File)> {
+    let path = new_result(home)?;
+    let file = local::private_file().write(true).create_new(true).open(&path);
+    file.map_err(|cause| Error::file("create", &path, cause)).map(|file| (path, file))
+}
+
+/// It expires by this time.
+pub fn date_result(file: &File) -> std::io::Result<()> {
+    file.set_modified(UNIX_EPOCH + Duration::from_millis(clock::now()))
+}
+
+fn spill(home: &Home, text: &str) -> Result<PathBuf> {
+    let path = new_result(home)?;
     Home::replace_file(&path, |file| {
-        file.write_all(text.as_bytes()).and_then(|()| file.set_modified(now))
-    })
-    .map(|_| path)
+        file.write_all(text.as_bytes()).and_then(|()| date_result(file))
+    })?;
+    Ok(path)
 }

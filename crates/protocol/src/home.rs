@@ -156,9 +156,14 @@ impl Home {
         self.state.join("pasted")
     }
 
-    /// Agents' last messages, where they are too long to be passed around.
+    /// Agents' last messages and tools' results, where they are too long to be passed around.
     pub fn results(&self) -> PathBuf {
         self.state.join("results")
+    }
+
+    /// Holds a folder for each conversation of Berth's own agent.
+    pub fn conversations(&self) -> PathBuf {
+        self.state.join("conversations")
     }
 
     /// What agents are launched with, such as a plugin.

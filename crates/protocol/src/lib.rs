@@ -10,6 +10,7 @@ mod backoff;
 pub mod brief;
 pub mod clock;
 mod error;
+pub mod extension;
 pub mod frame;
 mod home;
 pub mod host;

@@ -212,7 +212,7 @@ light_theme: string, dark_theme: string, };
  */
 export type ApproveScripts = { project: string, scripts: Array<Script>, };
 
-export type Availability = { "state": "installed", path: string, } | { "state": "not_installed" } | { "state": "unknown", error: ApiError, };
+export type Availability = { "state": "installed", path: string, } | { "state": "not_installed" } | { "state": "needs_provider" } | { "state": "unknown", error: ApiError, };
 
 export type BackgroundProcess = { pid: number,
 /**
@@ -264,6 +264,41 @@ task_usd: number | null,
 warn_percent: number, };
 
 export type BudgetState = "within" | "warning" | "spent";
+
+/**
+ * What happens to a call that no rule covers.
+ */
+export type BuiltinMode = "ask" | "auto";
+
+export type BuiltinSettings = {
+/**
+ * As `provider/model`. By default, the first that a provider lists.
+ */
+model: string | null,
+/**
+ * By default, the model's own.
+ */
+effort: string | null, mode: BuiltinMode,
+/**
+ * Rules such as `shell(git status *)`. A stricter list beats a laxer.
+ */
+allow: Array<string>, ask: Array<string>, deny: Array<string>, mcp: { [key in string]: McpServerSettings },
+/**
+ * Answers of the model's in one turn.
+ */
+steps: number,
+/**
+ * For each of them.
+ */
+retries: number, connect_seconds: number,
+/**
+ * Until an answer begins. A local model may read a long prompt for minutes.
+ */
+first_byte_seconds: number,
+/**
+ * Between its parts. Some models think in silence.
+ */
+idle_seconds: number, };
 
 export type CancelLanding = { landing: string, };
 
@@ -944,7 +979,11 @@ export type InspectProject = { project: string, };
  */
 export type InterruptSession = { session: string, };
 
-export type ItemBody = { "type": "prompt", text: Excerpt, } | { "type": "message" } & Speech | { "type": "thought" } & Speech | { "type": "image" } & ConversationImage | { "type": "tool" } & ToolUse | { "type": "plan", steps: Array<PlanStep>, } | { "type": "notice", level: NoticeLevel, title: string, text: Excerpt | null, } | { "type": "end", end: TurnEnd, } | { "type": "unknown" };
+export type ItemBody = { "type": "prompt", text: Excerpt, } | { "type": "message" } & Speech | { "type": "thought" } & Speech | { "type": "image" } & ConversationImage | { "type": "tool" } & ToolUse | { "type": "plan", steps: Array<PlanStep>, } | { "type": "notice", level: NoticeLevel, title: string, text: Excerpt | null, } | { "type": "end", end: TurnEnd,
+/**
+ * What its calls have used. Only Berth's own agent says.
+ */
+tokens: TokenCounts | null, } | { "type": "unknown" };
 
 export type Job = { name: JobName,
 /**
@@ -997,6 +1036,8 @@ by_user: boolean,
  * Completes "the worktree was kept because ...".
  */
 reason: string, };
+
+export type KeySource = "given" | "environment" | "keychain";
 
 /**
  * Queues the tasks, and answers at once. Each is checked on top of the one before, and one that
@@ -1141,6 +1182,11 @@ export type ListProjects = Record<symbol, never>;
 export type ListPrompts = { session: string, };
 
 /**
+ * The providers that Berth knows by name. The user's own are in the settings.
+ */
+export type ListProviderPresets = Record<symbol, never>;
+
+/**
  * In order of position.
  */
 export type ListSessions = { scope: SessionScope, };
@@ -1209,6 +1255,12 @@ later_copies: number,
  */
 item: number | null, };
 
+export type McpServerSettings = { command: Array<string>,
+/**
+ * The names of variables that it gets beyond those that a command does.
+ */
+allow: Array<string>, };
+
 /**
  * Walks every worktree, which can take many seconds.
  */
@@ -1217,7 +1269,7 @@ export type MeasureDisk = Record<symbol, never>;
 /**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.open_input": [OpenInput, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "conversation.read": [ReadConversation, ConversationPage], "conversation.follow": [FollowConversation, ConversationPage], "conversation.text": [ReadText, TextPart], "conversation.choose": [ChooseValue, null], "child.start": [StartChild, ChildTask], "child.list": [ListChildren, Array<ChildTask>], "child.wait": [WaitForChildren, Waited], "child.prompt": [PromptChild, Prompt], "child.read": [ReadChild, ChildPart], "child.stop": [StopChild, ChildTask], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "provider.presets": [ListProviderPresets, Array<ProviderPreset>], "provider.test": [TestProvider, ProviderTest], "provider.save": [SaveProvider, CurrentSettings], "provider.remove": [RemoveProvider, CurrentSettings], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.open_input": [OpenInput, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "conversation.read": [ReadConversation, ConversationPage], "conversation.follow": [FollowConversation, ConversationPage], "conversation.text": [ReadText, TextPart], "conversation.choose": [ChooseValue, null], "child.start": [StartChild, ChildTask], "child.list": [ListChildren, Array<ChildTask>], "child.wait": [WaitForChildren, Waited], "child.prompt": [PromptChild, Prompt], "child.read": [ReadChild, ChildPart], "child.stop": [StopChild, ChildTask], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
 
 /**
  * Says where a project's folder has been moved to, and links its worktrees to it again.
@@ -1384,6 +1436,45 @@ export type PromptHistory = Record<symbol, never>;
 
 export type PromptState = "queued" | "sent" | "running" | "finished" | "cancelled" | "in_doubt";
 
+export type ProviderFormat = "anthropic" | "responses" | "chat" | "gemini";
+
+export type ProviderPreset = { name: string, label: string, format: ProviderFormat, url: string,
+/**
+ * Null for a server that usually needs no key.
+ */
+key_variable: string | null, };
+
+/**
+ * With a preset's name, the first three may be left out.
+ */
+export type ProviderSettings = { format: ProviderFormat | null, url: string | null,
+/**
+ * If it is set, it comes before the keychain.
+ */
+key_variable: string | null,
+/**
+ * Those that the picker offers.
+ */
+models: Array<string>,
+/**
+ * In tokens, by model. It comes before what the server says.
+ */
+context_windows: Record<string, number>, max_output_tokens: number | null, };
+
+export type ProviderTest = {
+/**
+ * Null if it needed none.
+ */
+key_source: KeySource | null,
+/**
+ * Untrusted text.
+ */
+offered: Array<string>,
+/**
+ * What the server says of each model in the settings. Null if it does not say.
+ */
+windows: Record<string, number | null>, };
+
 /**
  * Merges or rebases as the user's git is set to.
  */
@@ -1481,6 +1572,11 @@ unlanded: number, };
  * Takes a project off the list and touches none of its files. Refused while it has open tasks.
  */
 export type RemoveProject = { project: string, };
+
+/**
+ * With its key in the keychain.
+ */
+export type RemoveProvider = { name: string, };
 
 export type Removed = {
 /**
@@ -1639,6 +1735,15 @@ export type SaveImage = {
  * A PNG file of at most 40 MiB, in base64.
  */
 png: string, };
+
+/**
+ * Adds a provider, or replaces its settings.
+ */
+export type SaveProvider = { name: string, settings: ProviderSettings,
+/**
+ * Goes to the keychain, and nowhere else. If it cannot, nothing is saved.
+ */
+key?: string, };
 
 export type Script = { kind: ScriptKind, command: string,
 /**
@@ -1816,7 +1921,7 @@ export type Settings = { default_agent: string | null, appearance: AppearanceSet
 /**
  * By command: its shortcuts, in place of the usual ones. The window knows both kinds of name.
  */
-keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, supervision: SupervisionSettings, notifications: NotificationSettings, budgets: BudgetSettings, delegation: DelegationSettings,
+keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in string]: AgentSettings }, builtin: BuiltinSettings, providers: { [key in string]: ProviderSettings }, supervision: SupervisionSettings, notifications: NotificationSettings, budgets: BudgetSettings, delegation: DelegationSettings,
 /**
  * By model, in place of the built-in table's.
  */
@@ -2124,11 +2229,29 @@ option_as_alt: boolean, };
  */
 export type TerminalSource = "live" | "transcript";
 
+/**
+ * Asks a provider, saved or not, for its models. It costs no tokens.
+ */
+export type TestProvider = { name: string, settings: ProviderSettings,
+/**
+ * In place of the one that the agent would find. It is not saved.
+ */
+key?: string, };
+
 export type TextPart = { text: string,
 /**
  * Null in the last part.
  */
 next: number | null, };
+
+/**
+ * The first four are disjoint. Reasoning is part of `output`.
+ */
+export type TokenCounts = { input: number, cache_read: number, cache_write: number, output: number,
+/**
+ * The part of `cache_write` that lasts an hour.
+ */
+cache_write_1h: number, };
 
 export type ToolOutput = { "type": "text", text: Excerpt, } | { "type": "diff", path: string, added: number, removed: number,
 /**
@@ -2436,6 +2559,21 @@ export const DEFAULT_SETTINGS: Settings = {
     "in_terminal": false
   },
   "agents": {},
+  "builtin": {
+    "model": null,
+    "effort": null,
+    "mode": "ask",
+    "allow": [],
+    "ask": [],
+    "deny": [],
+    "mcp": {},
+    "steps": 1000,
+    "retries": 10,
+    "connect_seconds": 20,
+    "first_byte_seconds": 500,
+    "idle_seconds": 300
+  },
+  "providers": {},
   "supervision": {
     "stall_seconds": 600,
     "continue_after_rate_limit": false,

@@ -10,6 +10,7 @@ mod mentions;
 mod metering;
 mod opening;
 mod permissions;
+mod spending;
 mod turn;
 mod updates;
 
@@ -58,6 +59,7 @@ struct Bridge {
     /// The core sends one at a time, so there are hardly ever two.
     prompts: VecDeque<String>,
     asks: permissions::Asks,
+    purse: spending::Purse,
     save_at: Option<Instant>,
     is_disk_refusing: bool,
     progress: turn::Progress,
@@ -104,6 +106,7 @@ impl Bridge {
             turn: None,
             prompts: VecDeque::new(),
             asks: Default::default(),
+            purse: Default::default(),
             save_at: None,
             is_disk_refusing: false,
             progress: Default::default(),
@@ -137,6 +140,7 @@ impl Bridge {
             Event::Host(ToProgram::Submit { text }) => self.prompts.push_back(text),
             Event::Host(ToProgram::Answer { id, reply }) => {
                 self.release_prompt(id);
+                self.answer_spending(id, &reply);
                 self.answer(id, &reply);
             }
             Event::Host(ToProgram::Tell { message }) => match serde_json::from_value(message) {

@@ -9,11 +9,11 @@ use agent_client_protocol::v1::schema::{
     LoadSessionRequest, McpServer, McpServerStdio, NewSessionRequest, ResumeSessionRequest,
 };
 use agent_client_protocol::{Error as RpcError, ErrorCode};
-use berth_protocol::RELEASE;
 use berth_protocol::api::NoticeLevel;
 use berth_protocol::brief::shortened;
+use berth_protocol::{RELEASE, extension};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Bridge;
 use super::agent::Purpose;
@@ -39,7 +39,9 @@ pub struct Opening {
 impl Bridge {
     pub(super) fn initialize(&mut self) {
         let client = Implementation::new("berth", RELEASE).title("Berth".to_owned());
-        let request = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
+        let mut request = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
+        request.client_capabilities.meta =
+            Some([(extension::KEY.to_owned(), json!({}))].into_iter().collect());
         self.agent.ask(Purpose::Initialize, &request);
         let patience = Duration::from_millis(self.charter.patience_ms);
         self.opening.overdue_at = Some(Instant::now() + patience);

@@ -15,7 +15,7 @@ use super::Bridge;
 use crate::Note;
 
 /// A year, which is as good as for ever and fits any timer.
-const ANSWER_WAIT_MS: u64 = 365 * berth_protocol::clock::DAY;
+pub const ANSWER_WAIT_MS: u64 = 365 * berth_protocol::clock::DAY;
 const MOST_ASKS: usize = 100;
 const MOST_OPTIONS: usize = 16;
 const LONGEST_NAME: usize = 300;

@@ -6,9 +6,10 @@ use agent_client_protocol::v1::schema::{
     CancelNotification, ContentBlock, PromptRequest, StopReason,
 };
 use agent_client_protocol::{Error as RpcError, ErrorCode};
-use berth_protocol::api::{TurnEnd, TurnOutcome};
+use berth_protocol::api::{TokenCounts, TurnEnd, TurnOutcome};
 use berth_protocol::brief::{Brief, shortened};
 use berth_protocol::clock;
+use berth_protocol::extension::{self, Cause, Report};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -85,7 +86,7 @@ impl Bridge {
         let Some(turn) = &mut self.turn else { return };
         if let Some((hook, _)) = turn.held.take() {
             self.host.withdraw(hook);
-            return self.end_turn(TurnOutcome::Interrupted, None, false);
+            return self.end_turn(TurnOutcome::Interrupted, None, None, None);
         }
         let limit = CANCEL_LIMIT.min(Duration::from_millis(self.charter.patience_ms));
         turn.must_end_by.get_or_insert_with(|| Instant::now() + limit);
@@ -94,7 +95,7 @@ impl Bridge {
     }
 
     pub(super) fn enforce_cancel(&mut self) {
-        self.end_turn(TurnOutcome::Interrupted, None, false);
+        self.end_turn(TurnOutcome::Interrupted, None, None, None);
         self.give_up("The agent did not stop when it was told to, so it was ended", None);
     }
 
@@ -117,21 +118,40 @@ impl Bridge {
             Some(StopReason::Refusal) => TurnOutcome::Refused,
             _ => TurnOutcome::Unknown,
         };
+        let report = report_in(&reply);
         let error = reply.err().filter(|_| outcome == TurnOutcome::Failed);
         let is_sign_in = error.as_ref().is_some_and(|it| it.code == ErrorCode::AUTH_REQUIRED);
-        self.end_turn(outcome, error.as_ref().map(describe).or(said), is_sign_in);
+        let cause = report.as_ref().and_then(|it| it.cause).or(is_sign_in.then_some(Cause::SignIn));
+        self.end_turn(
+            outcome,
+            error.as_ref().map(describe).or(said),
+            cause,
+            report.map(|it| it.tokens),
+        );
     }
 
     /// The conversation is saved first, so whoever hears of the end finds all of it.
-    fn end_turn(&mut self, outcome: TurnOutcome, message: Option<String>, is_sign_in: bool) {
+    fn end_turn(
+        &mut self,
+        outcome: TurnOutcome,
+        message: Option<String>,
+        cause: Option<Cause>,
+        tokens: Option<TokenCounts>,
+    ) {
+        self.withdraw_spending();
         (self.turn, self.progress) = (None, Progress::default());
         self.withdraw_asks();
         let message = message.map(|text| Brief::of(&self.home, text.trim()));
         let text = message.as_ref().map(|brief| brief.text.clone());
         let error = text.as_deref().filter(|_| outcome == TurnOutcome::Failed);
         self.host.show_line(error.unwrap_or(""));
-        self.record.end(TurnEnd::new(outcome, None, text, clock::now()));
+        self.record.end(TurnEnd::new(outcome, None, text, clock::now()), tokens);
         self.save();
-        self.host.note(&Note::Ended { outcome, message, is_sign_in });
+        self.host.note(&Note::Ended { outcome, message, cause });
     }
+}
+
+fn report_in(reply: &Result<Value, RpcError>) -> Option<Report> {
+    let extras = reply.as_ref().map_or_else(|error| error.data.as_ref(), |it| it.get("_meta"));
+    Report::deserialize(&extras?[extension::KEY]).ok()
 }

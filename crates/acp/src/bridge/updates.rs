@@ -3,6 +3,7 @@
 use agent_client_protocol::v1::schema::{ContentBlock, ContentChunk, SessionUpdate};
 use agent_client_protocol::{Error as RpcError, ErrorCode};
 use berth_protocol::api::{ContextUse, NoticeLevel};
+use berth_protocol::extension::MAY_SPEND;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -38,6 +39,7 @@ impl Bridge {
         match (method.as_ref().and_then(Value::as_str), id) {
             (Some("session/update"), None) => self.take_update(params),
             (Some("session/request_permission"), Some(id)) => self.ask(id, params),
+            (Some(MAY_SPEND), Some(id)) => self.ask_to_spend(id),
             (Some(method), None) if UNINTERESTING.contains(&method) => {}
             (Some(method), None) => {
                 self.note_unknown(&format!("the notification {method}"), &params)

@@ -9,7 +9,7 @@ use agent_client_protocol::v1::schema::{
     ContentBlock, EmbeddedResourceResource, Plan, PlanEntryStatus,
 };
 use berth_protocol::api::{
-    Image, Item, ItemBody, NoticeLevel, PlanStep, StepStatus, TurnEnd, TurnOutcome,
+    Image, Item, ItemBody, NoticeLevel, PlanStep, StepStatus, TokenCounts, TurnEnd, TurnOutcome,
 };
 use berth_protocol::brief::shortened;
 
@@ -113,23 +113,25 @@ impl Record {
         self.last_message.take()
     }
 
-    pub fn end(&mut self, end: TurnEnd) {
+    pub fn end(&mut self, end: TurnEnd, tokens: Option<TokenCounts>) {
         self.abandon_tools();
-        self.last_end = Some(self.add(end_item(end)));
+        self.last_end = Some(self.add(ItemBody::End { end: shown_end(end), tokens }));
     }
 
-    pub fn correct_end(&mut self, end: TurnEnd) {
-        if let Some(item) = self.last_end.take() {
-            self.store.put(&Item { body: end_item(end), ..item });
+    pub fn correct_end(&mut self, true_end: TurnEnd) {
+        if let Some(mut item) = self.last_end.take()
+            && let ItemBody::End { end, .. } = &mut item.body
+        {
+            *end = shown_end(true_end);
+            self.store.put(&item);
         }
     }
 }
 
 /// Any message but an error is already in the conversation.
-fn end_item(end: TurnEnd) -> ItemBody {
+fn shown_end(end: TurnEnd) -> TurnEnd {
     let is_error = matches!(end.outcome, TurnOutcome::Failed | TurnOutcome::RateLimited);
-    let message = end.message.filter(|_| is_error);
-    ItemBody::End { end: TurnEnd { message, message_file: None, ..end } }
+    TurnEnd { message: end.message.filter(|_| is_error), message_file: None, ..end }
 }
 
 /// Of anything but an image.

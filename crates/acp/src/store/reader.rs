@@ -84,7 +84,7 @@ impl Reader {
             ItemBody::Notice { title, text, .. } => {
                 [title].into_iter().chain(text.map(|text| self.whole(text))).collect()
             }
-            ItemBody::End { end } => Vec::from_iter(end.message),
+            ItemBody::End { end, .. } => Vec::from_iter(end.message),
             ItemBody::Image(_) | ItemBody::Unknown => Vec::new(),
         };
         texts.join("\n")

@@ -4,6 +4,7 @@ mod agents;
 mod children;
 mod completions;
 mod manual;
+mod providers;
 mod tasks;
 mod work;
 
@@ -18,6 +19,7 @@ pub use self::agents::*;
 pub use self::children::*;
 pub use self::completions::completions;
 pub use self::manual::manual;
+pub use self::providers::*;
 pub use self::tasks::*;
 pub use self::work::*;
 
@@ -84,6 +86,16 @@ pub enum Command {
         #[arg(long, value_name = "SECS", value_parser = seconds, default_value = "50")]
         longest_wait: Duration,
     },
+    /// Be Berth's own agent, for any editor that speaks ACP on standard input and output
+    ///
+    /// Within Berth, start it with `--agent berth`.
+    Agent {
+        #[arg(long, hide = true)]
+        errand: bool,
+    },
+    /// Work with the providers of models for Berth's own agent
+    #[command(subcommand)]
+    Provider(ProviderCommand),
     /// Be an agent's ACP client, as the program of a session in Agent view
     #[command(hide = true)]
     Acp {

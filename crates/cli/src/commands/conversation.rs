@@ -2,7 +2,8 @@
 
 use berth_protocol::Result;
 use berth_protocol::api::{
-    ChooseValue, Excerpt, Item, ItemBody, Picker, ReadConversation, ReadText, ToolOutput, ToolUse,
+    ChooseValue, Excerpt, Item, ItemBody, Picker, ReadConversation, ReadText, TokenCounts,
+    ToolOutput, ToolUse,
 };
 use serde_json::json;
 
@@ -73,14 +74,20 @@ fn describe(Item { number, body, .. }: &Item) -> Vec<String> {
             ("Plan".to_owned(), steps.collect())
         }
         ItemBody::Notice { title, text, .. } => (title.clone(), text.iter().map(shown).collect()),
-        ItemBody::End { end } => (
+        ItemBody::End { end, tokens } => (
             format!("Turn ended: {}", print::word(&end.outcome)),
-            Vec::from_iter(end.message.clone()),
+            end.message.clone().into_iter().chain(tokens.map(used)).collect(),
         ),
         ItemBody::Unknown => ("Something from a newer release".to_owned(), Vec::new()),
     };
     let lines = texts.iter().flat_map(|text| text.lines()).map(|line| format!("        {line}"));
     [format!("{number:>6}  {heading}")].into_iter().chain(lines).collect()
+}
+
+fn used(TokenCounts { input, cache_read, cache_write, output, .. }: TokenCounts) -> String {
+    format!(
+        "Tokens: {input} fresh, {cache_read} read from the cache, {cache_write} written to it, {output} of output"
+    )
 }
 
 fn outputs(ToolUse { output, printed, result, .. }: &ToolUse) -> Vec<String> {

@@ -15,6 +15,7 @@ pub async fn agents(berth: &Berth) -> Result<()> {
             (Availability::Installed { path }, _) => path.display().to_string(),
             (Availability::NotInstalled, Some(install)) => format!("not installed: {install}"),
             (Availability::NotInstalled, None) => "not installed".to_owned(),
+            (Availability::NeedsProvider, _) => "needs a model: berth provider add".to_owned(),
             (Availability::Unknown { .. }, _) => "unknown".to_owned(),
         };
     let rows = |agent: &Agent| {

@@ -1,6 +1,7 @@
 //! What each command asks of the core.
 
 mod activity;
+mod agent;
 mod children;
 mod conversation;
 mod doctor;
@@ -11,6 +12,7 @@ mod instance;
 mod launches;
 mod projects;
 mod prompts;
+mod providers;
 mod run;
 mod scripts;
 mod search;
@@ -41,7 +43,10 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
     let (home, printer) = (Home::from_env()?, Printer { json });
     let local = Arc::new(Local::new(home.clone()));
     // A hook runs at every step of an agent, and asks the core nothing.
-    let is_client = !matches!(command, None | Some(Command::Hook { .. } | Command::Core { .. }));
+    let is_client = !matches!(
+        command,
+        None | Some(Command::Hook { .. } | Command::Agent { .. } | Command::Core { .. })
+    );
     let own_session = is_client.then(|| berth_client::own_session(&home)).flatten();
     let berth =
         Berth { client: Client::new(local.clone()).in_session(own_session.clone()), printer };
@@ -64,6 +69,8 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Mcp { session, longest_wait } => {
             crate::mcp::serve(local, own_session.or(session), longest_wait).await
         }
+        Command::Agent { errand } => agent::run(home, errand).await,
+        Command::Provider(command) => providers::run(&berth, command).await,
         Command::Acp { command } => match berth_acp::run(&command)? {},
         Command::Usage(arguments) => usage::usage(&berth, arguments).await,
         Command::Budget { command } => usage::budget(&berth, command).await,

@@ -41,7 +41,7 @@ async fn show_all(berth: &Berth) -> Result<()> {
         .show(&settings, |_| [heading].into_iter().chain(text.lines().map(Into::into)).collect())
 }
 
-fn readable(current: CurrentSettings) -> Result<Settings> {
+pub fn readable(current: CurrentSettings) -> Result<Settings> {
     current.error.map_or(Ok(current.values), Err)
 }
 
@@ -51,12 +51,17 @@ fn split(key: &str) -> Vec<String> {
     key.splitn(parts, '.').map(|name| name.trim_matches(['"', '\'']).to_owned()).collect()
 }
 
-/// Null for a shortcut or an agent that the file does not mention.
+/// Null for a shortcut, an agent, a provider or a server that the file does not mention.
 fn look_up(settings: &Settings, key: &str) -> Result<Value> {
     let all = serde_json::to_value(settings).map_err(Error::protocol)?;
     match split(key).iter().try_fold(&all, |table, name| table.get(name)) {
         Some(value) => Ok(value.clone()),
-        None if key.starts_with("keys.") || key.starts_with("agents.") => Ok(Value::Null),
+        None if ["keys.", "agents.", "providers.", "builtin.mcp."]
+            .iter()
+            .any(|it| key.starts_with(it)) =>
+        {
+            Ok(Value::Null)
+        }
         None => Err(Error::new(
             ErrorKind::NotFound,
             format!("there is no setting `{key}`"),

@@ -11,6 +11,7 @@ mod attach;
 mod authority;
 mod bad_input;
 mod budgets;
+mod builtin;
 mod children;
 mod closing;
 mod core;

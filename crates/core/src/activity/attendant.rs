@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use berth_process::blocking;
 use berth_protocol::clock;
+use berth_protocol::extension::Spending;
 use berth_protocol::host::Control;
 use berth_protocol::{Error, Home, Result};
+use serde_json::json;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
@@ -61,6 +63,8 @@ struct Errands {
     saved: Saved,
     must_interrupt: bool,
     deadline: Option<u64>,
+    /// Whether a budget has a limit for it, if it has asked to spend.
+    is_limited: bool,
 }
 
 /// A round is never cut short: what it has committed, such as a notification, is still to be done.
@@ -98,8 +102,11 @@ impl Attendant<'_> {
     /// Returns when the next round is due.
     async fn round(&mut self) -> Result<Option<u64>> {
         let (core, id) = (self.core, self.id);
-        let next_reading = self.read_transcripts().await?;
-        let Errands { saved, must_interrupt, deadline } = change(core, id, plan).await?;
+        let session = id.to_owned();
+        let before = core.store.call(move |db| store::activity::get(db, &session)).await?;
+        let next_reading = self.read_transcripts(&before).await?;
+        let Errands { saved, must_interrupt, deadline, is_limited } =
+            change(core, id, plan).await?;
         let machine = &saved.machine;
         if machine.has_ended() {
             return Ok(deadline);
@@ -107,6 +114,15 @@ impl Attendant<'_> {
         self.write_hold(machine).await?;
         if must_interrupt {
             press_interrupt(core, id, machine).await?;
+        }
+        // Only one that had asked before the reading, so that all its earlier calls have been counted.
+        if let Some(entry) = before
+            .machine
+            .asks_to_spend
+            .filter(|_| before.machine.asks_to_spend == machine.asks_to_spend)
+        {
+            let reply = json!(Spending { refusal: machine.hold.clone(), is_limited });
+            sessions::tell_host_unheeded(core, id, Control::Answer { entry, reply });
         }
         if machine.dialect.is_some()
             && machine.has_been_ready()
@@ -120,16 +136,17 @@ impl Attendant<'_> {
     }
 
     /// Returns when they are next to be read, unless a hook comes first.
-    async fn read_transcripts(&mut self) -> Result<Option<u64>> {
-        let (id, now) = (self.id.to_owned(), clock::now());
-        let Saved { machine, applied, .. } =
-            self.core.store.call(move |db| store::activity::get(db, &id)).await?;
+    async fn read_transcripts(
+        &mut self,
+        Saved { machine, applied, .. }: &Saved,
+    ) -> Result<Option<u64>> {
+        let (applied, now) = (*applied, clock::now());
         if applied != self.metered.0 {
             self.metered = (applied, now);
         }
         let is_lively = machine.is_spending() || now < self.metered.1 + METER_AFTER_MS;
         if is_lively || machine.is_in_turn() {
-            self.meter.read(self.core, self.id, &machine).await?;
+            self.meter.read(self.core, self.id, machine).await?;
         }
         Ok((is_lively && (machine.is_acp || !machine.transcripts.is_empty()))
             .then_some(now + METER_MS))
@@ -174,9 +191,11 @@ fn plan(step: &mut Step) -> Stored<Errands> {
     if is_metered {
         machine.unbudgeted_model = budgets::blind_spot(step.db, step.id, &step.settings.budgets)?;
     }
+    let is_limited = machine.asks_to_spend.is_some()
+        && budgets::is_limited(step.db, step.id, &step.settings.budgets)?;
     let must_interrupt = is_metered && machine.keep_interrupting(step.world.now);
     machine.tick(&step.world);
     step.settle()?;
     let deadline = step.saved.machine.next_deadline(&step.world);
-    Ok(Errands { saved: step.saved.clone(), must_interrupt, deadline })
+    Ok(Errands { saved: step.saved.clone(), must_interrupt, deadline, is_limited })
 }

@@ -215,7 +215,9 @@ impl<'a> Step<'a> {
 
     fn notification(&mut self) -> Stored<Option<Notification>> {
         let activity = self.saved.machine.conclude(&self.world);
-        if activity.state == AgentState::Done && !self.settings.notifications.when_done {
+        // A spent budget has one notification, however many it stops.
+        let is_muted = activity.state == AgentState::Done && !self.settings.notifications.when_done;
+        if is_muted || activity.state == AgentState::Idle {
             return Ok(None);
         }
         let Session { name, task, .. } = store::sessions::get_even_if_starting(self.db, self.id)?;

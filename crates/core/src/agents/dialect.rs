@@ -15,6 +15,7 @@ pub enum Dialect {
     Codex,
     Gemini,
     Opencode,
+    Berth,
     /// Any other that speaks ACP. Its manners are also those of all in Agent view.
     Acp,
 }
@@ -71,12 +72,13 @@ impl Dialect {
             Self::Codex => "codex",
             Self::Gemini => "gemini",
             Self::Opencode => "opencode",
+            Self::Berth => "berth",
             Self::Acp => "acp",
         }
     }
 
     pub fn manners(self) -> &'static Manners {
-        &MANNERS[&self]
+        &MANNERS[&if self == Self::Berth { Self::Acp } else { self }]
     }
 }
 

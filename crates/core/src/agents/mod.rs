@@ -20,13 +20,14 @@ use berth_protocol::{Error, ErrorKind, Home, Result};
 pub use self::context::{Context, PORT_VARIABLES, PROMPT_VARIABLE, TASK_VARIABLE};
 pub use self::dialect::{Dialect, Manners, ReadyBy};
 pub use self::login::Login;
-pub use self::profile::{Profile, SHELL};
+pub use self::profile::{BUILT_IN, Profile, SHELL};
 use crate::{Caller, Core};
 
 pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
     let login_shell = core.login.settled().await.shell.clone();
     let context = Context::without_waiting(core, caller).await;
-    let availability = |path| match (path, &login_shell.error) {
+    let availability = |profile: &Profile, path| match (path, &login_shell.error) {
+        _ if profile.needs_provider(&context.settings) => Availability::NeedsProvider,
         (Some(path), _) => Availability::Installed { path },
         (None, Some(error)) => Availability::Unknown { error: error.clone() },
         (None, None) => Availability::NotInstalled,
@@ -35,11 +36,11 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
         .await
         .into_iter()
         .map(|(profile, [path, acp_path])| Agent {
-            availability: availability(path),
+            availability: availability(&profile, path),
             view: profile.view,
             has_terminal: profile.has_terminal,
             agent_view: profile.acp_command.as_ref().map(|_| AcpProgram {
-                availability: availability(acp_path),
+                availability: availability(&profile, acp_path),
                 install: profile.install_for(SessionView::Agent),
             }),
             built_in: Profile::is_built_in(&profile.name) || profile.name == SHELL,
@@ -53,7 +54,7 @@ pub async fn list(core: &Core, caller: &Caller) -> Result<Agents> {
         .collect();
     let first =
         agents.iter().find(|agent| matches!(agent.availability, Availability::Installed { .. }));
-    let default = context.settings.default_agent.or(first.map(|agent| agent.name.clone()));
+    let default = context.settings.default_agent.clone().or(first.map(|agent| agent.name.clone()));
     Ok(Agents { agents, default: default.unwrap_or_else(|| SHELL.to_owned()), login_shell })
 }
 
@@ -66,10 +67,11 @@ pub async fn default_agent(context: &Context, has_prompt: bool) -> Result<String
         (None, true) => {}
     }
     let mut profiles = installed(context).await.into_iter();
-    let usable =
-        profiles.find(|(profile, [path, _])| path.is_some() && !profile.prompt_args.is_empty());
+    let is_ready =
+        |it: &Profile| !it.prompt_args.is_empty() && !it.needs_provider(&context.settings);
+    let usable = profiles.find(|(profile, [path, _])| path.is_some() && is_ready(profile));
     usable.map(|(profile, _)| profile.name).ok_or_else(|| {
-        let remedy = "`berth agents` shows what was looked for, and how to install each.";
+        let remedy = "`berth agents` shows what was looked for, and how to install each. With a key or a local model, `berth provider add` is enough.";
         Error::new(ErrorKind::NotFound, "no agent was found to give the prompt to", remedy)
     })
 }

@@ -5,8 +5,10 @@ use berth_protocol::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
 use super::Dialect;
+use crate::builds;
 
 pub const SHELL: &str = "shell";
+pub const BUILT_IN: &str = "berth";
 const PLACEHOLDER: &str = "{prompt}";
 
 #[derive(Clone, Debug, Deserialize)]
@@ -43,6 +45,7 @@ impl Profile {
     /// The built-in agents, those from the settings, and last the shell.
     pub fn all(settings: &Settings, shell: String) -> Vec<Self> {
         let mut profiles = built_in();
+        profiles.iter_mut().filter(|it| it.name == BUILT_IN).for_each(|it| it.complete(settings));
         let custom = |(name, agent): (&String, &AgentSettings)| {
             let model = profiles.iter().find(|profile| Some(&profile.name) == agent.like.as_ref());
             let (named, is_new) =
@@ -99,6 +102,19 @@ impl Profile {
         if is_option || is_subcommand { format!(" {prompt}") } else { prompt.to_owned() }
     }
 
+    /// Berth's own agent is this very build, and needs the variables that its providers and servers name.
+    fn complete(&mut self, settings: &Settings) {
+        self.command =
+            vec![builds::own_program("berth").to_string_lossy().into(), "agent".to_owned()];
+        self.acp_command = Some(self.command.clone());
+        let of_servers = settings.builtin.mcp.values().flat_map(|server| server.allow.clone());
+        self.allow = berth_agent::key_variables(settings).into_iter().chain(of_servers).collect();
+    }
+
+    pub fn needs_provider(&self, settings: &Settings) -> bool {
+        self.dialect == Some(Dialect::Berth) && settings.default_model().is_none()
+    }
+
     fn named(name: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -151,7 +167,7 @@ impl Profile {
     ) {
         if let Some(acp_command) = acp_command.as_ref().filter(|_| self.name != SHELL) {
             (self.acp_command, self.acp_install) = (Some(acp_command.clone()), None);
-            self.has_terminal =
+            self.has_terminal &=
                 command.is_some() || like.is_some() || Self::is_built_in(&self.name);
         }
         self.view = view.unwrap_or(if self.has_terminal { self.view } else { SessionView::Agent });

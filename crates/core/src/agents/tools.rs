@@ -8,7 +8,7 @@ use super::{Dialect, PROMPT_VARIABLE};
 
 /// What an agent is told to allow a call, where it can be told.
 pub const TOOL_TIMEOUT_SECONDS: u64 = 600;
-/// Within that, and within Claude Code's and Gemini CLI's own limits. A waiting parent thus shows
+/// Within that, and within the own limits of Claude Code, Gemini CLI and Berth's agent. A waiting parent thus shows
 /// progress before it would seem stalled.
 const LONG_WAIT_SECONDS: u64 = 540;
 /// Others allow a call 60 s, and ACP has no way to ask for more.
@@ -18,7 +18,8 @@ const OF_THE_HOME: [&str; 4] = [Home::VARIABLE, "HOME", "XDG_DATA_HOME", "XDG_CO
 
 /// Its session is an argument, since Codex gives a server hardly any variables.
 pub fn server(home: &Home, env: &Variables, dialect: Dialect, is_acp: bool) -> ToolServer {
-    let is_patient = !is_acp || matches!(dialect, Dialect::Claude | Dialect::Gemini);
+    let is_patient =
+        !is_acp || matches!(dialect, Dialect::Claude | Dialect::Gemini | Dialect::Berth);
     let wait = if is_patient { LONG_WAIT_SECONDS } else { SHORT_WAIT_SECONDS };
     let session = env.get(SESSION_VARIABLE).map_or("", String::as_str);
     let names = env.keys().filter(|name| *name != PROMPT_VARIABLE).cloned();
@@ -39,7 +40,7 @@ pub fn server(home: &Home, env: &Variables, dialect: Dialect, is_acp: bool) -> T
             Dialect::Gemini => {
                 names.filter(|name| berth_process::environment::is_secret(name)).collect()
             }
-            Dialect::Codex | Dialect::Acp => names.collect(),
+            Dialect::Codex | Dialect::Berth | Dialect::Acp => names.collect(),
         },
     }
 }

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::{
     Caller, Core, activity, agents, budgets, children, conversations, documents, files, health,
-    incidents, instance, landing, launches, projects, prompts, review, scripts, search, sessions,
-    settings, tasks, turns, upkeep, usage, window, worktrees,
+    incidents, instance, landing, launches, projects, prompts, providers, review, scripts, search,
+    sessions, settings, tasks, turns, upkeep, usage, window, worktrees,
 };
 
 pub async fn route(
@@ -48,6 +48,11 @@ pub async fn route(
         GetEnvironment request => agents::environment(core, caller, request.agent),
         AllowVariables request => settings::allow_variables(core, request.names),
         RefreshEnvironment _ => agents::refresh_environment(core),
+
+        ListProviderPresets _ => async { Ok::<_, Error>(berth_agent::presets()) },
+        TestProvider request => providers::test(core, caller, request),
+        SaveProvider request => providers::save(core, caller, request),
+        RemoveProvider request => providers::remove(core, caller, request.name),
 
         ListProjects _ => projects::list(core),
         AddProject request => projects::add(core, caller, &request.path),

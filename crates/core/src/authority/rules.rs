@@ -57,7 +57,9 @@ pub fn rule_for(method: &str) -> Rule {
             Rule::Never("type in a terminal, where a key can approve a request")
         }
         "budget.set" => Rule::Never("change a budget"),
-        "settings.change" => Rule::Never("change the settings"),
+        "settings.change" | "provider.save" | "provider.remove" => {
+            Rule::Never("change the settings")
+        }
         "core.shutdown" => Rule::Never("stop Berth"),
         "task.create" | "session.start" => {
             Rule::Never("start anything but a child (`berth child new`)")

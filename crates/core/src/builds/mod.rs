@@ -23,6 +23,10 @@ pub fn own_folder() -> io::Result<PathBuf> {
     Ok(dunce::canonicalize(&program).unwrap_or(program).with_file_name(""))
 }
 
+pub fn own_program(name: &str) -> PathBuf {
+    own_folder().unwrap_or_default().join(name).with_extension(std::env::consts::EXE_EXTENSION)
+}
+
 pub fn own_time() -> u64 {
     std::env::current_exe().and_then(|program| files::modified_at(&program)).unwrap_or(0)
 }

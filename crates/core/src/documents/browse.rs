@@ -7,9 +7,10 @@ use berth_git::paths;
 use berth_process::blocking;
 use berth_protocol::api::{FileMatch, FileMatches, FolderEntry, ListFolder, SearchFiles};
 use berth_protocol::{Error, ErrorKind, Result};
+use berth_text::Text;
 use ignore::WalkBuilder;
 
-use super::{Text, resolve};
+use super::resolve;
 use crate::review::MAX_TEXT;
 use crate::search::Pattern;
 use crate::tasks::Site;

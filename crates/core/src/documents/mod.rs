@@ -1,7 +1,6 @@
 //! The files of a task's worktree, for the tree, the search and the editor.
 
 mod browse;
-mod text;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -11,10 +10,10 @@ use std::sync::Arc;
 use berth_process::blocking;
 use berth_protocol::api::{Document, OpenDocument, ReadDocument, Session, WriteDocument};
 use berth_protocol::{Error, ErrorKind, Home, Result};
+use berth_text::Text;
 use sha2::{Digest, Sha256};
 
 pub use self::browse::{list_folder, list_paths, search};
-pub use self::text::Text;
 use crate::review::{MAX_TEXT, image_url};
 use crate::tasks::Site;
 use crate::{Caller, Core, files};

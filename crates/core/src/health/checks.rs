@@ -83,7 +83,7 @@ async fn shell_and_agents(core: &Core, caller: &Caller) -> Result<[Check; 2]> {
             "Agents",
             Verdict::Warning,
             "none is installed".into(),
-            "`berth agents` says how to install each.",
+            "`berth agents` says how to install each, or `berth provider add` sets up Berth's own.",
         ),
         false => passed("Agents", labels.join(", ")),
     };

@@ -13,7 +13,7 @@ use berth_protocol::{Error, ErrorKind, Result, StopReport};
 use tokio::time::{Instant, sleep};
 
 use crate::store::sessions::Hosted;
-use crate::{Core, settings, store};
+use crate::{Core, store};
 
 /// Processor time is counted in ticks of 10 ms.
 const BETWEEN_SAMPLES: Duration = Duration::from_millis(250);
@@ -48,7 +48,7 @@ pub async fn read(core: &Core, open: &[Task]) -> Result<(Vec<TaskLoad>, Vec<Stra
 async fn strays(core: &Core, table: Arc<Table>) -> Vec<Stray> {
     let live: HashSet<String> = core.hosts.ids().into_iter().collect();
     let (ours, spare) =
-        (core.home.current_binaries(), Spare::new(&settings::spare(&core.settings.get())));
+        (core.home.current_binaries(), Spare::with_defaults(&core.settings.get().stop.spare));
     let stray = move |process: &Process| {
         let session = process.variable(SESSION_VARIABLE).filter(|id| !live.contains(*id))?;
         let is_ours = std::env::split_paths(process.variable("PATH")?).any(|folder| folder == ours);

@@ -6,9 +6,9 @@ use berth_protocol::api::{
     AddComment, Comment, EditComment, Event, ListComments, Prompt, SendComments, Side,
 };
 use berth_protocol::{Error, ErrorKind, Result};
+use berth_text::Text;
 
 use super::{MAX_TEXT, checked_id};
-use crate::documents::Text;
 use crate::store::review::{self as rows, Anchor, Written};
 use crate::tasks::Site;
 use crate::{Caller, Core, prompts, turns};

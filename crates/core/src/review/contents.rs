@@ -6,9 +6,9 @@ use berth_git::{Contents, Place, SUBMODULE, hunks};
 use berth_process::blocking;
 use berth_protocol::Result;
 use berth_protocol::api::{Blob, FileDiff, GetFileDiff};
+use berth_text::Text;
 
 use super::checked_id;
-use crate::documents::Text;
 use crate::tasks::Site;
 use crate::{Caller, Core};
 

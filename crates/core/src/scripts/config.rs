@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use berth_protocol::api::ScriptKind;
 use berth_protocol::{Error, ErrorKind, Result};
+use berth_text::Text;
 use serde::Deserialize;
-
-use crate::documents::Text;
 
 const FILE: &str = ".berth/config.toml";
 const MAX_BYTES: u64 = 1 << 20;

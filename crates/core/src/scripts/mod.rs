@@ -2,7 +2,6 @@
 
 mod config;
 mod setup;
-mod shell;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -100,7 +99,8 @@ impl Book {
             ("BERTH_CHECKOUT", (*name).to_owned()),
         ];
         let (script, env) = (command.clone(), site.context.filtered(None).passed);
-        let (argv, for_shell) = blocking(move || shell::command(script, &env)).await;
+        let (argv, for_shell) =
+            blocking(move || berth_process::script::command(script, &env)).await;
         let request = StartSession {
             task: (site.task.state != TaskState::Closed).then(|| site.task.id.clone()),
             argv: Some(argv),

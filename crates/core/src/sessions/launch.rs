@@ -1,6 +1,5 @@
 //! From a request to a running host.
 
-use std::env::consts::EXE_EXTENSION;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -164,7 +163,7 @@ impl Plan {
 
     /// Returns the bridge's program.
     fn put_behind_bridge(&mut self, core: &Core, agent: &Path) -> Result<PathBuf> {
-        let charter = self.opening.charter(core, &core.home.session(&self.row.id)?, &self.env)?;
+        let charter = self.opening.charter(core, core.home.session(&self.row.id)?, &self.env)?;
         self.env.insert(berth_acp::CHARTER_VARIABLE.to_owned(), charter);
         self.env.extend(
             berth_protocol::clock::inherited()
@@ -172,7 +171,7 @@ impl Plan {
         );
         let bridge = ["berth", "acp", "--", &paths::text(agent)?].map(str::to_owned);
         self.command.splice(..self.command.len().min(1), bridge);
-        Ok(own_program("berth"))
+        Ok(builds::own_program("berth"))
     }
 
     /// After a failure there is no row, folder or process.
@@ -268,13 +267,9 @@ pub(super) fn program_name(command: &[String]) -> String {
     name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
 }
 
-fn own_program(name: &str) -> PathBuf {
-    builds::own_folder().unwrap_or_default().join(name).with_extension(EXE_EXTENSION)
-}
-
 async fn start_host(id: &str, launch: &Launch) -> Result<Started> {
     Home::create_private_folder(&launch.folder.0)?;
-    let program = own_program(host::PROGRAM);
+    let program = builds::own_program(host::PROGRAM);
     let failed = |cause| Error::from(LaunchError::Spawn { program: program.clone(), cause });
     let mut host = spawn_host(&program, id, launch).map_err(failed)?;
     let answer =

@@ -60,6 +60,6 @@ pub async fn end_leftovers(core: &Core) -> Result<()> {
 }
 
 pub async fn end_orphans(core: &Core, sessions: &[String]) -> StopReport {
-    let spare = Spare::new(&settings::spare(&settings::last_readable(core).await.0));
+    let spare = Spare::with_defaults(&settings::last_readable(core).await.0.stop.spare);
     tree::stop_orphans_of(sessions, &spare).await
 }

@@ -9,7 +9,7 @@ use berth_protocol::host::ScreenWatch;
 use berth_protocol::{Error, ErrorKind, Home, Result, SessionFolder, Variables};
 use rusqlite::Connection;
 
-use super::bridge::Bridged;
+use super::bridge;
 use crate::activity::{self, Machine, Sending};
 use crate::agents::hooks::{self, Wiring};
 use crate::agents::{Dialect, Profile, tools};
@@ -116,11 +116,11 @@ impl Opening {
     }
 
     /// For the variable from which the bridge reads it.
-    pub fn charter(&self, core: &Core, folder: &SessionFolder, env: &Variables) -> Result<String> {
-        let (Self { options, conversation, .. }, dialect) =
-            (self, self.dialect.unwrap_or(Dialect::Acp));
-        let bridged = Bridged { home: &core.home, folder, env, dialect, options, conversation };
-        serde_json::to_string(&bridged.charter(&core.settings.get())?).map_err(Error::protocol)
+    pub fn charter(&self, core: &Core, folder: SessionFolder, env: &Variables) -> Result<String> {
+        let dialect = self.dialect.unwrap_or(Dialect::Acp);
+        let charter =
+            bridge::charter(core, folder, env, dialect, &self.options, &self.conversation)?;
+        serde_json::to_string(&charter).map_err(Error::protocol)
     }
 
     /// Returns the whole command line and environment. It writes files.
@@ -138,8 +138,10 @@ impl Opening {
             let wiring = Wiring { home, session, cwd, command: &mut command, env: &mut env, tools };
             self.unhooked = hooks::install(dialect, wiring).err().map(|error| error.message);
         }
-        self.whereabouts =
-            self.dialect.filter(|_| self.is_acp()).map(|it| Whereabouts::of(it, &env, session));
+        self.whereabouts = self
+            .dialect
+            .filter(|_| self.is_acp())
+            .map(|it| Whereabouts::of(it, &env, home, session));
         let is_fork = matches!(self.conversation, Conversation::Fork { .. });
         let placed = |word: String| {
             if is_fork && word == "{folder}" { cwd.to_string_lossy().into() } else { word }

@@ -9,8 +9,8 @@ use super::lists;
 /// Null removes the setting. `None` if the text is no TOML, or cannot hold that key or value.
 pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
     let parsed = Document::parse(text).ok()?;
-    if let [prices, _model] = key
-        && prices == "prices"
+    if let [section, _name] = key
+        && (section == "prices" || (section == "providers" && value.is_null()))
     {
         return with_table(text, key, value);
     }
@@ -40,7 +40,7 @@ pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
 /// A model's prices are valid only together, so they are set and removed as one.
 fn with_table(text: &str, key: &[String], value: &Json) -> Option<String> {
     if value.is_null() {
-        return without_key(text.parse().ok()?, &Vec::from_iter(key.iter().map(String::as_str)));
+        return without_table(text.parse().ok()?, key);
     }
     let Json::Object(mut fields) = serde_json::to_value(PriceSettings::default()).ok()? else {
         return None;
@@ -51,6 +51,18 @@ fn with_table(text: &str, key: &[String], value: &Json) -> Option<String> {
         changed(&text, &[key, &[name]].concat(), &value)
     };
     fields.into_iter().try_fold(text.to_owned(), set)
+}
+
+/// The comments above it may be about the whole file, so they stay.
+fn without_table(document: DocumentMut, key: &[String]) -> Option<String> {
+    let key = Vec::from_iter(key.iter().map(String::as_str));
+    let above =
+        find(document.as_item(), &key).and_then(|it| it.as_table()?.decor().prefix()?.as_str());
+    let above = above.filter(|it| it.contains('#')).unwrap_or("").to_owned();
+    let (before, after) = (document.to_string(), without_key(document, &key)?);
+    let place = before.find(&above).filter(|&at| after.get(..at) == before.get(..at));
+    let (start, end) = after.split_at(place.unwrap_or(after.len()));
+    Some([start, &above, end].concat())
 }
 
 fn find<'a>(root: &'a Item, key: &[&str]) -> Option<&'a Item> {
@@ -164,6 +176,12 @@ mod tests {
                 "[stop]\nspare = [\n  \"z\",\n  \"a\", # one\n  \"c\",\n  # two\n]\n".into(),
             ),
             (list, "stop spare", json!(null), "[stop]\n# one\n# two\n".into()),
+            (
+                "# Top\n[prices.a]\ninput = 1\n[git]\n",
+                "prices a",
+                json!(null),
+                "# Top\n[git]\n".into(),
+            ),
             ("[git]\n# a = 1", "core b", json!(2), "[git]\n# a = 1\n\n[core]\nb = 2\n".into()),
         ] {
             let key: Vec<String> = key.split(' ').map(str::to_owned).collect();

@@ -73,11 +73,16 @@ impl SettingsFile {
 
     /// Changes the text only if the result can be read, so a change can also mend a mistake.
     pub fn change(&mut self, key: &[String], value: &Value) -> Result<()> {
-        let name = key.join(".");
+        self.change_together(&key.join("."), &[(key.to_vec(), value.clone())])
+    }
+
+    /// For settings that are valid only together, under one name.
+    pub fn change_together(&mut self, name: &str, changes: &[(Vec<String>, Value)]) -> Result<()> {
         let refusal = |cause: &str, remedy: &str| {
             Error::new(ErrorKind::Invalid, format!("`{name}` was not changed: {cause}"), remedy)
         };
-        let Some(text) = edit::changed(&self.text, key, value) else {
+        let change = |text: String, (key, value): &(Vec<_>, _)| edit::changed(&text, key, value);
+        let Some(text) = changes.iter().try_fold(self.text.clone(), change) else {
             self.parse()?;
             return Err(refusal("it cannot hold that", "Change one setting at a time."));
         };

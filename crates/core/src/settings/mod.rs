@@ -1,5 +1,6 @@
 //! `config.toml`. It is read each time it is needed, and subscribers are told when it changes.
 
+mod builtin;
 mod edit;
 mod file;
 mod lists;
@@ -10,7 +11,7 @@ use std::sync::{Arc, Mutex};
 
 use berth_process::blocking;
 use berth_process::tree::DEFAULT_SPARE;
-use berth_protocol::api::{CurrentSettings, Event, Settings};
+use berth_protocol::api::{CurrentSettings, Event, ProviderSettings, Settings};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use serde_json::Value;
 
@@ -33,9 +34,13 @@ impl LastReadable {
 }
 
 /// The defaults if there is no file.
+pub fn read(home: &Home) -> Result<Settings> {
+    SettingsFile::read(home.settings())?.parse()
+}
+
 pub async fn load(home: &Home) -> Result<Settings> {
-    let path = home.settings().to_owned();
-    blocking(move || SettingsFile::read(&path)?.parse()).await
+    let home = home.clone();
+    blocking(move || read(&home)).await
 }
 
 pub async fn current(core: &Core) -> Result<CurrentSettings> {
@@ -76,6 +81,16 @@ pub async fn change(core: &Core, key: Vec<String>, value: Value) -> Result<Curre
         check_names(value.as_array().into_iter().flatten().filter_map(Value::as_str))?;
     }
     rewrite(core, move |file| file.change(&key, &value)).await?;
+    current(core).await
+}
+
+/// `None` removes it.
+pub async fn set_provider(
+    core: &Core,
+    name: String,
+    new: Option<ProviderSettings>,
+) -> Result<CurrentSettings> {
+    rewrite(core, move |file| builtin::set_provider(file, &name, new)).await?;
     current(core).await
 }
 

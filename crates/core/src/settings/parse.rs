@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use berth_protocol::api::{AgentSettings, PriceSettings, Settings};
+use berth_protocol::api::{
+    AgentSettings, McpServerSettings, PriceSettings, ProviderSettings, Settings,
+};
 use serde_json::Value;
 use toml_edit::Document;
 
@@ -37,7 +39,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    fn at(text: &str, key: &[impl AsRef<str>], cause: String, remedy: &str) -> Self {
+    pub fn at(text: &str, key: &[impl AsRef<str>], cause: String, remedy: &str) -> Self {
         Self { offset: offset_of(text, key).unwrap_or(0), cause, remedy: remedy.to_owned() }
     }
 
@@ -82,6 +84,7 @@ fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
         }
     }
     check_money(text, settings)?;
+    super::builtin::check(text, settings)?;
     if let Some(name) = &settings.default_agent
         && let Err(error) = Profile::find(&Profile::all(settings, String::new()), name)
     {
@@ -145,6 +148,10 @@ fn unknown_key(text: &str, key: &[String]) -> Mistake {
     let known = match key {
         [agents, _, _] if agents == "agents" => serde_json::to_value(AgentSettings::default()),
         [prices, _, _] if prices == "prices" => serde_json::to_value(PriceSettings::default()),
+        [providers, _, _] if providers == "providers" => {
+            serde_json::to_value(ProviderSettings::default())
+        }
+        [_, mcp, _, _] if mcp == "mcp" => serde_json::to_value(McpServerSettings::default()),
         [section, _, ..] => {
             serde_json::to_value(Settings::default()).map(|mut all| all[section].take())
         }
@@ -165,9 +172,14 @@ fn key_of(path: &serde_ignored::Path) -> Vec<String> {
     }
 }
 
+/// In a list, the last part is an index.
 fn offset_of(text: &str, key: &[impl AsRef<str>]) -> Option<usize> {
     let document = Document::parse(text).ok()?;
     let (last, tables) = key.split_last()?;
     let table = tables.iter().try_fold(document.as_item(), |item, name| item.get(name.as_ref()))?;
-    Some(table.as_table_like()?.key(last.as_ref())?.span()?.start)
+    let span = match table.as_array() {
+        Some(list) => list.get(last.as_ref().parse().ok()?)?.span(),
+        None => table.as_table_like()?.key(last.as_ref())?.span(),
+    };
+    Some(span?.start)
 }

@@ -49,6 +49,12 @@ pub fn holder(db: &Connection, conversation: &str, except: &str) -> Stored<Optio
     Ok(column(db, sql, [conversation, except])?.pop())
 }
 
+/// Whether any session on record, live or not, could resume it.
+pub fn names_conversation(db: &Connection, conversation: &str) -> Stored<bool> {
+    let sql = "SELECT 1 FROM sessions WHERE activity ->> 'conversation' = ?1";
+    Ok(db.prepare_cached(sql)?.exists([conversation])?)
+}
+
 /// Whether any agent is at work.
 pub fn any_working(db: &Connection) -> Stored<bool> {
     let sql = "SELECT 1 FROM sessions WHERE has_host AND coalesce(agent, 'shell') != 'shell'

@@ -4,6 +4,7 @@
 //! again under its own subject's turn, and one that fails holds up no other.
 
 mod chore;
+mod conversations;
 mod database;
 mod files;
 mod jobs;

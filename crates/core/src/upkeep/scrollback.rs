@@ -25,8 +25,8 @@ pub async fn plan(round: &Round) -> Result<Plan> {
     let known: HashSet<String> = store.call(store::sessions::all_ids).await?.into_iter().collect();
     // A folder is made a moment before its record.
     let unknown_before = before.min(round.days_ago(1));
+    let mut chores = super::conversations::chores(round).await?;
     blocking(move || {
-        let mut chores = Vec::new();
         for (id, name) in expired {
             let bytes = files::size(&home.session(&id)?.0);
             chores.push(Chore::new(

@@ -23,10 +23,15 @@ pub async fn import(core: &Arc<Core>, caller: &Caller, request: ImportUsage) -> 
     let profile = Profile::find(&profiles, &request.agent)?;
     let dialect = profile.dialect.ok_or_else(|| {
         let message = format!("Berth cannot read the transcripts of {}", profile.label);
-        Error::new(ErrorKind::Invalid, message, "It reads claude, codex, gemini and opencode.")
+        Error::new(
+            ErrorKind::Invalid,
+            message,
+            "It reads claude, codex, gemini, opencode and berth.",
+        )
     })?;
     let path = match request.path {
         Some(path) => paths::absolute(&path)?,
+        None if dialect == Dialect::Berth => core.home.conversations(),
         None => formats::usual_folder(dialect, &context.filtered(Some(profile)).passed),
     };
     let _turn = core.queues.turn("import").await;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use berth_protocol::{SessionFolder, Variables};
+use berth_protocol::{Home, SessionFolder, Variables};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -19,17 +19,20 @@ pub enum Whereabouts {
         id_length: usize,
     },
     File(PathBuf),
+    /// In the folder there that is named after the conversation.
+    Own(PathBuf),
 }
 
 impl Whereabouts {
     /// An agent's own transcript has every call as it is made, and is what an import would read too.
-    pub fn of(dialect: Dialect, env: &Variables, session: &SessionFolder) -> Self {
+    pub fn of(dialect: Dialect, env: &Variables, home: &Home, session: &SessionFolder) -> Self {
         let folder = usual_folder(dialect, env);
         match dialect {
             Dialect::Claude => Self::Under { folder, depth: 2, id_length: 36 },
             Dialect::Codex => Self::Under { folder, depth: 4, id_length: 36 },
             Dialect::Gemini => Self::Under { folder, depth: 3, id_length: 8 },
             Dialect::Opencode => Self::File(opencode_database(env)),
+            Dialect::Berth => Self::Own(home.conversations()),
             Dialect::Acp => Self::File(session.usage()),
         }
     }
@@ -38,6 +41,7 @@ impl Whereabouts {
         let (folder, depth, id_length) = match self {
             Self::Under { folder, depth, id_length } => (folder, *depth, *id_length),
             Self::File(path) => return vec![path.clone()],
+            Self::Own(all) => return vec![all.join(conversation).join(berth_agent::Folder::USAGE)],
         };
         let ending =
             format!("{}.jsonl", &conversation[..conversation.floor_char_boundary(id_length)]);

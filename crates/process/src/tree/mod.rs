@@ -93,6 +93,15 @@ impl Tree {
         Ok((child, Self { members, program }))
     }
 
+    /// Also those with this entry in their environment, wherever they have gone.
+    pub(crate) fn also_marked(&mut self, entry: String) {
+        self.members.also_marked(entry);
+    }
+
+    pub(crate) fn unspared(&mut self, spare: &Spare) -> Vec<ProcessName> {
+        names(spare.partition(self.members.list(), self.program).1)
+    }
+
     pub fn is_empty(&mut self) -> bool {
         self.members.list().is_empty()
     }

@@ -67,6 +67,13 @@ impl Spare {
         spare
     }
 
+    /// The built-in patterns, and then the user's.
+    pub fn with_defaults(own: &[String]) -> Self {
+        Self::new(&Vec::from_iter(
+            DEFAULT_SPARE.iter().copied().chain(own.iter().map(String::as_str)),
+        ))
+    }
+
     /// The spared processes with their descendants, and the rest.
     pub(super) fn partition(
         &self,

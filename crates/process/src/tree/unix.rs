@@ -48,6 +48,11 @@ impl Members {
         self.leader = Some(pid).filter(|_| !cfg!(target_os = "linux"));
     }
 
+    pub fn also_marked(&mut self, entry: String) {
+        self.earliest = self.leader.and_then(table::one).map_or(0, |leader| leader.started);
+        self.tags.push(entry);
+    }
+
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let prepare = || {
             rustix::process::setsid()?;

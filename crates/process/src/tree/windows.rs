@@ -42,6 +42,9 @@ impl Members {
 
     pub fn set_program(&mut self, _pid: u32) {}
 
+    /// Nothing leaves a job.
+    pub fn also_marked(&mut self, _entry: String) {}
+
     /// The child joins a moment after it starts, well before it has loaded enough to start another.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let job = Job::new()?;

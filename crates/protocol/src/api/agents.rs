@@ -57,6 +57,8 @@ pub enum Availability {
         path: PathBuf,
     },
     NotInstalled,
+    /// Berth's own agent, while the settings name no model.
+    NeedsProvider,
     /// It was not found, but the login shell's `PATH` could not be read either.
     Unknown {
         error: Error,

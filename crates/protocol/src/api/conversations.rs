@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::TurnEnd;
+use super::{TokenCounts, TurnEnd};
 
 /// A run of items, of which there are at most `limit`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
@@ -73,6 +73,9 @@ pub enum ItemBody {
     /// Of a turn.
     End {
         end: TurnEnd,
+        /// What its calls have used. Only Berth's own agent says.
+        #[serde(default)]
+        tokens: Option<TokenCounts>,
     },
     /// From a newer release.
     #[serde(other)]

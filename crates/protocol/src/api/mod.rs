@@ -17,6 +17,7 @@ mod landing;
 mod launches;
 mod projects;
 mod prompts;
+mod providers;
 mod scripts;
 mod search;
 mod sessions;
@@ -47,6 +48,7 @@ pub use self::landing::*;
 pub use self::launches::*;
 pub use self::projects::*;
 pub use self::prompts::*;
+pub use self::providers::*;
 pub use self::scripts::*;
 pub use self::search::*;
 pub use self::sessions::*;
@@ -216,6 +218,11 @@ methods! {
     "environment.get" GetEnvironment -> Environment, repeatable;
     "environment.allow" AllowVariables -> (), repeatable;
     "environment.refresh" RefreshEnvironment -> LoginShell, repeatable;
+
+    "provider.presets" ListProviderPresets -> Vec<ProviderPreset>, repeatable;
+    "provider.test" TestProvider -> ProviderTest, repeatable;
+    "provider.save" SaveProvider -> CurrentSettings, repeatable;
+    "provider.remove" RemoveProvider -> CurrentSettings, once;
 
     "project.list" ListProjects -> Vec<Project>, repeatable;
     "project.add" AddProject -> Project, repeatable;

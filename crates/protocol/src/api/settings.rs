@@ -48,6 +48,8 @@ pub struct Settings {
     pub keys: BTreeMap<String, Vec<String>>,
     pub editor: EditorSettings,
     pub agents: BTreeMap<String, AgentSettings>,
+    pub builtin: super::BuiltinSettings,
+    pub providers: BTreeMap<String, super::ProviderSettings>,
     pub supervision: SupervisionSettings,
     pub notifications: NotificationSettings,
     pub budgets: BudgetSettings,
@@ -398,7 +400,7 @@ impl Default for LimitSettings {
     }
 }
 
-fn nonzero<const N: u32>() -> NonZeroU32 {
+pub(super) fn nonzero<const N: u32>() -> NonZeroU32 {
     const { NonZeroU32::new(N).expect("a default is never zero") }
 }
 

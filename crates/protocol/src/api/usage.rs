@@ -20,6 +20,54 @@ pub struct Usage {
     pub unpriced_calls: u64,
 }
 
+/// No real call comes near it, and sums of billions of such counts still fit.
+const MAX_TOKENS: u64 = 1 << 30;
+
+/// The first four are disjoint. Reasoning is part of `output`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TokenCounts {
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    pub output: u64,
+    /// The part of `cache_write` that lasts an hour.
+    pub cache_write_1h: u64,
+}
+
+impl TokenCounts {
+    pub fn prompt(self) -> u64 {
+        self.input + self.cache_read + self.cache_write
+    }
+
+    pub fn total(self) -> u64 {
+        self.prompt() + self.output
+    }
+
+    pub fn is_plausible(self) -> bool {
+        let Self { input, cache_read, cache_write, output, cache_write_1h } = self;
+        [input, cache_read, cache_write, output, cache_write_1h].iter().all(|&n| n <= MAX_TOKENS)
+    }
+
+    /// A call is recorded again as it streams, and as a copy that may be zeroed.
+    pub fn max(self, other: Self) -> Self {
+        self.combine(other, u64::max)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        self.combine(other, u64::saturating_add)
+    }
+
+    fn combine(self, other: Self, how: fn(u64, u64) -> u64) -> Self {
+        Self {
+            input: how(self.input, other.input),
+            cache_read: how(self.cache_read, other.cache_read),
+            cache_write: how(self.cache_write, other.cache_write),
+            output: how(self.output, other.output),
+            cache_write_1h: how(self.cache_write_1h, other.cache_write_1h),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct UsageFilter {

@@ -1,6 +1,6 @@
 //! Whether a session is in the inbox, and the one notification for each time that it gets there.
 
-use berth_protocol::api::AgentState;
+use berth_protocol::api::{AgentState, TurnOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Machine, World};
@@ -68,6 +68,9 @@ impl Machine {
             // The outcome may yet change.
             _ if self.turn.is_some() => false,
             AgentState::NeedsSignIn | AgentState::Failed | AgentState::RateLimited => true,
+            AgentState::Idle => {
+                self.hold.is_some() && self.last_outcome() == Some(TurnOutcome::OverBudget)
+            }
             AgentState::Done => {
                 !self.awaits_receipt()
                     && (world.queued == 0 || self.hold.is_some() || self.line_obstacle.is_some())

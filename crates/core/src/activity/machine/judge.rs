@@ -191,7 +191,7 @@ fn rested(end: &TurnEnd, is_sign_in: bool) -> Judgement {
         TurnOutcome::Completed => (AgentState::Done, "It has finished its turn."),
         TurnOutcome::RateLimited => (AgentState::RateLimited, "Its turn met a rate limit."),
         TurnOutcome::Failed if is_sign_in => {
-            (AgentState::NeedsSignIn, "Its provider refused its credentials.")
+            (AgentState::NeedsSignIn, "It has no credentials that its provider takes.")
         }
         TurnOutcome::Failed => (AgentState::Failed, "Its turn ended with an error."),
         TurnOutcome::TokenLimit => {

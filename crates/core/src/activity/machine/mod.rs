@@ -118,6 +118,8 @@ pub struct Machine {
     line_cleared_at_entry: u64,
     /// Why a budget refuses its prompts.
     pub hold: Option<String>,
+    /// The entry of the hook that waits to hear whether its model may be called.
+    pub asks_to_spend: Option<u64>,
     /// The model without a price, if it is under a budget and uses one.
     pub unbudgeted_model: Option<String>,
     attention: Attention,
@@ -220,7 +222,10 @@ impl Machine {
             Signal::Lost => self.end(Ending::Lost, at),
             Signal::Hook { entry, waits, report } => self.take_hook(entry, waits, report, at),
             Signal::Note { entry, waits, note } => self.take_note(entry, waits, note, at),
-            Signal::HookLeft { entry } => self.forget_ask(entry),
+            Signal::HookLeft { entry } => {
+                self.asks_to_spend.take_if(|asked| *asked == entry);
+                self.forget_ask(entry)
+            }
             Signal::Typed { token } => self.note_typed(&token, at),
             Signal::LineCleared => (self.line_obstacle, self.line_cleared_at_entry) = (None, entry),
             _ if self.is_closing => {}

@@ -3,6 +3,7 @@
 use berth_acp::Note;
 use berth_protocol::api::{Party, Request, TurnOutcome};
 use berth_protocol::brief::Brief;
+use berth_protocol::extension::Cause;
 
 use super::hooks::Ask;
 use super::turn::{Failure, Finish};
@@ -29,8 +30,9 @@ impl Machine {
                 .iter_mut()
                 .for_each(|turn| (turn.progress_at, turn.tool) = (at, tool.clone())),
             Note::Asked { request } if waits => self.take_request(entry, request, at),
-            Note::Ended { outcome, message, is_sign_in } => {
-                self.end_told_turn(outcome, message, is_sign_in, at)
+            Note::Spending => self.asks_to_spend = waits.then_some(entry),
+            Note::Ended { outcome, message, cause } => {
+                self.end_told_turn(outcome, message, cause, at)
             }
             Note::Asked { .. } | Note::Unknown => {}
         }
@@ -66,7 +68,7 @@ impl Machine {
         &mut self,
         outcome: TurnOutcome,
         message: Option<Brief>,
-        is_sign_in: bool,
+        cause: Option<Cause>,
         at: u64,
     ) {
         let Some(turn) = &mut self.turn else { return };
@@ -74,8 +76,10 @@ impl Machine {
         turn.brief = message;
         match outcome {
             TurnOutcome::Interrupted => drop(turn.stopped_by.get_or_insert(Party::User)),
-            TurnOutcome::Failed if is_sign_in => turn.fail(Failure::of_sign_in(text)),
-            TurnOutcome::Failed => turn.fail(Failure::of(text, Party::Provider)),
+            TurnOutcome::Failed => turn.fail(match cause {
+                Some(cause) => Failure::caused(cause, text),
+                None => Failure::of(text, Party::Provider),
+            }),
             TurnOutcome::TokenLimit | TurnOutcome::TurnLimit | TurnOutcome::Refused => {
                 turn.fail(Failure::named(outcome, text))
             }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use berth_protocol::api::{Party, TurnEnd, TurnOutcome};
 use berth_protocol::brief::Brief;
+use berth_protocol::extension::Cause;
 use berth_protocol::host::Exit;
 use jiff::tz::TimeZone;
 use regex::RegexSet;
@@ -97,8 +98,10 @@ impl Failure {
         Self { message, by, is_rate_limit: causes.matched(0), is_sign_in: causes.matched(1), named }
     }
 
-    pub fn of_sign_in(message: Option<String>) -> Self {
-        Self { message, by: Party::Provider, is_rate_limit: false, is_sign_in: true, named: None }
+    pub fn caused(cause: Cause, message: Option<String>) -> Self {
+        let by = if cause == Cause::Agent { Party::Agent } else { Party::Provider };
+        let (is_rate_limit, is_sign_in) = (cause == Cause::RateLimit, cause == Cause::SignIn);
+        Self { message, by, is_rate_limit, is_sign_in, named: None }
     }
 
     pub fn named(outcome: TurnOutcome, message: Option<String>) -> Self {

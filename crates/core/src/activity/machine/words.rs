@@ -1,6 +1,7 @@
 //! What a program says of its own state, in a status report or its title.
 
 use berth_protocol::api::Party;
+use berth_protocol::extension::Cause;
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
@@ -46,7 +47,7 @@ impl Machine {
             Said::Clear => return self.forget_voice(at),
             Said::Working => self.begin_working(at),
             Said::Blocked(Need::SignIn) => {
-                self.come_to_rest(Some(Failure::of_sign_in(message)), at)
+                self.come_to_rest(Some(Failure::caused(Cause::SignIn, message)), at)
             }
             Said::Blocked(_) => self.turn.iter_mut().for_each(|turn| turn.is_confirmed = true),
             Said::Error => self.come_to_rest(Some(Failure::of(message, Party::Agent)), at),

@@ -43,7 +43,7 @@ pub fn install(dialect: Dialect, wiring: Wiring) -> Result<()> {
         Dialect::Codex => codex::install(wiring),
         Dialect::Gemini => gemini::install(wiring),
         Dialect::Opencode => opencode::install(wiring),
-        Dialect::Acp => Ok(()),
+        Dialect::Berth | Dialect::Acp => Ok(()),
     }
 }
 

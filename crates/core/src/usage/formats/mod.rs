@@ -1,6 +1,7 @@
 //! Each agent's transcripts: where they are, and how to read them.
 
 mod acp;
+mod berth;
 mod claude;
 mod codex;
 mod gemini;
@@ -39,6 +40,7 @@ impl Transcript {
             Dialect::Claude => claude::read_line,
             Dialect::Codex => codex::read_line,
             Dialect::Gemini => gemini::read_line,
+            Dialect::Berth => berth::read_line,
             Dialect::Acp => acp::read_line,
             Dialect::Opencode => {
                 return opencode::read(self, position).map_err(|cause| self.unreadable(cause));
@@ -79,6 +81,7 @@ pub fn find(
     let endings: &[&str] = match dialect {
         Dialect::Claude => &[".jsonl", ".jsonl.record"],
         Dialect::Codex | Dialect::Gemini | Dialect::Acp => &[".jsonl"],
+        Dialect::Berth => &[berth_agent::Folder::USAGE],
         Dialect::Opencode => &[".db"],
     };
     let is_transcript = move |entry: &walkdir::DirEntry| {
@@ -99,7 +102,7 @@ pub fn usual_folder(dialect: Dialect, env: &Variables) -> PathBuf {
         Dialect::Codex => ("CODEX_HOME", ".codex", "sessions"),
         Dialect::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/tmp"),
         Dialect::Opencode => ("XDG_DATA_HOME", ".local/share", "opencode"),
-        Dialect::Acp => return PathBuf::new(),
+        Dialect::Berth | Dialect::Acp => return PathBuf::new(),
     };
     let chosen = env.get(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
     chosen.unwrap_or_else(|| crate::paths::user_home(env).join(in_home)).join(inside)

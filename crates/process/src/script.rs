@@ -1,23 +1,36 @@
-//! A repository has one script for all who work on it, so it is `sh` that runs it everywhere. On
-//! Windows that is Git's.
+//! The shell that runs a script, which on Windows is Git's.
 
 use std::path::{Path, PathBuf};
 
-use berth_process::find_program;
 use berth_protocol::Variables;
+
+use crate::find_program;
 
 const SCRIPT_VARIABLE: &str = "BERTH_SCRIPT";
 
-/// The command that runs a script, and the variable that it needs, if any.
-pub fn command(script: String, env: &Variables) -> (Vec<String>, Option<(&'static str, String)>) {
+/// A program with its arguments, and the variable that it needs, if any.
+pub type Invocation = (Vec<String>, Option<(&'static str, String)>);
+
+/// A repository has one script for all who work on it, so it is `sh` that runs it everywhere.
+pub fn command(script: String, env: &Variables) -> Invocation {
+    invoke("sh", "-ec", script, env)
+}
+
+/// Models write for bash, which Git's `sh` is too.
+pub fn bash_command(script: String, env: &Variables) -> Invocation {
+    let has_bash = cfg!(unix) && find_program("bash", env, Path::new("/")).is_ok();
+    invoke(if has_bash { "bash" } else { "sh" }, "-c", script, env)
+}
+
+fn invoke(unix_shell: &str, flags: &str, script: String, env: &Variables) -> Invocation {
     if !cfg!(windows) {
-        return (vec!["sh".to_owned(), "-ec".to_owned(), script], None);
+        return (vec![unix_shell.to_owned(), flags.to_owned(), script], None);
     }
     let git = find_program("git", env, Path::new("/")).ok();
     let shell = git.and_then(|git| shell_of(&git)?.to_str().map(str::to_owned));
     // That shell splits a command line by rules of its own, which lose backslashes.
     let evaluate = format!("eval \"${SCRIPT_VARIABLE}\"");
-    let argv = vec![shell.unwrap_or_else(|| "sh".to_owned()), "-ec".to_owned(), evaluate];
+    let argv = vec![shell.unwrap_or_else(|| "sh".to_owned()), flags.to_owned(), evaluate];
     (argv, Some((SCRIPT_VARIABLE, script)))
 }
 

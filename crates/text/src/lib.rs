@@ -1,10 +1,14 @@
 //! A text file, and how it was saved.
 
-use berth_git::hunks;
+use std::time::{Duration, Instant};
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 const ENDINGS: [(&str, &str); 3] = [("\r\n", "CRLF"), ("\n", "LF"), ("\r", "CR")];
+/// After it, some lines that have stayed are taken for new ones.
+const DIFF_LIMIT: Duration = Duration::from_secs(1);
 
 pub struct Text {
     /// With its own line endings, and no byte order mark.
@@ -22,11 +26,7 @@ impl Text {
             let text = Self { raw: raw.into_owned(), encoding, has_mark: mark > 0 };
             (!text.raw.contains('\0') && text.encode(&text.raw).ok()? == bytes).then_some(text)
         };
-        let guessed = || {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            attempt(detector.guess(None, Utf8Detection::Deny), 0)
-        };
+        let guessed = || attempt(guess(bytes, true), 0);
         match Encoding::for_bom(bytes) {
             Some((encoding, mark)) => attempt(encoding, mark),
             None if bytes.contains(&0) => None,
@@ -74,16 +74,20 @@ impl Text {
         let endings = self.endings();
         let uses = |ending: &&str| endings.iter().filter(|it| *it == ending).count();
         let usual = ["\r", "\r\n", "\n"].into_iter().max_by_key(uses).unwrap_or("\n");
-        let (mut kept, mut done) = (Vec::new(), 0);
-        for hunk in hunks::between(self.plain().as_bytes(), plain.as_bytes()) {
-            kept.extend(endings.iter().copied().take(hunk.old_start as usize).skip(done));
-            kept.extend(std::iter::repeat_n(usual, hunk.new_count as usize));
-            done = (hunk.old_start + hunk.old_count) as usize;
-        }
-        let all = kept
-            .into_iter()
-            .chain(endings.iter().copied().skip(done))
-            .chain(std::iter::repeat(usual));
+        let before = self.plain();
+        let [old, new] = [&*before, plain].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let steps = capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old,
+            &new,
+            Some(Instant::now() + DIFF_LIMIT),
+        );
+        let all = steps.iter().flat_map(|step| {
+            let kept =
+                endings.get(step.old_range().start..).filter(|_| step.tag() == DiffTag::Equal);
+            let kept = kept.into_iter().flatten().copied();
+            kept.chain(std::iter::repeat(usual)).take(step.new_range().len())
+        });
         let mut raw = String::with_capacity(plain.len());
         for (line, ending) in plain.split_inclusive('\n').zip(all) {
             raw.extend(line.strip_suffix('\n').map_or([line, ""], |line| [line, ending]));
@@ -106,6 +110,23 @@ impl Text {
             },
         }
     }
+}
+
+/// Of a file that begins with these bytes. `None` if it is not text.
+pub fn encoding_of_start(bytes: &[u8]) -> Option<&'static Encoding> {
+    match (Encoding::for_bom(bytes), std::str::from_utf8(bytes)) {
+        (Some((encoding, _)), _) => Some(encoding),
+        _ if bytes.contains(&0) => None,
+        // Unless it is only the last character that is cut.
+        (_, Err(error)) if error.error_len().is_some() => Some(guess(bytes, false)),
+        _ => Some(UTF_8),
+    }
+}
+
+fn guess(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_whole);
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 #[cfg(test)]
