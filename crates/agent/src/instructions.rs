@@ -5,8 +5,10 @@ use std::path::Path;
 
 use berth_text::Text;
 
+use crate::permissions::Permissions;
+
 const FILE: &str = "AGENTS.md";
-/// Of each file. Codex stops at half of it.
+/// Of each file.
 const MOST_BYTES: usize = 64 << 10;
 const MOST_READ: u64 = 4 << 20;
 
@@ -17,7 +19,7 @@ pub struct Instructions {
 }
 
 /// With each `AGENTS.md` from the top of the repository down to `folder`.
-pub fn for_folder(folder: &Path) -> Instructions {
+pub fn for_folder(folder: &Path, permissions: &Permissions) -> Instructions {
     let mut text = format!(
         "You are a coding agent, working in {} on {}. Do the task with the tools, check your work, then say \
          briefly what you did and what is left. Never claim a success that you have not seen. Read a file \
@@ -30,7 +32,7 @@ pub fn for_folder(folder: &Path) -> Instructions {
     let paths: Vec<_> = folder.ancestors().take(depth + 1).map(|it| it.join(FILE)).collect();
     let mut faults = Vec::new();
     for path in paths.iter().rev().filter(|path| path.is_file()) {
-        let (name, whole) = (path.display(), read(path));
+        let (name, whole) = (path.display(), read(path, permissions));
         let whole =
             whole.inspect_err(|cause| faults.push(format!("{name} was left out: {cause}.")));
         let Ok(whole) = whole else { continue };
@@ -44,7 +46,10 @@ pub fn for_folder(folder: &Path) -> Instructions {
     Instructions { text, faults }
 }
 
-fn read(path: &Path) -> std::io::Result<String> {
+fn read(path: &Path, permissions: &Permissions) -> std::io::Result<String> {
+    if !permissions.may_read(path) {
+        return Err(std::io::Error::other("a rule is against reading it"));
+    }
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(MOST_READ).read_to_end(&mut bytes)?;
     Text::decode(&bytes)

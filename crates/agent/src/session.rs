@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::acp::{Severity, View};
 use crate::conversation::{Conversation, Entry, tokens_in};
-use crate::permissions::Need;
+use crate::permissions::{Need, Permissions};
 use crate::provider::{Abilities, Tool};
 use crate::tools::{self, Jobs, Launch, Servers, Shell};
 use crate::{Setup, instructions};
@@ -59,8 +59,9 @@ impl Session {
             let message = format!("could not open the folder {}: {cause}", folder.display());
             Error::new(ErrorKind::NotFound, message, "Name one that exists.")
         })?;
+        let permissions = Permissions::new(&settings.builtin, settings.builtin.mode, &folder)?;
+        let instructions = instructions::for_folder(&folder, &permissions);
         let (servers, offer) = Servers::start(launches(given, &folder, &settings), &folder).await;
-        let instructions = instructions::for_folder(&folder);
         let system = instructions.text + &offer.instructions;
         let tools: Vec<Tool> = tools::built_in().into_iter().chain(offer.tools).collect();
         let size_of =

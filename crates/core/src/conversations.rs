@@ -127,8 +127,7 @@ pub async fn choose(
     let session = find(core, &session).await?;
     let pickers =
         page(core, &session, None, Some(0), 0).await?.controls.unwrap_or_default().pickers;
-    let is_it = |it: &&Picker| it.id == picker || it.category.as_ref() == Some(&picker);
-    let Some(Picker { id, .. }) = pickers.iter().find(is_it) else {
+    let Some(Picker { id, .. }) = pickers.iter().find(|it| it.is_named(&picker)) else {
         let remedy = format!("`berth choose {}` lists what it offers.", session.id);
         return Err(Error::new(
             ErrorKind::NotFound,

@@ -9,7 +9,7 @@ use agent_client_protocol::v1::schema::{
     LoadSessionRequest, McpServer, McpServerStdio, NewSessionRequest, ResumeSessionRequest,
 };
 use agent_client_protocol::{Error as RpcError, ErrorCode};
-use berth_protocol::api::NoticeLevel;
+use berth_protocol::api::{ChooseValue, NoticeLevel};
 use berth_protocol::brief::shortened;
 use berth_protocol::{RELEASE, extension};
 use serde::Deserialize;
@@ -135,7 +135,7 @@ impl Bridge {
     /// Returns whether that ends the session: a new one never works with a model, or in a mode, that
     /// was not asked for.
     pub(super) fn refuse_choice(&mut self, picker: &str, value: &str, why: &str) -> bool {
-        let title = format!("Could not choose {value}");
+        let title = ChooseValue::refusal_of(value);
         let is_new = !self.opening.is_ready && self.charter.reopens.is_none();
         let is_fatal = is_new && self.controls.category_of(picker) != EFFORT;
         match is_fatal {

@@ -43,7 +43,7 @@ type Planner = Box<dyn FnOnce() -> Result<Change, ToolError> + Send>;
 impl Edit {
     pub fn planner(&self, target: &Target) -> Planner {
         let (Self { old, new, all }, target) = (self.clone(), target.clone());
-        let (old, new) = (plain(&old), plain(&new));
+        let (old, new) = (plain(&old).replace('\r', "\n"), plain(&new));
         let edit = move |text: Option<&str>| {
             let text = text.ok_or("there is no such file; make it with write")?;
             match text.matches(&old).count() {

@@ -1,8 +1,8 @@
 //! `berth child`.
 
 use berth_protocol::api::{
-    Child, ChildText, ListChildren, Passage, PromptChild, ReadChild, StartChild, StopChild,
-    WaitForChildren,
+    Child, ChildText, ListChildren, Passage, PromptChild, ReadChild, Session, StartChild,
+    StopChild, WaitForChildren,
 };
 use berth_protocol::{Error, ErrorKind, Result};
 use serde_json::json;
@@ -46,6 +46,17 @@ pub async fn run(berth: &Berth, ChildArguments { parent, command }: ChildArgumen
         ChildCommand::Stop { child } => {
             printer.show(&client.call(StopChild { child }).await?, describe)
         }
+    }
+}
+
+/// For a parent that has been stopped. An agent may not list another's, and is told nothing.
+pub async fn name_those_at_work(berth: &Berth, parent: &Session) {
+    if !parent.delegates {
+        return;
+    }
+    let children = berth.client.call(ListChildren { parent: Some(parent.id.clone()) }).await;
+    for Child { id, name, .. } in children.iter().flatten().filter(|child| child.end.is_none()) {
+        print::note(&format!("Its child {name} works on. `berth child stop {id}` stops it."));
     }
 }
 

@@ -1,15 +1,21 @@
 //! `berth conversation` and `berth choose`.
 
-use berth_protocol::Result;
+use std::time::Duration;
+
+use berth_client::Client;
 use berth_protocol::api::{
-    ChooseValue, Excerpt, Item, ItemBody, Picker, ReadConversation, ReadText, TokenCounts,
-    ToolOutput, ToolUse,
+    ChooseValue, ConversationPage, Excerpt, FollowConversation, Item, ItemBody, Picker,
+    ReadConversation, ReadText, TokenCounts, ToolOutput, ToolUse,
 };
+use berth_protocol::{Error, ErrorKind, Result};
 use serde_json::json;
+use tokio::time::{Instant, timeout_at};
 
 use super::Berth;
 use crate::arguments::ConversationCommand;
 use crate::print;
+
+const CHOICE_LIMIT: Duration = Duration::from_secs(30);
 
 pub async fn run(berth: &Berth, command: ConversationCommand) -> Result<()> {
     let Berth { client, printer } = berth;
@@ -23,7 +29,7 @@ pub async fn run(berth: &Berth, command: ConversationCommand) -> Result<()> {
             printer.show(&page, |page| page.items.iter().flat_map(describe).collect())
         }
         ConversationCommand::Choose { id, picker: Some(picker), value: Some(value) } => {
-            client.call(ChooseValue { session: id, picker, value }).await?;
+            choose(client, ChooseValue { session: id, picker, value }).await?;
             printer.show(&json!({}), |_| Vec::new())
         }
         ConversationCommand::Choose { id, .. } => {
@@ -38,6 +44,49 @@ pub async fn run(berth: &Berth, command: ConversationCommand) -> Result<()> {
             })
         }
     }
+}
+
+/// Returns once the agent has taken the value, under whatever name it has for it.
+async fn choose(client: &Client, request: ChooseValue) -> Result<()> {
+    let (session, picker, value) =
+        (request.session.clone(), request.picker.clone(), request.value.clone());
+    let current_in = |page: &ConversationPage| {
+        let mut pickers = page.controls.iter().flat_map(|controls| &controls.pickers);
+        pickers.find(|it| it.is_named(&picker)).map(|it| it.current.clone())
+    };
+    let mut page = client
+        .call(ReadConversation { session: session.clone(), from: None, limit: Some(0) })
+        .await?;
+    let (before, from, deadline) =
+        (current_in(&page), Some(page.end), Instant::now() + CHOICE_LIMIT);
+    client.call(request).await?;
+    while !current_in(&page).is_some_and(|now| now == value || Some(now) != before) {
+        refusal_in(&page, &value).map_or(Ok(()), Err)?;
+        let next = client.call(FollowConversation {
+            session: session.clone(),
+            after: page.revision,
+            from,
+            limit: Some(500),
+        });
+        page = timeout_at(deadline, next).await.map_err(|_| {
+            let message =
+                format!("the agent has not changed it within {} s", CHOICE_LIMIT.as_secs());
+            Error::new(ErrorKind::TimedOut, message, "`berth choose` shows what is chosen now.")
+        })??;
+    }
+    Ok(())
+}
+
+fn refusal_in(page: &ConversationPage, value: &str) -> Option<Error> {
+    let refusal = |item: &Item| match &item.body {
+        ItemBody::Notice { title, text, .. } if *title == ChooseValue::refusal_of(value) => {
+            let message =
+                format!("the agent refused: {}", text.as_ref().map_or(title, |it| &it.text));
+            Some(Error::new(ErrorKind::Invalid, message, "`berth choose` lists what it offers."))
+        }
+        _ => None,
+    };
+    page.items.iter().find_map(refusal).or_else(|| (!page.is_live).then(Error::ended))
 }
 
 async fn text(Berth { client, printer }: &Berth, session: String, whole: u64) -> Result<()> {

@@ -81,6 +81,7 @@ pub async fn run(berth: &Berth, command: SessionCommand) -> Result<()> {
         SessionCommand::Stop { id } => {
             let StoppedSession { session, report } =
                 client.call(StopSession { session: id }).await?;
+            super::children::name_those_at_work(berth, &session).await;
             printer.show(&Ended::new(session, Some(report.clone())), Ended::describe)?;
             fail_on_survivors(&report)
         }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use berth_client::Client;
 use berth_protocol::api::{
-    Child, ChildText, CloseTask, ListChildren, Method, Passage, PromptChild, ReadChild, StartChild,
-    StopChild, WaitForChildren, Waited,
+    Child, ChildText, CloseTask, ListChildren, Method, Passage, PlanRemoval, PromptChild,
+    ReadChild, StartChild, StopChild, WaitForChildren, Waited,
 };
 use berth_protocol::{Error, ErrorKind, Result};
 use rmcp::model::{Tool, ToolAnnotations};
@@ -70,7 +70,7 @@ struct Read {
 struct Stop {
     /// Its id or name.
     child: String,
-    /// Also close its task and remove its worktree, once you have what you need. Its branch stays.
+    /// Also close its task and remove its worktree, if all its work is committed. Its branch stays.
     close: Option<bool>,
 }
 
@@ -194,11 +194,31 @@ fn fitted(mut children: Vec<Child>) -> Vec<Child> {
 
 async fn stop(client: &Client, Stop { child, close }: Stop) -> Result<Value> {
     let stopped = client.call(StopChild { child }).await?;
-    if close == Some(true) && stopped.session.is_some() {
-        let task = stopped.id.clone();
-        client.call(CloseTask { task, close_children: Some(true), ..Default::default() }).await?;
+    // One whose agent never started has been closed by the stop.
+    let is_closed = close == Some(true) || stopped.session.is_none();
+    if is_closed && stopped.session.is_some() {
+        close_if_committed(client, &stopped).await?;
     }
-    as_json(stopped)
+    let mut answer = as_json(stopped)?;
+    answer["closed"] = is_closed.into();
+    Ok(answer)
+}
+
+/// Or a parent that then merges the branch would get less than it has read.
+async fn close_if_committed(client: &Client, Child { id, worktree, .. }: &Child) -> Result<()> {
+    let files = client.call(PlanRemoval { task: id.clone() }).await?.uncommitted;
+    if files > 0 {
+        let message = format!(
+            "it was stopped and not closed, since its branch lacks changes to {files} of its files"
+        );
+        let remedy =
+            format!("Commit or discard them in {}, and call this again.", worktree.display());
+        return Err(Error::new(ErrorKind::Conflict, message, remedy));
+    }
+    client
+        .call(CloseTask { task: id.clone(), close_children: Some(true), ..Default::default() })
+        .await
+        .map(drop)
 }
 
 async fn ask(client: &Client, request: impl Method) -> Result<Value> {

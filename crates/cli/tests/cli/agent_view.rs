@@ -153,6 +153,10 @@ fn a_resume_keeps_the_conversation_and_the_choices() {
     let berth = Berth::with_agents("");
     let session = berth.in_view();
     berth.ok(&["choose", &session, "effort", "high"]);
+    assert_contains(
+        &berth.refusal(&["choose", &session, "effort", "wild"]),
+        "refused: no such effort",
+    );
     berth.turn(&session, "says('before')");
     berth.prompt(&session, "tool('a', 'Long'); says(asks('make'))");
     berth.reaches(&session, AgentState::NeedsApproval);

@@ -313,6 +313,26 @@ fn tools_survive_another_agents_restart() {
 }
 
 #[test]
+fn stopping_loses_sight_of_no_work() {
+    let berth = Berth::with_agents("");
+    let parent = berth.parent("parent", &[]);
+    let (mut mcp, close) = (parent.mcp(), json!({ "child": "writer", "close": true }));
+    let writer = parent.child("writer", &["--agent", "acp"], "`echo work > file`");
+    parent.end_of(&writer.task);
+    assert_contains(
+        &mcp.call("stop_child", close.clone()).unwrap_err(),
+        "lacks changes to 1 of its files",
+    );
+    let folder = text(&parent.json(&["child", "ls"])[0]["worktree"]);
+    berth.sh(&format!("cd '{folder}'; git add .; git commit -qm work"));
+    assert_eq!(mcp.call("stop_child", close).unwrap()["closed"], true);
+
+    parent.held_child("busy", "acp", "");
+    let stopped = finish(berth.spawn(&["stop", &parent.session]));
+    assert_contains(&String::from_utf8_lossy(&stopped.stderr), "Its child busy works on.");
+}
+
+#[test]
 fn a_family_has_limits_and_is_closed_only_as_the_user_says() {
     let berth =
         Berth::with_agents("delegation = { depth = 2, children = 3 }\nlimits.working_tasks = 1");

@@ -46,7 +46,7 @@ pub fn rule_for(method: &str) -> Rule {
 
         "session.stop" | "session.resume" | "session.wait" | "activity.wait"
         | "activity.interrupt" | "prompt.queue" => Rule::Direct(Subject::Session),
-        "task.close" => Rule::Direct(Subject::Task),
+        "task.close" | "task.plan_removal" => Rule::Direct(Subject::Task),
         "prompt.wait" | "prompt.cancel" => Rule::Direct(Subject::Prompt),
         "child.prompt" | "child.read" | "child.stop" => Rule::Direct(Subject::Child),
         "child.start" | "child.list" | "child.wait" => Rule::Parent,

@@ -80,7 +80,11 @@ pub async fn prompt(core: &Core, PromptChild { child, text }: PromptChild) -> Re
     let is_running = |_: &String| state != berth_protocol::api::AgentState::Exited;
     let session = session.filter(is_running).ok_or_else(|| {
         let message = format!("the child `{name}` has no agent running. {reason}");
-        Error::new(ErrorKind::Conflict, message, "Wait for it if it is starting, or start another.")
+        Error::new(
+            ErrorKind::Conflict,
+            message,
+            "Wait for it if it is starting. Else start another, or `berth resume` its session.",
+        )
     })?;
     prompts::queue(core, &session, text).await
 }

@@ -25,7 +25,7 @@ async fn result(core: &Core, task: String) -> Result<Option<String>> {
     let child = super::get(core, task).await?;
     let end = child.end.ok_or_else(|| {
         let message = format!("the child `{}` has not ended. {}", child.name, child.reason);
-        Error::new(ErrorKind::Conflict, message, "Wait for it, with `berth child wait`.")
+        Error::new(ErrorKind::Conflict, message, "Wait for it first.")
     })?;
     match end.result {
         None => Ok(None),

@@ -214,6 +214,13 @@ pub struct Picker {
     pub values: Vec<PickerValue>,
 }
 
+impl Picker {
+    /// By its id or its category.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.id == name || self.category.as_deref() == Some(name)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct PickerValue {
     pub value: String,
@@ -252,6 +259,13 @@ pub struct TextPart {
     pub text: String,
     /// Null in the last part.
     pub next: Option<u64>,
+}
+
+impl ChooseValue {
+    /// The title of the notice that the agent would not.
+    pub fn refusal_of(value: &str) -> String {
+        format!("Could not choose {value}")
+    }
 }
 
 /// Asks the agent to change a picker. The controls follow once it has; if it will not, a notice does.

@@ -224,7 +224,10 @@ impl State {
         let response = (self.script)(&request);
         self.requests.push(request);
         let (reply, tokens) = match response {
-            Response::Whole(reply) => (reply, tokens),
+            Response::Whole(reply) => {
+                let output = tokens.output + reply.text.len() as u64 / 4;
+                (reply, TokenCounts { output, ..tokens })
+            }
             Response::Counted(reply, tokens) => (reply, tokens),
             other => return other,
         };

@@ -289,12 +289,13 @@ fn a_background_command_reports_once_when_it_ends() {
 
 #[test]
 fn it_reads_each_agents_file_from_the_top_of_the_repository_down() {
-    let mut desk = Desk::new(Anthropic, "");
+    let mut desk = Desk::new(Anthropic, "deny = ['read(~/AGENTS.md)']");
     desk.berth.write("AGENTS.md", "Beyond the repository.");
     desk.berth.sh("git init -q work");
     desk.write("AGENTS.md", utf_16("\u{feff}Règle one.\r\n"));
     desk.write("inner/AGENTS.md", "Rule two.");
-    desk.folder.push("inner");
+    desk.berth.sh("mkdir work/inner/most; ln -s ~/AGENTS.md work/inner/most");
+    desk.folder.push("inner/most");
     desk.open().completes("Go");
     let body = desk.model.last().body;
     assert!(

@@ -5,7 +5,7 @@ use berth_protocol::api::{AgentState, StateChange, TurnEnd, TurnOutcome};
 use super::turn::Turn;
 use super::{Block, Ending, Machine, World};
 use crate::activity::signal::{Need, Voice};
-use crate::agents::ReadyBy;
+use crate::agents::{Dialect, ReadyBy};
 
 const MAX_CHANGES: usize = 20;
 
@@ -151,6 +151,10 @@ impl Machine {
         };
         let has_had_time = self.ending.is_none() && is_overdue && !self.is_acp;
         let is_mute = manners.tells_state && self.voice.is_none() && self.ready_since.is_some();
+        let unmetered = match self.dialect {
+            Some(Dialect::Acp | Dialect::Berth) => "It reported no usage",
+            _ => "No usage was found in its transcript",
+        };
         let notes = [
             (
                 has_had_time && !self.has_hooks && self.unhooked.is_none(),
@@ -164,7 +168,7 @@ impl Machine {
                 self.has_unreadable_hook,
                 "A hook sent a report in a form that Berth does not know.".into(),
             ),
-            (self.lacks_usage, "No usage was found in its transcript for the last turn.".into()),
+            (self.lacks_usage, format!("{unmetered} for the last turn.")),
         ];
         let unhooked =
             self.unhooked.iter().map(|why| format!("It has no hooks, {WITHOUT_HOOKS}: {why}."));
