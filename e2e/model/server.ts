@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 
 import { anthropic } from "./anthropic.ts";
 import type { Format, ServerEvent } from "./format.ts";
@@ -48,6 +48,8 @@ export class ModelServer {
   readonly held: Reply[] = [];
   /** Each call of a turn, in the order in which they came. */
   readonly calls: ModelRequest[] = [];
+  /** Is given the body of each call, side calls too, as it was sent. */
+  onBody: (body: Buffer) => void = () => {};
   readonly #http = createServer((request, response) => void this.#answer(request, response));
 
   private constructor(private readonly script: Turn[]) {}
@@ -79,7 +81,9 @@ export class ModelServer {
     const format = FORMATS.find(({ serves }) => serves(path));
     if (!format) return sendJson(response, 404, { error: `nothing is served at ${path}` });
     try {
-      await this.#play(format, await json(request), path, response);
+      const body = await buffer(request);
+      this.onBody(body);
+      await this.#play(format, JSON.parse(body.toString()), path, response);
     } catch (error) {
       this.refusals.push(String(error));
       sendJson(response, 400, format.error(400, String(error)));
