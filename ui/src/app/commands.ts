@@ -1,5 +1,6 @@
 import { defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
+import { openProviders } from "../providers/open";
 import { openSearch } from "../search/store";
 
 export const APP_COMMANDS = defineCommands({
@@ -31,6 +32,11 @@ export const APP_COMMANDS = defineCommands({
     name: "Show installed agents",
     group: "General",
     action: () => () => openDialog({ kind: "agents" }),
+  },
+  "app.providers": {
+    name: "Set up model providers",
+    group: "General",
+    action: () => openProviders,
   },
   "app.environment": {
     name: "Show withheld variables",

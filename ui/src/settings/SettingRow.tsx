@@ -3,10 +3,12 @@ import { DEFAULT_SETTINGS, type JsonValue } from "../api/generated";
 import { Select, Switch } from "../design/Form";
 import { ErrorNotice } from "../design/Notice";
 import { Prose } from "../design/Prose";
+import { ModelSelect } from "../providers/ModelSelect";
 import { ThemePicker } from "../theme/ThemePicker";
 import { changeSetting, useSettings } from "./current";
 import type { Field } from "./fields";
 import { ResetButton } from "./ResetButton";
+import { RuleList } from "./RuleList";
 import { fromText, type SettingValue, toText } from "./typed";
 import { type Draft, TypedInput, useDraft } from "./TypedInput";
 
@@ -73,6 +75,17 @@ function Editor({ field: { label, control }, value, draft, save }: EditorProps) 
       return <Select options={control.options} {...chosen} />;
     case "theme":
       return <ThemePicker scheme={control.scheme} {...chosen} />;
+    case "model":
+      return <ModelSelect {...chosen} />;
+    case "rules":
+      return (
+        <RuleList
+          {...{ label, draft }}
+          placeholder={control.placeholder}
+          rules={Array.isArray(value) ? value : []}
+          onChange={(rules) => save(() => rules)}
+        />
+      );
     default:
       return (
         <TypedInput

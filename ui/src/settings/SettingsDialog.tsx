@@ -6,6 +6,7 @@ import { agentsQuery } from "../api/queries";
 import { ShortcutEditor } from "../commands/ShortcutEditor";
 import { CopyButton } from "../design/CopyButton";
 import { LargeDialog } from "../dialogs/LargeDialog";
+import { ProvidersPage } from "../providers/ProvidersPage";
 import { useSettingsFile } from "./current";
 import { allFields, type Section, SECTIONS } from "./fields";
 import { PriceEditor } from "./PriceEditor";
@@ -21,6 +22,11 @@ interface Props {
 export function SettingsDialog({ section: first = "Appearance", field }: Props) {
   const [{ section, wanted }, setShown] = useState({ section: first, wanted: field });
   const fields = allFields(useQuery(agentsQuery).data?.agents ?? []);
+  const rows = fields
+    .filter((each) => each.section === section)
+    .map((each) => (
+      <SettingRow key={each.key.join(".")} field={each} wanted={each.label === wanted} />
+    ));
   return (
     <LargeDialog title="Settings" tools={<FilePath />}>
       <SettingsNotices />
@@ -44,11 +50,7 @@ export function SettingsDialog({ section: first = "Appearance", field }: Props) 
         <Tabs.Panel key={section} className="settings-panel" value={section} tabIndex={-1}>
           {section === "Shortcuts" && <ShortcutEditor />}
           {section === "Prices" && <PriceEditor wanted={wanted} />}
-          {fields
-            .filter((each) => each.section === section)
-            .map((each) => (
-              <SettingRow key={each.key.join(".")} field={each} wanted={each.label === wanted} />
-            ))}
+          {section === "Providers" ? <ProvidersPage>{rows}</ProvidersPage> : rows}
         </Tabs.Panel>
       </Tabs.Root>
     </LargeDialog>

@@ -1,6 +1,6 @@
 // The settings that depend on which agents there are.
 
-import { noteOn, SHELL } from "../agents/availability";
+import { BUILT_IN, noteOn, SHELL } from "../agents/availability";
 import { AGENT_VIEW } from "../agents/views";
 import type { Agent } from "../api/generated";
 import type { Field } from "./fields";
@@ -71,7 +71,7 @@ function likeField({ name, label }: Agent, originals: Agent[]): Field {
 }
 
 export function agentFields(agents: Agent[]): Field[] {
-  const profiles = agents.filter(({ name }) => name !== SHELL);
+  const profiles = agents.filter(({ name }) => name !== SHELL && name !== BUILT_IN);
   const originals = profiles.filter(({ built_in }) => built_in);
   const ownFields = (agent: Agent) => [
     argumentsField(agent),

@@ -6,6 +6,7 @@ import {
   type CurrentSettings,
   DEFAULT_SETTINGS,
   type JsonValue,
+  type SaveProvider,
   type Settings,
 } from "../api/generated";
 import { showFailure } from "../toasts/show";
@@ -43,6 +44,20 @@ export async function loadSettings(): Promise<void> {
 /** Writes one setting to the file; null restores its default. Rejects with an `ApiError`. */
 export function changeSetting(key: string[], value: JsonValue): Promise<void> {
   return inTurn(() => call("settings.change", { key, value }));
+}
+
+export function saveProvider(request: SaveProvider): Promise<void> {
+  return outOfTurn(call("provider.save", request));
+}
+
+export function removeProvider(name: string): Promise<void> {
+  return outOfTurn(call("provider.remove", { name }));
+}
+
+/** A locked keychain may wait minutes for its password, and no other setting should. */
+async function outOfTurn(change: Promise<unknown>): Promise<void> {
+  await change;
+  await loadSettings();
 }
 
 /** For a change made from a menu or a shortcut, where a refusal has no place of its own. */

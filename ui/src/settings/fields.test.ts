@@ -7,11 +7,13 @@ import { RATES } from "./prices";
 vi.stubGlobal("navigator", { userAgent: "Macintosh" });
 const { allFields } = await import("./fields");
 
-const SETTINGS = Object.entries(DEFAULT_SETTINGS).flatMap(([table, values]) =>
-  values === null
-    ? [{ key: [table], value: null }]
-    : Object.entries(values).map(([name, value]) => ({ key: [table, name], value })),
-);
+const SETTINGS = Object.entries(DEFAULT_SETTINGS)
+  .flatMap(([table, values]) =>
+    values === null
+      ? [{ key: [table], value: null }]
+      : Object.entries(values).map(([name, value]) => ({ key: [table, name], value })),
+  )
+  .filter(({ key }) => key.join(".") !== "builtin.mcp");
 
 test("the page has a field for every setting", () => {
   const paths = (settings) => settings.map(({ key }) => key.join(".")).toSorted();

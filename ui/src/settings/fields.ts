@@ -7,6 +7,7 @@ import { METHODS } from "../landing/methods";
 import { MODES } from "../theme/modes";
 import type { Scheme } from "../theme/themes";
 import { agentFields } from "./agentFields";
+import { BUILTIN_FIELDS } from "./builtinFields";
 import type { SettingValue, TypedKind } from "./typed";
 
 export const SECTIONS = [
@@ -15,6 +16,8 @@ export const SECTIONS = [
   "Shortcuts",
   "Editor",
   "Agents",
+  "Providers",
+  "Berth's agent",
   "Supervision",
   "Child tasks",
   "Notifications",
@@ -32,6 +35,8 @@ export type Section = (typeof SECTIONS)[number];
 export type Control =
   | { kind: TypedKind; placeholder?: string }
   | { kind: "switch" }
+  | { kind: "model" }
+  | { kind: "rules"; placeholder: string }
   | { kind: "choice"; options: readonly Option[] }
   | { kind: "theme"; scheme: Scheme };
 
@@ -45,7 +50,7 @@ export interface Field {
   read: (settings: Settings) => SettingValue;
 }
 
-type Table = Exclude<keyof Settings, "default_agent" | "keys" | "agents" | "prices">;
+type Table = Exclude<keyof Settings, "default_agent" | "keys" | "agents" | "providers" | "prices">;
 
 function at<Name extends Table>(
   table: Name,
@@ -444,5 +449,5 @@ const FIELDS: Field[] = [
 ];
 
 export function allFields(agents: Agent[]): Field[] {
-  return [...FIELDS, ...agentFields(agents)];
+  return [...FIELDS, ...BUILTIN_FIELDS, ...agentFields(agents)];
 }
