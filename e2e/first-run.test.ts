@@ -18,6 +18,7 @@ sceneTest("the first run shows which agents are installed, and looks again", asy
     "Antigravity CLI": "not_installed",
     "Copilot CLI": "not_installed",
     Aider: "not_installed",
+    "Berth's agent": "needs_provider",
     "My agent": "installed",
   };
   await eventually(async () => assert.deepEqual(await page.agents(), expected));

@@ -9,7 +9,15 @@ import { CopyButton } from "../design/CopyButton";
 import { ErrorNotice } from "../design/Notice";
 import { StatusMark } from "../design/Status";
 import { sentence } from "../design/wording";
-import { AVAILABILITY, LAUNCH_ONLY, LAUNCH_ONLY_MEANS, SHELL } from "./availability";
+import { ADD_PROVIDER, openProviders } from "../providers/open";
+import {
+  AVAILABILITY,
+  BUILT_IN,
+  hasNoAgent,
+  LAUNCH_ONLY,
+  LAUNCH_ONLY_MEANS,
+  SHELL,
+} from "./availability";
 import { AGENT_VIEW } from "./views";
 
 /** Which agents are installed, and how to install the others. */
@@ -34,11 +42,9 @@ export function AgentList() {
       {shellError && <ErrorNotice tone="warning" error={shellError} />}
       {data && (
         <ul className="card">
-          {data.agents
-            .filter(({ name }) => name !== SHELL)
-            .map((agent) => (
-              <AgentRow key={agent.name} agent={agent} explained={shellError?.message} />
-            ))}
+          {inOrder(data.agents).map((agent) => (
+            <AgentRow key={agent.name} agent={agent} explained={shellError?.message} />
+          ))}
         </ul>
       )}
       {!data && !error && (
@@ -46,6 +52,14 @@ export function AgentList() {
       )}
     </section>
   );
+}
+
+/** With nothing installed, the agent that needs no installing comes first. */
+function inOrder(agents: Agent[]): Agent[] {
+  const listed = agents.filter(({ name }) => name !== SHELL);
+  const own = listed.filter(({ name }) => name === BUILT_IN);
+  const others = listed.filter(({ name }) => name !== BUILT_IN);
+  return hasNoAgent(others) ? [...own, ...others] : listed;
 }
 
 /** `explained` is an error that is already on show above the list. */
@@ -65,6 +79,9 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
             </span>
           )}
         </div>
+        {availability.state === "needs_provider" && (
+          <p className="hint">Built in. It needs an API key, or a model server of your own.</p>
+        )}
         {availability.state === "installed" && <Detail text={availability.path} />}
         {availability.state === "not_installed" && install && <Detail text={install} />}
         {availability.state === "installed" && viewInstall && (
@@ -79,7 +96,11 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
       {availability.state === "not_installed" && install && (
         <CopyButton label={`Copy the command that installs ${label}`} text={install} />
       )}
-      <span className="agent-state hint">{word}</span>
+      {availability.state === "needs_provider" ? (
+        <Button onClick={openProviders}>{ADD_PROVIDER}</Button>
+      ) : (
+        <span className="agent-state hint">{word}</span>
+      )}
     </li>
   );
 }

@@ -1,7 +1,10 @@
 import { describeLimit, isInTurn, STATES } from "../activity/states";
+import { BUILT_IN } from "../agents/availability";
 import type { AgentState, Session } from "../api/generated";
+import { Button } from "../design/Button";
 import { Notice } from "../design/Notice";
 import { StatusMark } from "../design/Status";
+import { openProviders } from "../providers/open";
 
 /** Under the last item, while the agent is at it. */
 export function Progress({ session: { status, activity } }: { session: Session }) {
@@ -20,12 +23,26 @@ export function Progress({ session: { status, activity } }: { session: Session }
 const HELD_UP: AgentState[] = ["needs_sign_in", "rate_limited", "stalled"];
 
 /** Why the agent is not going on, where the conversation itself would not say. */
-export function Trouble({ session: { status, activity } }: { session: Session }) {
+export function Trouble({ session: { agent, status, activity } }: { session: Session }) {
   const { state, reason, detail } = activity;
   if (status !== "running") {
     return detail && <p className="agent-last-words hint selectable">{detail}</p>;
   }
   if (!HELD_UP.includes(state)) return null;
+  if (state === "needs_sign_in" && agent === BUILT_IN) return <ProviderWanted />;
   const lines = [reason, describeLimit(activity) ?? detail ?? ""];
   return <Notice tone="warning" title={STATES[state].word} lines={lines} />;
+}
+
+/** The turn's own row has the cause. */
+function ProviderWanted() {
+  const lines = [
+    "Add or mend one in the settings, then send your message again.",
+    "If its key is in a new variable, restart the session first.",
+  ];
+  return (
+    <Notice tone="warning" title="Needs a provider and its key" lines={lines}>
+      <Button onClick={openProviders}>Open Providers</Button>
+    </Notice>
+  );
 }

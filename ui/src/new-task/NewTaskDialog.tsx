@@ -6,11 +6,13 @@ import { agentsQuery, folderQuery } from "../api/queries";
 import { ErrorNotice } from "../design/Notice";
 import { Dialog } from "../dialogs/Dialog";
 import { PromptField } from "../prompts/PromptField";
+import { openProviders } from "../providers/open";
 import { Approval } from "../scripts/Approval";
 import { scriptsQuery } from "../scripts/queries";
 import { createEach, createTask } from "./create";
 import { chosenAgent, type Draft, hasStart, mustRunInPlace, rivalsOf, toRequest } from "./draft";
 import { keepDraft } from "./drafts";
+import { ProviderNote } from "./notes";
 import { NameField, Options } from "./Options";
 
 export function NewTaskDialog({ initial, projects }: { initial: Draft; projects: Project[] }) {
@@ -39,6 +41,10 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
   const onDismiss = () => {
     if (!pending && draft.prompt.trim()) keepDraft({ ...draft, error: undefined });
   };
+  const addProvider = () => {
+    onDismiss();
+    openProviders();
+  };
   return (
     <Dialog
       wide
@@ -61,6 +67,9 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
         <NameField {...{ draft, edit }} />
       ) : (
         <Options {...{ draft, edit, projects, folder, agents, rivals }} />
+      )}
+      {agents && !draft.fork && (
+        <ProviderNote chosen={agent} agents={agents.agents} onAdd={addProvider} />
       )}
       {project && !inPlace && <ProjectScripts key={project.id} project={project} />}
     </Dialog>

@@ -1,3 +1,4 @@
+import { isMissing } from "../agents/availability";
 import { viewOf } from "../agents/views";
 import type {
   Agent,
@@ -100,8 +101,7 @@ export function hasStart({ source, start }: Draft): boolean {
 
 /** The agents that could be given the same prompt as `chosen`. */
 export function rivalsOf(chosen: Agent | undefined, agents: Agents | undefined): Agent[] {
-  const able = ({ takes_prompt, availability }: Agent) =>
-    takes_prompt && availability.state !== "not_installed";
+  const able = ({ takes_prompt, availability }: Agent) => takes_prompt && !isMissing(availability);
   return agents?.agents.filter((agent) => agent !== chosen && able(agent)) ?? [];
 }
 

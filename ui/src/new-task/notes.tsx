@@ -1,6 +1,9 @@
 import { TriangleAlert } from "lucide-react";
+import { hasNoAgent } from "../agents/availability";
 import { AGENT_VIEW, programOf } from "../agents/views";
 import type { Agent, ProjectFolder, SessionView } from "../api/generated";
+import { Button } from "../design/Button";
+import { ADD_PROVIDER } from "../providers/open";
 
 export function describePlace(folder: ProjectFolder | undefined, inPlace: boolean): string {
   if (folder?.kind === "plain") {
@@ -12,6 +15,28 @@ export function describePlace(folder: ProjectFolder | undefined, inPlace: boolea
   return inPlace
     ? "No branch or worktree: the agent edits your own checkout."
     : "Otherwise the task gets a branch and a worktree of its own.";
+}
+
+interface ProviderNoteProps {
+  chosen: Agent | undefined;
+  agents: Agent[];
+  onAdd: () => void;
+}
+
+export function ProviderNote({ chosen, agents, onAdd }: ProviderNoteProps) {
+  const own = agents.find(({ availability }) => availability.state === "needs_provider");
+  if (!own || (own !== chosen && !hasNoAgent(agents))) return null;
+  return (
+    <div className="agent-note provider-note hint">
+      <TriangleAlert />
+      <span className="grow">
+        {own === chosen
+          ? `${own.label} needs a provider: an API key, or a model server of your own.`
+          : `No agent is installed. ${own.label} needs only an API key or a model server.`}
+      </span>
+      <Button onClick={onAdd}>{ADD_PROVIDER}</Button>
+    </div>
+  );
 }
 
 interface NoteProps {

@@ -1,10 +1,17 @@
 import { memo } from "react";
+import { BUILT_IN } from "../../agents/availability";
 import { call } from "../../api/call";
 import type { AgentPicker, ContextUse } from "../../api/generated";
+import { Button } from "../../design/Button";
 import { Select } from "../../design/Form";
 import { Meter } from "../../design/Meter";
+import { modelsOf } from "../../providers/models";
+import { ModelSelect } from "../../providers/ModelSelect";
+import { ADD_PROVIDER, openProviders } from "../../providers/open";
+import { useSettings } from "../../settings/current";
 import { showFailure } from "../../toasts/show";
 import { compact, whole } from "../../usage/money";
+import { currentFacts } from "../../workspace/current";
 
 /** The value of any other, such as "Off", says nothing without its picker's name. */
 const PLAIN_TO_SEE = ["mode", "model", "thought_level"];
@@ -24,12 +31,33 @@ export const Picker = memo(function Picker(props: { session: string; picker: Age
       showFailure(`Could not change “${picker.name}”`, error),
     );
   };
+  if (options.length === 0) {
+    const agent = currentFacts()?.sessions.find(({ id }) => id === session)?.agent;
+    return agent === BUILT_IN && <FirstModel label={picker.name} onChange={choose} />;
+  }
   return (
     <div title={picker.name}>
       <Select label={picker.name} options={options} value={picker.current} onChange={choose} />
     </div>
   );
 });
+
+/** An agent that started with no provider learns of a new one only at its next turn. */
+function FirstModel(props: { label: string; onChange: (model: string) => void }) {
+  const settings = useSettings();
+  if (modelsOf(settings).length === 0) {
+    return (
+      <Button variant="quiet" onClick={openProviders}>
+        {ADD_PROVIDER}
+      </Button>
+    );
+  }
+  return (
+    <div title={props.label}>
+      <ModelSelect value={settings.builtin.model ?? ""} {...props} />
+    </div>
+  );
+}
 
 export function ContextMeter({ used, size }: ContextUse) {
   if (size === 0) return null;
