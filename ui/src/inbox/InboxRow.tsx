@@ -4,13 +4,13 @@ import { describeLimit } from "../activity/states";
 import type { Request, Session } from "../api/generated";
 import { Elapsed } from "../design/Elapsed";
 import { spoken, StatusMark, StatusWord } from "../design/Status";
-import { sessionStatus } from "../sessions/status";
 import { Row } from "../sidebar/Row";
 import { showSession } from "../workspace/navigation";
 import { canDismiss, dismiss, inboxMenu, review, SNOOZE, snooze } from "./actions";
 import { Answers } from "./Answers";
 import { useHeldHeight } from "./holding";
 import { reveal } from "./request";
+import { inboxStatus } from "./status";
 import { isSnoozed, needsUser } from "./waiting";
 
 /** Far more than a row can show, so text that is cut here never looks whole. */
@@ -43,7 +43,7 @@ type EntryProps = Pick<Props, "title" | "above"> & { session: Session; roomy: bo
 
 function Entry({ session, title, above, roomy }: EntryProps) {
   const { request, needs_user_since: since } = session.activity;
-  const status = sessionStatus(session);
+  const status = inboxStatus(session);
   const waits = needsUser(session);
   const snoozeIt = () => void snooze(session, SNOOZE.seconds);
   const dismissIt = () => void (canDismiss(session) && dismiss(session));

@@ -2,12 +2,14 @@ import "./items.css";
 import { Brain, CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import { describeTurn } from "../../activity/states";
-import type { ConversationItem, ItemBody, Speech, TurnEnd } from "../../api/generated";
+import type { ConversationItem, ItemBody, Speech, TokenCounts, TurnEnd } from "../../api/generated";
+import { Prose } from "../../design/Prose";
 import { StatusMark } from "../../design/Status";
 import { clockTime } from "../../design/time";
 import { OUTCOMES } from "../../turns/wording";
 import { Markdown } from "../markdown/Markdown";
 import { Disclosure } from "./Disclosure";
+import { EndingTokens } from "./EndingTokens";
 import { LongText } from "./LongText";
 import { Picture } from "./Picture";
 import { Plan } from "./Plan";
@@ -57,7 +59,9 @@ function Body({ number, body, repeats }: ConversationItem & Pick<Props, "repeats
     case "notice":
       return <Remark {...body} />;
     case "end":
-      return <Ending {...body.end} message={repeats ? null : body.end.message} />;
+      return (
+        <Ending {...body.end} tokens={body.tokens} message={repeats ? null : body.end.message} />
+      );
     default:
       return <p className="item-line muted">Something that only a newer Berth can show.</p>;
   }
@@ -98,7 +102,7 @@ function Remark({ level, title, text }: Extract<ItemBody, { type: "notice" }>) {
   );
 }
 
-function Ending(end: TurnEnd) {
+function Ending({ tokens, ...end }: TurnEnd & { tokens: TokenCounts | null }) {
   const { outcome, message, ended_at } = end;
   return (
     <div className="ending" data-outcome={outcome}>
@@ -110,9 +114,14 @@ function Ending(end: TurnEnd) {
           </>
         )}
         <hr className="grow" />
+        {tokens && <EndingTokens {...tokens} />}
         <span className="status-word">{clockTime(ended_at)}</span>
       </div>
-      {message && <p className="ending-message">{message}</p>}
+      {message && (
+        <p className="ending-message">
+          <Prose text={message} />
+        </p>
+      )}
     </div>
   );
 }
