@@ -79,6 +79,13 @@ export class CostView {
     return eventually(async () => assert.deepEqual(await this.#run(script), rows));
   }
 
+  /** Waits until the totals have exactly these tokens: input, cache read, cache write and output. */
+  hasTokens(counts: string[]): Promise<void> {
+    const script = `return [...document.querySelectorAll('.totals > [title$=" tokens"]')]
+      .map(({ title }) => title.split(" ")[0])`;
+    return eventually(async () => assert.deepEqual(await this.#run(script), counts));
+  }
+
   /** Waits until the chart both shows and reads out `pattern`. */
   chartSays(pattern: RegExp): Promise<void> {
     const script = `return [

@@ -37,6 +37,8 @@ export function nodeOnPrivateDesktop(args: string[]): string[] {
 /** The display and the bus alone, for a caller that has cut off the network itself. */
 export function nodeOnOwnDisplay(node: string, args: string[]): string[] {
   const display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24 -noreset"];
-  const desktop = [...display, "dbus-run-session", "--", "sh", "-c", UNDER_OPENBOX, "sh"];
+  // Relative, since the installed suite runs from a copy of the checkout.
+  const bus = ["dbus-run-session", "--config-file=scripts/lib/session-bus.conf"];
+  const desktop = [...display, ...bus, "--", "sh", "-c", UNDER_OPENBOX, "sh"];
   return [...desktop, node, "--import", "tsx", ...args];
 }

@@ -72,6 +72,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   program("import", "imagemagick", "takes screenshots"),
   program("dbus-run-session", "dbus", "a private session bus"),
   program("dbus-monitor", "dbus", "hears the notifications on it"),
+  program("gnome-keyring-daemon", "gnome-keyring", "a keychain for a provider's key"),
   program("ip", "iproute2", "sets up a network that has only loopback"),
   SQLITE,
   program("dpkg", "dpkg", "installs an update into a scratch folder"),
