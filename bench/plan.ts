@@ -25,6 +25,8 @@ export const FULL = {
   conversationEvents: 100_000,
   conversationViews: 5,
   wakes: 11,
+  /** Each has 30 steps. */
+  agentTasks: 5,
   /** Each has 50 changed lines. */
   diffFiles: 1000,
   diffViews: 9,
@@ -60,6 +62,7 @@ export const QUICK: Plan = {
   conversationEvents: 5000,
   conversationViews: 1,
   wakes: 3,
+  agentTasks: 1,
   diffFiles: 100,
   diffViews: 1,
   snapshotFiles: 2000,

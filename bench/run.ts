@@ -5,6 +5,7 @@ import { requirePackages, TO_BENCHMARK } from "../scripts/lib/system-packages.ts
 import { hook } from "./agents/hook.ts";
 import { usageImport } from "./agents/import.ts";
 import { wake } from "./agents/wake.ts";
+import { builtinAgent } from "./builtin/compare.ts";
 import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
 import { FULL, QUICK, type Plan } from "./plan.ts";
@@ -54,6 +55,7 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
   },
   "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
   "Agent view and children": { conversation, "child-wake": wake },
+  "The built-in agent": { "builtin-agent": builtinAgent },
   "Starting a task": {
     "task-small": (sandbox, plan) => taskNew(sandbox, plan, 10),
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),

@@ -9,7 +9,7 @@ import { eventually } from "../e2e/harness/waiting.ts";
 const TICK_MS = 10;
 const CALM_MS = 300;
 
-function sum(numbers: number[]): number {
+export function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
@@ -21,14 +21,23 @@ function sumOfField(file: string, field: string): number {
   return sum(matches.map(([, number]) => Number(number)));
 }
 
-/** User and system time, of all threads. */
-export function cpuMs(pids: number[]): number {
+function statMs(pids: number[], fields: number): number {
   const ticks = (pid: number) => {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     const fromState = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return sum(fromState.slice(11, 13).map(Number));
+    return sum(fromState.slice(11, 11 + fields).map(Number));
   };
   return sum(pids.map(ticks)) * TICK_MS;
+}
+
+/** User and system time, of all threads. */
+export function cpuMs(pids: number[]): number {
+  return statMs(pids, 2);
+}
+
+/** With that of the descendants that have ended and been waited for. */
+export function cpuWithChildrenMs(pids: number[]): number {
+  return statMs(pids, 4);
 }
 
 /** Proportional set size: a page that several processes share is divided among them. */
