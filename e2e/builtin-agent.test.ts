@@ -135,8 +135,8 @@ sceneTest(
     await page.click("Close");
     await page.shows("messageTools", new RegExp(`^anthropic/${LISTED_MODEL}$`));
     await view.send("Hello again");
-  await view.shows(/SHOP_KEY is not set/);
-  await page.answerDialog("restartSession");
+    await view.shows(/SHOP_KEY is not set/);
+    await page.answerDialog("restartSession");
     await page.shows("tabs", /Idle/);
     await view.send(ROUNDING.prompt);
     await page.shows("permission", /echo checked/);
