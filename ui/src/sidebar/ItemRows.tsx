@@ -16,6 +16,7 @@ import { askToCloseTask, taskMenu } from "../tasks/actions";
 import type { Relative } from "../tasks/family";
 import { canClose, keptBecause } from "../tasks/status";
 import { showProject, showSession, showTask } from "../workspace/navigation";
+import { setTaskCollapsed, useCollapsedTasks } from "./collapsed";
 import { FamilyCost } from "./FamilyCost";
 import { Row } from "./Row";
 import { spokenMarks, TaskMarks } from "./TaskMarks";
@@ -33,6 +34,22 @@ const only = (run: () => void) => (event: MouseEvent) => {
 /** Each row watches for itself, so that a switch redraws two rows and not the sidebar. */
 function useSelected(matches: (selection: Selection | null) => boolean): boolean {
   return useLayout(({ selection, gridOpen }) => !gridOpen && matches(selection));
+}
+
+function Chevron(props: { name: string; collapsed: boolean; onClick: () => void }) {
+  const { name, collapsed, onClick } = props;
+  return (
+    <button
+      type="button"
+      className="row-chevron"
+      tabIndex={-1}
+      aria-label={`${collapsed ? "Expand" : "Collapse"} ${name}`}
+      onClick={only(onClick)}
+      onDoubleClick={(event) => event.stopPropagation()}
+    >
+      {collapsed ? <ChevronRight /> : <ChevronDown />}
+    </button>
+  );
 }
 
 interface ProjectRowProps {
@@ -66,15 +83,7 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
         Delete: () => openDialog({ kind: "remove-project", project }),
       }}
     >
-      <button
-        type="button"
-        className="row-chevron"
-        tabIndex={-1}
-        aria-label={`${collapsed ? "Expand" : "Collapse"} ${project.name}`}
-        onClick={only(collapse(!collapsed))}
-      >
-        {collapsed ? <ChevronRight /> : <ChevronDown />}
-      </button>
+      <Chevron name={project.name} collapsed={collapsed} onClick={collapse(!collapsed)} />
       <span className="grow truncate" title={project.path}>
         {project.name}
       </span>
@@ -99,8 +108,12 @@ export const TaskRow = memo(function TaskRow(props: Relative & Status) {
     if (task.state === "queued") void cancelQueuedTask(task);
     else if (canClose(task) || task.kept) askToCloseTask(task);
   };
+  const collapsed = useCollapsedTasks((ids) => ids.includes(task.id));
+  const toggle = () => setTaskCollapsed(task.id, !collapsed);
+  const arrow = hasChildren && { [collapsed ? "ArrowRight" : "ArrowLeft"]: toggle };
   return (
     <Row
+      aria-expanded={hasChildren ? !collapsed : undefined}
       level={2 + depth}
       selected={selected}
       aria-label={[task.name, spoken(status), ...spokenMarks(task)].join(", ")}
@@ -110,8 +123,9 @@ export const TaskRow = memo(function TaskRow(props: Relative & Status) {
       menu={taskMenu(task)}
       onOpen={() => showTask(task)}
       onDoubleClick={rename}
-      keys={{ F2: rename, Delete: close }}
+      keys={{ F2: rename, Delete: close, ...arrow }}
     >
+      {hasChildren && <Chevron name={task.name} collapsed={collapsed} onClick={toggle} />}
       {depth > 0 && (
         <span className="row-branch" style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
       )}

@@ -8,10 +8,11 @@ import { IconButton } from "../design/Button";
 import { Inbox } from "../inbox/Inbox";
 import { useLaunches } from "../launches/queue";
 import { useLayout } from "../layout/store";
-import { inTreeOrder } from "../tasks/family";
+import { inTreeOrder, withoutCollapsed } from "../tasks/family";
 import { taskStatus } from "../tasks/status";
 import { toggleGrid } from "../workspace/navigation";
 import { type Facts, sessionsOf } from "../workspace/place";
+import { useCollapsedTasks } from "./collapsed";
 import { moveFocusInTree } from "./focus";
 import { ProjectRow, SessionRow, TaskRow } from "./ItemRows";
 import { ResizableNav } from "./ResizableNav";
@@ -80,6 +81,10 @@ function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
   const tasks = facts.tasks.filter((task) => task.project === project.id);
   const open = tasks.filter(({ state }) => state !== "closed");
   const kept = tasks.filter(({ state }) => state === "closed");
+  const tree = [...inTreeOrder(open), ...inTreeOrder(kept)];
+  const folded = useCollapsedTasks();
+  // Otherwise a switch of task would redraw every project.
+  const selected = useLayout(({ selection }) => (folded.length > 0 ? selection?.id : undefined));
   return (
     <div role="group" aria-label={project.name}>
       <ProjectRow
@@ -89,7 +94,7 @@ function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
         first={project === facts.projects[0]}
       />
       {!collapsed &&
-        [...inTreeOrder(open), ...inTreeOrder(kept)].map((relative) => (
+        withoutCollapsed(tree, folded, selected).map((relative) => (
           <TaskRow
             key={relative.task.id}
             {...relative}

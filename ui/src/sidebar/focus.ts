@@ -27,7 +27,7 @@ export function moveFocusInTree(event: KeyboardEvent<HTMLElement>): void {
   // The arrows run on from the inbox into the projects.
   const rows = [...document.querySelectorAll<HTMLElement>(ROW)];
   const index = rows.findIndex((row) => row === event.target);
-  if (index < 0) return;
+  if (index < 0 || event.defaultPrevented) return;
   if (event.key === "Escape") {
     consumeKey(event.nativeEvent);
     return focusPane();

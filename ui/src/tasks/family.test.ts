@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasOrphans, inTreeOrder, openDescendants } from "./family";
+import { ancestorsOf, hasOrphans, inTreeOrder, openDescendants, withoutCollapsed } from "./family";
 
 const task = (id, parent, state = "open") => ({
   id,
@@ -29,4 +29,20 @@ test("a task whose parent is closed, or is no task, stands at the top", () => {
 test("open descendants are found through a closed one", () => {
   const tasks = [task("a"), task("b", "a", "closed"), task("c", "b"), task("d")];
   expect(openDescendants(tasks[0], tasks).map(({ id }) => id)).toEqual(["c"]);
+});
+
+test("ancestors are named nearest first, up to one that is not known", () => {
+  const tasks = [task("b", "a"), task("c", "b")];
+  expect(ancestorsOf(tasks[1], tasks)).toEqual(["b", "a"]);
+});
+
+test("a collapsed task hides its descendants, but not the selected one", () => {
+  const tree = inTreeOrder([task("a"), task("b", "a"), task("c", "b"), task("d", "a"), task("e")]);
+  const shown = (...rest) =>
+    withoutCollapsed(tree, ...rest)
+      .map((each) => each.task.id)
+      .join("");
+  expect(shown(["a"])).toBe("ae");
+  expect(shown(["b"])).toBe("abde");
+  expect(shown(["a"], "c")).toBe("abce");
 });

@@ -25,6 +25,32 @@ export function openDescendants(task: Task, tasks: Task[]): Task[] {
     .filter(({ state }) => state !== "closed");
 }
 
+/** The ids of its parent, that one's parent and so on, as far as `tasks` tell. */
+export function ancestorsOf({ parent }: Pick<Task, "parent">, tasks: Task[]): string[] {
+  if (!parent?.task) return [];
+  const above = tasks.find(({ id }) => id === parent.task);
+  return [parent.task, ...(above ? ancestorsOf(above, tasks) : [])];
+}
+
+/** Leaves out what is below a collapsed task, but for the way down to the selected one. */
+export function withoutCollapsed(
+  relatives: Relative[],
+  collapsed: string[],
+  selected?: string,
+): Relative[] {
+  if (collapsed.length === 0) return relatives;
+  const tasks = relatives.map(({ task }) => task);
+  const chosen = tasks.find(({ id }) => id === selected);
+  const way = chosen ? [chosen.id, ...ancestorsOf(chosen, tasks)] : [];
+  const hiding = tasks.filter(({ id }) => collapsed.includes(id));
+  const hidden = new Set(
+    hiding
+      .flatMap((task) => withDescendants(task, 0, childrenByParent(tasks)).slice(1))
+      .map(({ task }) => task.id),
+  );
+  return relatives.filter(({ task }) => way.includes(task.id) || !hidden.has(task.id));
+}
+
 /** Whether some task's parent has been closed, and so is not among them. */
 export function hasOrphans(tasks: Task[]): boolean {
   const ids = new Set(tasks.map(({ id }) => id));
