@@ -6,6 +6,7 @@ import type { Budget } from "../api/generated";
 import { Button, IconButton } from "../design/Button";
 import { Notice } from "../design/Notice";
 import { openDialog } from "../dialogs/store";
+import { useAncestors } from "../tasks/useAncestors";
 import { dollars } from "../usage/money";
 import { useToday } from "../usage/today";
 import { focusPane } from "../workspace/focus";
@@ -22,10 +23,11 @@ const warningOf = (budget: Budget) => `${keyOf(budget)} ${budget.limit_usd} ${us
 export function BudgetBanner({ place: { task, session } }: { place: Place }) {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const affected = task ? task.state === "open" : (session?.agent ?? SHELL) !== SHELL;
+  const ancestors = useAncestors(task);
   const { data: budget } = useQuery({
     ...budgetsQuery,
     select: (budgets) =>
-      pressingOn(budgets, task).find(
+      pressingOn(budgets, task, ancestors).find(
         (each) => each.state === "spent" || !dismissed.includes(warningOf(each)),
       ),
   });

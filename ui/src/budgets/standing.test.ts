@@ -35,6 +35,16 @@ test("a task is held by its own budget, its project's and the day's, the spent o
   expect(ids(undefined)).toEqual([null]);
 });
 
+test("a child is held by its ancestors' budgets too", () => {
+  const budgets = [
+    budget("task", "child", "warning"),
+    budget("task", "lead", "spent"),
+    budget("task", "sibling", "spent"),
+  ];
+  const pressing = pressingOn(budgets, { id: "child", project: "shop" }, ["parent", "lead"]);
+  expect(pressing.map(({ id }) => id)).toEqual(["lead", "child"]);
+});
+
 test("a default limit is not shown as the task's own", () => {
   expect(ownLimitText(budget("task", "a", "within", { limit_usd: 5.5 }))).toBe("$5.50");
   expect(ownLimitText(budget("task", "a", "within", { is_own_limit: false }))).toBe("");

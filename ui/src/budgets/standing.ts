@@ -54,11 +54,19 @@ export function summarise(budgets: Budget[]): Alarm | undefined {
 const NARROWEST_FIRST: BudgetScope[] = ["task", "project", "day"];
 
 /** The budgets that hold a task back, or soon will: the spent ones first. */
-export function pressingOn(budgets: Budget[], task?: Pick<Task, "id" | "project">): Budget[] {
-  const ids = { day: null, project: task?.project, task: task?.id };
+export function pressingOn(
+  budgets: Budget[],
+  task?: Pick<Task, "id" | "project">,
+  ancestors: string[] = [],
+): Budget[] {
+  const ids: Record<BudgetScope, (string | null | undefined)[]> = {
+    day: [null],
+    project: [task?.project],
+    task: [task?.id, ...ancestors],
+  };
   const rank = ({ state, scope }: Budget) =>
     NARROWEST_FIRST.indexOf(scope) + (state === "spent" ? 0 : NARROWEST_FIRST.length);
   return budgets
-    .filter(({ state, scope, id }) => state !== "within" && id === ids[scope])
+    .filter(({ state, scope, id }) => state !== "within" && ids[scope].includes(id))
     .toSorted((a, b) => rank(a) - rank(b));
 }
