@@ -41,6 +41,10 @@ sceneTest("children are a tree with their cost rolled up, and closing asks", asy
   await scene.berth.run("prompt", lead.session, SPEND);
   await page.shows("tasks", /^lead\s+\$1\.20\s[^]*^api\s+\$0\.60\s/);
 
+  await page.click("Collapse api");
+  await page.lists("tasks", ["lead", "api", "docs", "solo"]);
+  await page.click("Expand api");
+
   await page.clickRow("tasks", "api");
   await page.shortcut("nextTask");
   await page.lists("selectedTask", ["schema"]);
@@ -76,4 +80,16 @@ sceneTest("closing after a landing asks about the children too", async (scene) =
   await page.click("Leave them running");
   await page.click("Close task");
   await page.lists("tasks", ["solo", "api", "schema", "docs"]);
+});
+
+sceneTest("closing a parent's session asks about the children at work", async (scene) => {
+  const { page, api } = await launchFamily(scene);
+  await scene.berth.run("prompt", api.session, "until_cancel");
+  await page.shows("tasks", /^api\s[^]*Working/);
+  await page.clickRow("tasks", "lead");
+  await page.shortcut("closeSession");
+  await page.shows("dialog", /^What becomes of its 1 working child task\?\s+api$/);
+  await page.click("Stop it too, and keep the work");
+  await page.click("Close session");
+  await page.shows("tasks", /^schema\s+Empty\s+docs\s+Done$/);
 });

@@ -17,6 +17,7 @@ import { whileWatching } from "../workspace/attention";
 import { currentFacts, placeOf } from "../workspace/current";
 import { showSession } from "../workspace/navigation";
 import { arranged } from "../workspace/place";
+import { childrenAtWork } from "./children";
 import { clearLaunchFailure, reportLaunchFailure } from "./launchFailure";
 import { describeStop } from "./status";
 import { tabOf } from "./tabs";
@@ -122,12 +123,22 @@ export async function closeSession(session: Session): Promise<void> {
   });
 }
 
+export async function stopChild({ id, name }: Task): Promise<void> {
+  try {
+    await call("child.stop", { child: id });
+  } catch (error) {
+    showFailure(`Could not stop “${name}”`, error);
+  }
+}
+
 function isRunning({ id }: Session): boolean {
   return currentFacts()?.sessions.find((session) => session.id === id)?.status === "running";
 }
 
 export function askToClose(session: Session): void {
-  if (isRunning(session)) openDialog({ kind: "close-session", session });
+  const { tasks = [], sessions = [] } = currentFacts() ?? {};
+  const asks = isRunning(session) || childrenAtWork(session, tasks, sessions).length > 0;
+  if (asks) openDialog({ kind: "close-session", session });
   else void closeSession(session);
 }
 

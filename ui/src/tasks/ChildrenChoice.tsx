@@ -1,3 +1,4 @@
+import "./tasks.css";
 import { useQuery } from "@tanstack/react-query";
 import type { Task } from "../api/generated";
 import { Choice } from "../design/Form";
@@ -7,6 +8,16 @@ import { everyTaskQuery } from "./queries";
 
 const MOST_NAMED = 6;
 
+const CLOSING = {
+  noun: "open child task",
+  ending: (them: string) => `Close ${them} too, in the same way`,
+};
+
+export const STOPPING = {
+  noun: "working child task",
+  ending: (them: string) => `Stop ${them} too, and keep the work`,
+};
+
 /** As the core counts them, which is also through a task that has been closed. */
 export function useOpenDescendants(task: Task, tasks: Task[]): Task[] {
   const enabled = hasOrphans(tasks);
@@ -15,20 +26,22 @@ export function useOpenDescendants(task: Task, tasks: Task[]): Task[] {
 }
 
 interface Props {
+  /** What they are called, and what becomes of them if they are not left running. */
+  wording?: typeof CLOSING;
   descendants: Task[];
   /** Undefined until the user has said. */
   closes: boolean | undefined;
   onChange: (closes: boolean) => void;
 }
 
-export function ChildrenChoice({ descendants, closes, onChange }: Props) {
+export function ChildrenChoice({ wording = CLOSING, descendants, closes, onChange }: Props) {
   const them = descendants.length === 1 ? "it" : "them";
   const names = descendants.slice(0, MOST_NAMED).map(({ name }) => name);
   const more = descendants.length - names.length;
   return (
     <div className="card page-section children-choice" role="radiogroup" aria-label="Child tasks">
       <div>
-        <strong>What becomes of its {count(descendants.length, "open child task")}?</strong>
+        <strong>What becomes of its {count(descendants.length, wording.noun)}?</strong>
         <p className="hint">{names.join(", ") + (more > 0 ? ` and ${more} more` : "")}</p>
       </div>
       <Choice
@@ -42,7 +55,7 @@ export function ChildrenChoice({ descendants, closes, onChange }: Props) {
       <Choice
         type="radio"
         name="children"
-        label={`Close ${them} too, in the same way`}
+        label={wording.ending(them)}
         checked={closes === true}
         onChange={() => onChange(true)}
       />
