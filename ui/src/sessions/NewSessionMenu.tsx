@@ -10,14 +10,15 @@ import {
   SquareTerminal,
 } from "lucide-react";
 import { useState } from "react";
-import { noteOn, SHELL } from "../agents/availability";
-import { AGENT_VIEW, DELEGATES, hasView } from "../agents/views";
-import type { Agent, AgentOptions, Task } from "../api/generated";
+import { SHELL } from "../agents/availability";
+import { AGENT_VIEW, DELEGATES } from "../agents/views";
+import type { Agent, AgentOptions, SessionView, Task } from "../api/generated";
 import { agentsQuery, refresh } from "../api/queries";
 import { MenuButton, type MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
 import { useSettings } from "../settings/current";
 import { startSession, startShell } from "./actions";
+import { offerOf } from "./offer";
 
 const lookAgain = () => void refresh(["agents"]);
 
@@ -55,31 +56,37 @@ export function NewSessionMenu({ task }: { task: Task }) {
   return <MenuButton label="New session" icon={Plus} items={items} onOpen={lookAgain} />;
 }
 
-/** The agents, and under them the switches that say how one is started. */
+/** The agents, and under them the switches that say how the next one is started. */
 function useAgentItems(task: Task, agents: Agent[]): MenuItem[] {
   const [options, setOptions] = useState<AgentOptions>({});
   const byDefault = useSettings(({ delegation }) => delegation.by_default);
-  const { view, delegates = byDefault } = options;
+  const { view: wanted, delegates = byDefault } = options;
   const starts = agents.map((agent, index): MenuItem => {
-    const lacksView = view !== undefined && !hasView(agent, view);
-    const own = lacksView ? { ...options, view: undefined } : options;
-    return {
-      label: agent.label,
-      icon: Bot,
-      note: lacksView ? "Terminal only" : noteOn(agent, view),
-      startsGroup: index === 0,
-      run: () => startSession(task, { agent: agent.name, label: agent.label, options: own }),
+    const { view, note } = offerOf(agent, wanted);
+    const run = () => {
+      setOptions({});
+      return startSession(task, {
+        agent: agent.name,
+        label: agent.label,
+        options: { ...options, view: wanted && view },
+      });
     };
+    return { label: agent.label, icon: Bot, note, startsGroup: index === 0, run };
+  });
+  // With neither on, each agent has the view of its settings.
+  const viewSwitch = (view: SessionView) => ({
+    isSwitch: true,
+    checked: wanted === view,
+    run: () => setOptions({ ...options, view: wanted === view ? undefined : view }),
   });
   const switches: MenuItem[] = [
     {
-      label: AGENT_VIEW,
+      label: `Start in ${AGENT_VIEW}`,
       icon: MessageSquare,
-      isSwitch: true,
-      checked: view === "agent",
       startsGroup: true,
-      run: () => setOptions({ ...options, view: view ? undefined : "agent" }),
+      ...viewSwitch("agent"),
     },
+    { label: "Start in a terminal", icon: SquareTerminal, ...viewSwitch("terminal") },
     {
       label: DELEGATES,
       icon: Network,
