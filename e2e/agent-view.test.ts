@@ -102,7 +102,7 @@ sceneTest("a conversation goes from a new task to its end", async (scene) => {
 });
 
 sceneTest("thoughts, plans, tools and code are each shown as what they are", async (scene) => {
-  const { page, view, prompt } = await launch(scene, "cart");
+  const { app, page, view, prompt } = await launch(scene, "cart");
   await prompt(WORK);
   await view.shows(/^It is mended\.$/);
   await view.shows(/^1 of 2 done\s+Find it\s+Mend it$/);
@@ -125,16 +125,12 @@ sceneTest("thoughts, plans, tools and code are each shown as what they are", asy
   await page.click("Next part");
   await view.shows(/^60000$/);
   assert.doesNotMatch((await page.texts("items")).join("\n"), /^2000$/m);
-});
 
-sceneTest("the view stays at its end while code is coloured", async (scene) => {
-  const { page, view, prompt } = await launch(scene, "cart");
-  await prompt(String.raw`says("~~~ts\n" . "const a = 1;\n" x 100 . "~~~"); until_cancel`);
-  await page.lists("codeKeywords", Array(100).fill("const"));
-  await page.rest();
-  assert.doesNotMatch(String(await page.texts("agentView")), /Jump to latest/);
-  await view.cancel();
-  await view.shows(/^Interrupted/);
+  await page.pick("23456", "Search all sessions for “23456”");
+  await page.lists("searchSummary", ["1 line in 1 session"]);
+  await page.type(Key.ENTER);
+  const probe = new ConversationProbe(app.driver);
+  await eventually(async () => assert.equal(await probe.matchInSight(), "23456"));
 });
 
 sceneTest("a message completes commands and files, and takes images and files", async (scene) => {

@@ -89,6 +89,14 @@ const SCROLL_BY = `
   requestAnimationFrame(() => requestAnimationFrame(look));
 `;
 
+const MATCH_IN_SIGHT = `
+  const [range] = CSS.highlights.get("conversation-match") ?? [];
+  if (!range) return null;
+  const { x, y, width, height } = range.getBoundingClientRect();
+  const there = document.elementFromPoint(x + width / 2, y + height / 2);
+  return there === range.startContainer.parentElement ? String(range) : null;
+`;
+
 /** Measures how the Agent view in front draws. */
 export class ConversationProbe {
   constructor(private readonly driver: WebDriver) {}
@@ -99,6 +107,11 @@ export class ConversationProbe {
 
   counted(): Promise<DrawingCost> {
     return this.driver.executeScript("counting.observer.disconnect(); return counting.cost");
+  }
+
+  /** What a search has marked, unless it is scrolled out of sight. */
+  matchInSight(): Promise<string | null> {
+    return this.driver.executeScript(MATCH_IN_SIGHT);
   }
 
   /** Returns how far a row in view has moved. There must be a page or more that way. */

@@ -33,14 +33,19 @@ export function AgentView({ session, focused }: { session: Session; focused: boo
     field.setSelectionRange(field.value.length, field.value.length);
   };
   usePaneFocus(takeFocus, focused);
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isCancel(event) && isInTurn(session.activity)) void interrupt(session);
+    const step = pageStepOf(event);
+    if (!step) return;
+    event.preventDefault();
+    viewport.turnPage(step);
+  };
   return (
     <div
       ref={view}
       className="agent-view"
       data-takes-files={running ? session.id : undefined}
-      onKeyDown={(event) =>
-        isCancel(event) && isInTurn(session.activity) && void interrupt(session)
-      }
+      onKeyDown={onKeyDown}
     >
       <Disconnected feed={viewport.feed} />
       <Conversation viewport={viewport} empty={<Empty session={session} />}>
@@ -80,6 +85,13 @@ function focusConversation(view: HTMLElement | null): void {
 function isCancel({ key, repeat, nativeEvent, target, currentTarget }: KeyboardEvent): boolean {
   if (key !== "Escape" || repeat || nativeEvent.isComposing) return false;
   return !nativeEvent.defaultPrevented && target instanceof Node && currentTarget.contains(target);
+}
+
+/** From the message field, which has the keyboard nearly always. With Ctrl they go to another tab. */
+function pageStepOf({ key, ctrlKey, altKey, metaKey, target }: KeyboardEvent): 1 | -1 | undefined {
+  if (ctrlKey || altKey || metaKey || !(target instanceof HTMLTextAreaElement)) return undefined;
+  if (key === "PageUp") return -1;
+  return key === "PageDown" ? 1 : undefined;
 }
 
 function Disconnected({ feed }: { feed: Feed }) {

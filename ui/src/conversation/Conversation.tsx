@@ -7,6 +7,7 @@ import { focusPane } from "../workspace/focus";
 import { hasEarlier, hasLater, type Held, NOTHING_HELD } from "./held";
 import { repeatsMessage } from "./items/ending";
 import { ItemRow } from "./items/ItemRow";
+import { useMatch } from "./useMatch";
 import { ViewportContext } from "./useViewport";
 import type { Viewport } from "./viewport";
 
@@ -31,6 +32,11 @@ export function Conversation({ viewport, empty, children }: Props) {
   useLayoutEffect(() => viewport.settle(held));
 
   const drawn = held.items.filter(({ number }) => firstDrawn <= number && number <= lastDrawn);
+  useMatch(
+    viewport,
+    scroller,
+    drawn.find(({ number }) => number === found),
+  );
   const paddingTop = viewport.heightOf(held.items.filter(({ number }) => number < firstDrawn));
   const paddingBottom = viewport.heightOf(held.items.filter(({ number }) => number > lastDrawn));
   const jump = () => {

@@ -1,3 +1,4 @@
+import "../scripts/verbatim.css";
 import { ShieldAlert } from "lucide-react";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import type { Request, RequestOption } from "../api/generated";
@@ -38,7 +39,7 @@ export function Permission({ request, viewport, onLeave }: Props) {
           </Button>
         )}
       </header>
-      <pre className="selectable" tabIndex={0}>
+      <pre className="verbatim selectable" tabIndex={0}>
         {reveal(action)}
       </pre>
       {is_cut && <p className="hint">This is only its beginning. The call has all of it.</p>}

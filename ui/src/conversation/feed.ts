@@ -4,9 +4,24 @@ import { toApiError } from "../api/errors";
 import type { ApiError } from "../api/generated";
 import { gapIn, type Held, merge, NOTHING_HELD, type Run } from "./held";
 
-const LATEST: Run = { limit: 80 };
 export const PAGE_ITEMS = 50;
 export const MOST_HELD = 300;
+
+export interface Pace {
+  /** How many of the latest items it holds. */
+  limit: number;
+  /** What it waits for between one change and the next. */
+  rest: () => Promise<unknown>;
+}
+
+/** However fast the agent writes, and not at all in a hidden window. */
+const EVERY_OTHER_FRAME: Pace = {
+  limit: 80,
+  rest: async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+  },
+};
 
 interface FeedState {
   /** Undefined until the first reply. */
@@ -18,11 +33,14 @@ interface FeedState {
 export class Feed {
   readonly session: string;
   readonly state = createStore<FeedState>(() => ({}));
-  #run = LATEST;
+  readonly #pace: Pace;
+  #run: Run;
   /** A call cannot be taken back, so the loop that made it is told to ignore the reply. */
   #loop: AbortController | undefined;
 
-  constructor(session: string) {
+  constructor(session: string, pace = EVERY_OTHER_FRAME) {
+    this.#pace = pace;
+    this.#run = { limit: pace.limit };
     this.session = session;
   }
 
@@ -45,7 +63,7 @@ export class Feed {
   }
 
   holdLatest(): void {
-    this.#hold(LATEST);
+    this.#hold({ limit: this.#pace.limit });
   }
 
   /** Keeps the items from this one on, however many more arrive. */
@@ -66,9 +84,7 @@ export class Feed {
       signal.throwIfAborted();
       this.state.setState({ held, error: undefined });
       if (!held.is_live) return;
-      // However fast the agent writes, and not at all in a hidden window.
-      await new Promise(requestAnimationFrame);
-      await new Promise(requestAnimationFrame);
+      await this.#pace.rest();
       signal.throwIfAborted();
       const asking = { session: this.session, after: held.revision, ...this.#run };
       const changes = await call("conversation.follow", asking);

@@ -1,7 +1,7 @@
 import { createContext, use, useEffect, useState } from "react";
-import { useLink } from "../link/store";
 import { Feed } from "./feed";
 import { useSought } from "./sought";
+import { useFollowing } from "./useFollowing";
 import { Viewport } from "./viewport";
 
 /** Follows a conversation while mounted. For another session, give the component another `key`. */
@@ -11,18 +11,10 @@ export function useNewViewport(session: string): Viewport {
   // First, so that the first page that is read is the one with that item.
   useEffect(() => {
     if (!sought) return;
-    viewport.reveal(sought.item);
+    viewport.reveal(sought.item, sought.line);
     useSought.setState(null, true);
   }, [viewport, sought]);
-  useEffect(() => {
-    const { feed } = viewport;
-    feed.start();
-    const unsubscribe = useLink.subscribe(({ state }) => state === "connected" && feed.start());
-    return () => {
-      unsubscribe();
-      feed.stop();
-    };
-  }, [viewport]);
+  useFollowing(viewport.feed);
   return viewport;
 }
 

@@ -5,6 +5,7 @@ import type { ConversationItem } from "../api/generated";
 import { type Feed, MOST_HELD, PAGE_ITEMS } from "./feed";
 import { hasEarlier, hasLater, type Held, NOTHING_HELD } from "./held";
 import { type Anchor, anchorAt, itemAt, type Layout, layOut, topOf } from "./layout";
+import type { Match, Words } from "./match";
 
 /** Drawn above and below what can be seen. */
 const MARGIN = 300;
@@ -15,6 +16,8 @@ const SLACK = 2;
 /** A wheel aims at where the end was, which has grown by the time that it gets there. */
 const NEARLY_THERE = 80;
 const REVEAL_OFFSET = 48;
+/** Of the view's height, so that a line or two stay in sight. */
+const PAGE = 0.875;
 
 interface ViewportState {
   firstDrawn: number;
@@ -23,6 +26,8 @@ interface ViewportState {
   following: boolean;
   /** What a search or a request has pointed at. */
   found?: number;
+  /** What a search has matched in that item. */
+  match?: Match;
   /** The rows that the user has opened or closed, which outlasts their being drawn. */
   opened: ReadonlyMap<number, boolean>;
 }
@@ -107,7 +112,7 @@ export class Viewport {
   showLatest(): void {
     this.#anchor = "end";
     this.#isLeaving = false;
-    this.state.setState({ found: undefined });
+    this.state.setState({ found: undefined, match: undefined });
     this.settle();
   }
 
@@ -116,12 +121,26 @@ export class Viewport {
     this.feed.holdFrom(this.#layout.from - PAGE_ITEMS);
   }
 
-  reveal(item: number): void {
+  reveal(item: number, words?: Words): void {
     this.#anchor = { item, offset: REVEAL_OFFSET };
-    this.state.setState({ found: item, following: false });
+    this.state.setState({ found: item, match: words && { words }, following: false });
     this.#setOpened(item, true);
     if (topOf(this.#layout, item) === undefined) this.feed.holdFrom(item - PAGE_ITEMS);
     else this.settle();
+  }
+
+  /** Brings what lies `depth` down a row to the middle of the view, or above that. */
+  showWithin(item: number, depth: number): void {
+    const middle = (this.#scroller?.clientHeight ?? 0) / 2;
+    this.#anchor = { item, offset: Math.min(REVEAL_OFFSET, middle - depth) };
+    this.settle();
+  }
+
+  turnPage(step: 1 | -1): void {
+    if (!this.#scroller) return;
+    this.scrolled();
+    this.#scroller.scrollTop += step * PAGE * this.#scroller.clientHeight;
+    this.scrolled();
   }
 
   /** The row's heading stays under the pointer. */

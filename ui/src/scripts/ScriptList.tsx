@@ -1,3 +1,4 @@
+import "./verbatim.css";
 import "./scripts.css";
 import type { Script } from "../api/generated";
 import { reveal } from "../inbox/request";
@@ -18,7 +19,7 @@ export function ScriptList({ scripts, marked }: { scripts: Script[]; marked?: bo
               </span>
             )}
           </div>
-          <pre className="selectable">{reveal(command)}</pre>
+          <pre className="verbatim selectable">{reveal(command)}</pre>
         </li>
       ))}
     </ul>

@@ -1,3 +1,4 @@
+import "./verbatim.css";
 import { useQuery } from "@tanstack/react-query";
 import type { ScriptKind, Scripts, Task } from "../api/generated";
 import { Dialog } from "../dialogs/Dialog";
@@ -57,7 +58,7 @@ function Listing({ scripts, toRun }: { scripts: Scripts; toRun?: ScriptKind }) {
           <p className="hint">
             There is no {wanted} script yet. Add one like this to {file}
           </p>
-          <pre className="selectable">{`[scripts]\n${wanted} = "${EXAMPLES[wanted]}"`}</pre>
+          <pre className="verbatim selectable">{`[scripts]\n${wanted} = "${EXAMPLES[wanted]}"`}</pre>
         </>
       )}
     </>

@@ -9,7 +9,7 @@ import { showSession } from "../workspace/navigation";
 export async function jumpTo(matches: SessionMatches, line: MatchedLine): Promise<void> {
   const session = currentFacts()?.sessions.find(({ id }) => id === matches.session.id);
   const { item } = line;
-  if (item !== null) useSought.setState({ session: matches.session.id, item }, true);
+  if (item !== null) useSought.setState({ session: matches.session.id, item, line }, true);
   if (session) {
     closeDialogNow();
     showSession(session);

@@ -1,10 +1,13 @@
 import { type ReactNode, useState } from "react";
+import { useStore } from "zustand";
 import { call } from "../../api/call";
 import { toApiError } from "../../api/errors";
 import type { ApiError, Excerpt, TextPart } from "../../api/generated";
 import { Button } from "../../design/Button";
 import { ErrorNotice } from "../../design/Notice";
 import { byteSize } from "../../design/wording";
+import type { FoundPart } from "../match";
+import { asPrinted } from "../printed";
 import { useViewport } from "../useViewport";
 
 interface Props {
@@ -14,9 +17,13 @@ interface Props {
 
 /** A text's beginning, and on demand one part of it at a time, so that no length costs more. */
 export function LongText(props: Props) {
+  const { whole } = props.excerpt;
+  const found = useStore(useViewport().state, ({ match }) =>
+    match?.part?.whole === whole ? match.part : undefined,
+  );
   if (props.excerpt.bytes === 0) return <p className="long-text-empty">Empty</p>;
   // An agent may replace a text.
-  return <Parts key={props.excerpt.whole} {...props} />;
+  return <Parts key={`${whole} ${found?.starts.length}`} {...props} found={found} />;
 }
 
 interface Shown extends TextPart {
@@ -26,9 +33,13 @@ interface Shown extends TextPart {
   bytes: number;
 }
 
-function Parts({ excerpt: { text, bytes, whole }, draw = (plain) => plain }: Props) {
+function Parts({
+  excerpt: { text, bytes, whole },
+  draw = asPrinted,
+  found,
+}: Props & { found?: FoundPart }) {
   const { session } = useViewport().feed;
-  const [shown, setShown] = useState<Shown>();
+  const [shown, setShown] = useState<Shown | undefined>(found && { ...found, bytes });
   const [pending, setPending] = useState(false);
   const [error, setError] = useState<ApiError>();
   const load = async (starts: number[]) => {

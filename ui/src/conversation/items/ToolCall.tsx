@@ -16,10 +16,11 @@ import { type Status, StatusMark, StatusWord } from "../../design/Status";
 import { shownName, shownPath } from "../../files/paths";
 import { reveal } from "../../inbox/request";
 import { LineCounts } from "../../tasks/LineCounts";
+import { asPrinted, withoutResultJson } from "../printed";
 import { Disclosure } from "./Disclosure";
 import { LongText } from "./LongText";
 import { Picture } from "./Picture";
-import { isResultRepeated, patchRuns, unfenced, withoutColours } from "./toolText";
+import { isResultRepeated, patchRuns, unfenced } from "./toolText";
 
 const KINDS = new Map<string, LucideIcon>([
   ["read", FileText],
@@ -91,12 +92,12 @@ function Details({ tool }: { tool: ToolUse }) {
       ))}
       {printed && (
         <Part label="Printed">
-          <LongText excerpt={printed} draw={withoutColours} />
+          <LongText excerpt={printed} />
         </Part>
       )}
       {result && !isResultRepeated(tool) && (
         <Part label="Result">
-          <LongText excerpt={result} draw={withoutColours} />
+          <LongText excerpt={result} draw={drawResult} />
         </Part>
       )}
       {isSilent && status !== "asking" && (
@@ -113,7 +114,7 @@ function Output({ output }: { output: ToolOutput }) {
     case "text":
       return (
         <Part label="Output">
-          <LongText excerpt={output.text} draw={(text) => withoutColours(unfenced(text))} />
+          <LongText excerpt={output.text} draw={(text) => drawResult(unfenced(text))} />
         </Part>
       );
     case "diff":
@@ -141,6 +142,8 @@ function Part({ label, children }: { label: string; children: ReactNode }) {
     </div>
   );
 }
+
+const drawResult = (text: string) => asPrinted(withoutResultJson(text));
 
 function drawPatch(patch: string): ReactNode {
   return patchRuns(patch).map(({ kind, text }, index) => (

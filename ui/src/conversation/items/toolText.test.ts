@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isResultRepeated, patchRuns, unfenced, withoutColours } from "./toolText";
+import { isResultRepeated, patchRuns, unfenced } from "./toolText";
 
 const excerpt = (text, bytes = text.length) => ({
   text,
@@ -26,10 +26,6 @@ test("only a text that is one block of code loses its fence", () => {
   expect(unfenced("````\na\n```\n````\n")).toBe("a\n```");
   const two = "```\na\n```\nand\n```\nb\n```";
   expect(unfenced(two)).toBe(two);
-});
-
-test("a terminal's colours are left out", () => {
-  expect(withoutColours("\x1b[1;31mfailed\x1b[0m [0m")).toBe("failed [0m");
 });
 
 test("a patch is runs of one kind of line", () => {

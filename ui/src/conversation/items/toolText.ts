@@ -6,16 +6,12 @@ import type { Excerpt, ToolUse } from "../../api/generated";
 const FENCED = /^(`{3,})[^`\n]*\n([^]*?)(?:\n?\1\s*)?$/;
 /** What a pair of fences can add to a text. */
 const MOST_FENCE_BYTES = 40;
-// oxlint-disable-next-line no-control-regex -- these are what it is for
-const COLOURS = /\x1b\[[\d;]*[mK]/g;
 
 /** Agents wrap an output in a block of code for viewers that take it as Markdown. */
 export function unfenced(text: string): string {
   const [, fence = "", inside] = FENCED.exec(text) ?? [];
   return inside === undefined || inside.includes(fence) ? text : inside;
 }
-
-export const withoutColours = (text: string) => text.replace(COLOURS, "");
 
 /** Whether the output already shows the result. */
 export function isResultRepeated({ result, output, printed }: ToolUse): boolean {

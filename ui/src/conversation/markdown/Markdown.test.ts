@@ -3,7 +3,10 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test, vi } from "vitest";
 import { Markdown } from "./Markdown";
 
-vi.mock("../../terminal/links/target", () => ({ addressOf: ({ url }) => url }));
+vi.mock("../../terminal/links/target", () => ({
+  addressOf: ({ url, name, line }) => url ?? `${name} at ${line}`,
+}));
+vi.mock("./openFile", () => ({}));
 vi.mock("../../design/CopyButton", () => ({ CopyButton: () => null }));
 
 const drawn = (text) => renderToStaticMarkup(createElement(Markdown, { text }));
@@ -33,6 +36,9 @@ test.each([
   ["[a](file:///etc/passwd)", undefined],
   ["![a](data:image/svg+xml,a)", undefined],
   ["[a](//example.com)", undefined],
+  ["[a](#top)", undefined],
+  ["[a](my%20notes.md#L3-L9)", "my notes.md at 3"],
+  ["[a](src/a.ts:3:7)", "src/a.ts at 3"],
 ])("%j leads to %s, and loads nothing", (text, address) => {
   expect(/role="link"[^>]* title="([^"]*)"/.exec(drawn(text))?.[1]).toBe(address);
   expect(drawn(text)).not.toMatch(/ (?:href|src)=/);

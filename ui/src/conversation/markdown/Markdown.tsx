@@ -2,6 +2,7 @@ import "./markdown.css";
 import { Image, Square, SquareCheck } from "lucide-react";
 import type { Token, Tokens } from "marked";
 import { createElement, Fragment, memo, type ReactNode } from "react";
+import { withoutErrorJson, withoutEscapes } from "../printed";
 import { CodeBlock } from "./CodeBlock";
 import { Link } from "./Link";
 import { known, tokensOf, withoutEntities } from "./tokens";
@@ -13,8 +14,9 @@ const MOST_CELLS = 2000;
 const TOP_HEADING = 3;
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  const tokens = tokensOf(text);
-  return <div className="markdown">{tokens ? drawAll(tokens, 0) : asWritten(text)}</div>;
+  const plain = withoutEscapes(withoutErrorJson(text));
+  const tokens = tokensOf(plain);
+  return <div className="markdown">{tokens ? drawAll(tokens, 0) : asWritten(plain)}</div>;
 });
 
 const asWritten = (text: string) => <p className="as-written">{text.trimEnd()}</p>;
