@@ -5,6 +5,7 @@ import { needsUser } from "../inbox/waiting";
 import { useSessionStatus } from "../sessions/transitions";
 import { TerminalPreview } from "../terminal/TerminalPreview";
 import { showSession } from "../workspace/navigation";
+import { ConversationPreview } from "./ConversationPreview";
 
 interface Props {
   id: string;
@@ -37,11 +38,16 @@ export const Tile = memo(function Tile({ id, session, task, project, selected }:
         <StatusWord {...status} />
       </div>
       <div className="tile-screen" ref={watch}>
-        {inView && <TerminalPreview key={session.id} session={session} />}
+        {inView && <Preview key={session.id} session={session} />}
       </div>
     </div>
   );
 });
+
+function Preview({ session }: { session: Session }) {
+  if (session.view === "agent") return <ConversationPreview session={session.id} />;
+  return <TerminalPreview session={session} />;
+}
 
 /** Whether an element can be seen, and the ref that watches it. */
 function useInView(): [boolean, RefCallback<HTMLElement>] {
