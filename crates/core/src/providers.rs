@@ -29,17 +29,15 @@ pub async fn save(core: &Core, caller: &Caller, request: SaveProvider) -> Result
         (request, Context::new(core, caller).await?);
     let origin = Endpoint::new(&name, &settings)?.origin();
     if let Some(key) = key {
-        run::<()>(
-            &context,
-            caller,
-            Errand::SaveKey { name: name.clone(), settings: settings.clone(), key },
-        )
-        .await?;
-    }
-    let has_moved =
-        |old: &&ProviderSettings| Endpoint::new(&name, old).is_ok_and(|it| it.origin() != origin);
-    if let Some(old) = context.settings.providers.get(&name).filter(has_moved) {
-        forget_key(&context, caller, &name, old).await?;
+        let errand = Errand::SaveKey { name: name.clone(), settings: settings.clone(), key };
+        run::<()>(&context, caller, errand).await?;
+        // Without a new key the old one stays, for an address that was only mistyped.
+        let has_moved = |old: &&ProviderSettings| {
+            Endpoint::new(&name, old).is_ok_and(|it| it.origin() != origin)
+        };
+        if let Some(old) = context.settings.providers.get(&name).filter(has_moved) {
+            forget_key(&context, caller, &name, old).await?;
+        }
     }
     settings::set_provider(core, name, Some(settings)).await
 }

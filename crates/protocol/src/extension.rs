@@ -28,6 +28,8 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    /// It has no provider, or no key.
+    NotSetUp,
     SignIn,
     RateLimit,
     Provider,

@@ -38,7 +38,7 @@ impl Offered {
     }
 
     pub fn current(&self, category: &str) -> Option<String> {
-        self.find(category).map(|picker| picker.current.clone())
+        self.find(category).map(|picker| picker.current.clone()).filter(|it| !it.is_empty())
     }
 
     pub fn category_of<'a>(&'a self, picker: &'a str) -> &'a str {

@@ -22,7 +22,9 @@ pub fn reply(ending: Result<(), Halt>, tokens: TokenCounts, view: &View) -> Repl
             view.notice(Severity::Warning, &why);
             "cancelled"
         }
-        Err(Halt::SignIn(error)) => return Err(failed(error.to_string(), Cause::SignIn, report)),
+        Err(Halt::NotSetUp(error)) => {
+            return Err(failed(error.to_string(), Cause::NotSetUp, report));
+        }
         Err(Halt::Own(error)) => return Err(failed(error.to_string(), Cause::Agent, report)),
         Err(Halt::Provider(failure)) => {
             return Err(failed(words_for(&failure), cause_of(&failure), report));
@@ -43,8 +45,11 @@ fn failed(
     cause: Cause,
     report: impl Fn(Option<Cause>) -> serde_json::Value,
 ) -> RpcError {
-    let code =
-        if cause == Cause::SignIn { ErrorCode::AUTH_REQUIRED } else { ErrorCode::INTERNAL_ERROR };
+    let code = if matches!(cause, Cause::SignIn | Cause::NotSetUp) {
+        ErrorCode::AUTH_REQUIRED
+    } else {
+        ErrorCode::INTERNAL_ERROR
+    };
     RpcError::new(code, message).data(report(Some(cause)))
 }
 

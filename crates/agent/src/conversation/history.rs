@@ -40,6 +40,8 @@ struct State {
 pub struct History {
     lines: Lines,
     state: State,
+    /// Stands for the measure, and is never stored.
+    assumed: Option<Measure>,
     /// The estimate for the system prompt and the tools.
     pub fixed_tokens: u64,
 }
@@ -63,7 +65,7 @@ impl History {
     pub fn open(path: PathBuf) -> Result<Self> {
         let mut state = State::default();
         let lines = Lines::open(path, |line| lines::parse(line).map(|it| state.apply(it)))?;
-        Ok(Self { lines, state, fixed_tokens: 0 })
+        Ok(Self { lines, state, assumed: None, fixed_tokens: 0 })
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -118,7 +120,14 @@ impl History {
 
     /// Takes the provider's word for the size of the context as it is now.
     pub fn measure(&mut self, tokens: u64) -> Result<()> {
+        self.assumed = None;
         self.record(Record::Measured(Measure { tokens, estimated: self.estimate(self.entries()) }))
+    }
+
+    /// That it has at least so many now, until the next measure or `None`.
+    pub fn assume(&mut self, tokens: Option<u64>) {
+        let (known, estimated) = (self.tokens(), self.estimate(self.entries()));
+        self.assumed = tokens.map(|tokens| Measure { tokens: tokens.max(known), estimated });
     }
 
     pub fn tokens(&self) -> u64 {
@@ -129,7 +138,7 @@ impl History {
     /// estimated.
     pub fn tokens_with(&self, entries: &[Entry]) -> u64 {
         let now = self.estimate(entries);
-        match self.state.measure {
+        match self.assumed.or(self.state.measure) {
             Some(Measure { tokens, estimated }) if now >= estimated => tokens + (now - estimated),
             Some(Measure { tokens, estimated }) => tokens.saturating_mul(now) / estimated,
             None => now,

@@ -6,8 +6,12 @@ use crate::opening;
 /// With old steps folded into digests. The newest stay, up to `kept_tokens`, and always the last.
 pub fn pruned(entries: &[Entry], kept_tokens: u64) -> Vec<Entry> {
     let last_step = entries.iter().rposition(|it| matches!(it, Entry::Step(_))).unwrap_or(0);
-    let (old, kept) = entries.split_at(start_of_last(entries, kept_tokens).min(last_step));
-    let most_lines = (kept_tokens / 200).clamp(3, 50) as usize;
+    folded_before(entries, start_of_last(entries, kept_tokens).min(last_step), kept_tokens)
+}
+
+fn folded_before(entries: &[Entry], end: usize, kept_tokens: u64) -> Vec<Entry> {
+    let ((old, kept), most_lines) =
+        (entries.split_at(end), (kept_tokens / 200).clamp(3, 50) as usize);
     let mut folded = Vec::new();
     for entry in old {
         let (more, lines) = match entry {
@@ -40,11 +44,16 @@ fn outline(Step { text, calls, results, .. }: &Step) -> Vec<String> {
     said.into_iter().chain(done).collect()
 }
 
-/// As much as a model with this room can be asked to sum up: the first entry, which is the first
-/// prompt or the last summary, and the newest.
+/// As much as a model with this room can be asked to sum up. Old steps are folded first. If that is
+/// not enough, the first entry stays, which is the first prompt or the last summary, and the newest.
 pub fn fitted(entries: &[Entry], tokens: u64) -> Vec<Entry> {
-    if start_of_last(entries, tokens) == 0 {
+    let fits = |entries: &[Entry]| start_of_last(entries, tokens) == 0;
+    if fits(entries) {
         return entries.to_vec();
+    }
+    let entries = &folded_before(entries, start_of_last(entries, tokens / 2), tokens);
+    if fits(entries) {
+        return entries.clone();
     }
     let first = entries.first().filter(|it| it.tokens() <= tokens / 2);
     let start = start_of_last(entries, tokens - first.map_or(0, Entry::tokens));

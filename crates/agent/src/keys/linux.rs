@@ -8,6 +8,14 @@ use super::Place;
 
 pub type Result<T> = std::result::Result<T, secret_service::Error>;
 
+pub fn describe(error: &secret_service::Error) -> String {
+    let said = error.to_string();
+    match matches!(error, secret_service::Error::Unavailable) || said.contains("ServiceUnknown") {
+        true => "no Secret Service, such as GNOME Keyring or KWallet, is running".to_owned(),
+        false => said,
+    }
+}
+
 fn attributes(place: &Place) -> HashMap<&str, &str> {
     HashMap::from([("service", place.service.as_str()), ("username", place.account.as_str())])
 }

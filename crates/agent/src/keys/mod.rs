@@ -17,7 +17,7 @@ use crate::provider::Endpoint;
 const KEYCHAIN_LIMIT: Duration = Duration::from_secs(120);
 /// A shorter one is a placeholder such as `none`, which ordinary text has too.
 const SHORTEST_SECRET: usize = 12;
-const HIDDEN: &str = "[a key, hidden by Berth]";
+pub const HIDDEN: &str = "[a key, hidden by Berth]";
 
 /// Where the keychain has one provider's key. The host is part of it, so that changing a provider's
 /// address never sends its key somewhere new.
@@ -59,11 +59,13 @@ impl Place {
     async fn within_limit<T>(&self, work: impl Future<Output = keychain::Result<T>>) -> Result<T> {
         let cause = match tokio::time::timeout(KEYCHAIN_LIMIT, work).await {
             Ok(Ok(value)) => return Ok(value),
-            Ok(Err(cause)) => cause.to_string(),
+            Ok(Err(cause)) => keychain::describe(&cause),
             Err(_) => format!("it did not answer within {} s", KEYCHAIN_LIMIT.as_secs()),
         };
-        let variable =
-            self.variable.as_deref().unwrap_or("a variable, named as its `key_variable`");
+        let variable = self
+            .variable
+            .as_deref()
+            .unwrap_or("a variable, and name that as the provider's key variable");
         let remedy = format!("Unlock or install one, or put the key in {variable}.");
         Err(Error::new(ErrorKind::Storage, format!("the keychain cannot be used: {cause}"), remedy))
     }

@@ -6,6 +6,10 @@ use keyring::{Entry, Error};
 
 use super::Place;
 
+pub fn describe(error: &Error) -> String {
+    error.to_string()
+}
+
 /// `None` if it has no such entry.
 async fn with_entry<T: Send + 'static>(
     place: &Place,

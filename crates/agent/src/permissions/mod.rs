@@ -120,8 +120,7 @@ impl Permissions {
         let usual = if is_made_out { Verdict::Allow } else { self.usually(false) };
         let whole = self.by_rules(Subject::Shell, usual, |rule, _| rule.covers_all());
         let commands = script.commands.iter().map(|command| self.judge_command(command));
-        let redirects =
-            script.redirects.iter().map(|it| self.judge_redirect(it, script.changes_folder));
+        let redirects = script.redirects.iter().map(|it| self.judge_redirect(it, &script.folders));
         let doubt = is_doubtful.then_some(Verdict::Ask);
         commands.chain(redirects).chain(doubt).fold(whole, Verdict::max)
     }
@@ -132,24 +131,32 @@ impl Permissions {
                 true => command.forms().any(|form| rule.begins_command(&form)),
                 false => rule.is_command(&command.words.join(" ")),
             });
-        let may_become = |rule: &Rule| command.programs().any(|it| rule.is_about_program(it));
-        let is_doubtful = !command.is_literal && self.restrictions(Subject::Shell).any(may_become);
+        let may_become = |rule: &Rule| rule.may_follow(command.known_words());
+        let is_doubtful =
+            !command.is_literal() && self.restrictions(Subject::Shell).any(may_become);
         if is_doubtful { verdict.max(Verdict::Ask) } else { verdict }
     }
 
+    /// After one `cd`, a path is judged from both folders. After more it could be anywhere.
     fn judge_redirect(
         &self,
         Redirect { writes, path }: &Redirect,
-        changes_folder: bool,
+        folders: &[Option<String>],
     ) -> Verdict {
-        let path = path.as_deref().filter(|it| Path::new(it).has_root() || !changes_folder);
-        match (path.map(|it| Target::named(it, &self.folder)), writes) {
-            (Some(target), true) => self.judge(&Need::Write(target)),
-            (Some(target), false) => self.judge(&Need::Read(target)),
-            (None, true) if !self.restricts(Subject::Write) => self.usually(false),
-            (None, false) if !self.restricts(Subject::Read) => Verdict::Allow,
-            (None, _) => Verdict::Ask,
-        }
+        let unknown = match writes {
+            true if !self.restricts(Subject::Write) => self.usually(false),
+            false if !self.restricts(Subject::Read) => Verdict::Allow,
+            _ => Verdict::Ask,
+        };
+        let Some(path) = path else { return unknown };
+        let need = if *writes { Need::Write } else { Need::Read };
+        let from = |folder: &Path| self.judge(&need(Target::named(path, folder)));
+        from(&self.folder).max(match folders {
+            [] => Verdict::Allow,
+            _ if path.starts_with(['/', '~']) => Verdict::Allow,
+            [Some(other)] => from(&Target::named(other, &self.folder).real),
+            _ => unknown,
+        })
     }
 }
 

@@ -103,13 +103,14 @@ impl PathPattern {
                 if self.start.has_root() { &start.real } else { &start.named },
             );
         }
-        let anywhere = Path::new("");
-        let is_anywhere = self.start == anywhere
-            && self.rest.as_ref().is_some_and(|it| it.glob().glob().starts_with("**/"));
-        let starts = if is_anywhere { [anywhere; 2] } else { [&*start.named, &start.real] };
-        starts
-            .iter()
-            .any(|start| [&target.named, &target.real].iter().any(|it| self.is_below(it, start)))
+        let is_name = self.rest.as_ref().is_some_and(|it| it.glob().glob().starts_with("**/"));
+        let is_anywhere = is_name && self.start.as_os_str().is_empty();
+        [&target.named, &target.real].into_iter().any(|path| {
+            match is_anywhere && !path.starts_with(folder) {
+                true => self.is_below(path, Path::new("")),
+                false => self.is_below(path, &start.named) || self.is_below(path, &start.real),
+            }
+        })
     }
 
     fn is_below(&self, path: &Path, start: &Path) -> bool {

@@ -86,8 +86,12 @@ impl Rule {
         self.is_command(command) || self.fits(|it| matches(&format!("{it} *"), command))
     }
 
-    pub(super) fn is_about_program(&self, program: &str) -> bool {
-        self.fits(|pattern| matches(pattern.split(' ').next().unwrap_or(""), program))
+    /// Whether some command that begins with these words would match.
+    pub(super) fn may_follow<'a>(&self, start: impl Iterator<Item = &'a str>) -> bool {
+        let is_plain = |word: &&str| !word.contains(['*', '?']);
+        self.fits(|pattern| {
+            pattern.split(' ').take_while(is_plain).zip(start).all(|(own, given)| own == given)
+        })
     }
 }
 

@@ -77,7 +77,11 @@ fn a_rule_against_a_path_holds_under_all_its_names() {
     check(&rules, read, "Deny", &denied);
     check(&rules, read, "Ask", &["src/a.rs"]);
     check(&rules, read, "Allow", &["src/deep/a.rs", ".envrc", "my-secrets", "/etc/hosts"]);
-    check(&rules, shell, "Deny", &["cat < .env"]);
+    check(&rules, shell, "Deny", &["cat < .env", "cd $A; cat < .env", "cd out && cat < a.pem"]);
+
+    let rules = place.rules(BuiltinMode::Auto, &[], &[], &["write(.*)", "write(~/keys)"]);
+    check(&rules, shell, "Deny", &["echo > src/.a", "echo > ~/keys/a"]);
+    check(&rules, shell, "Allow", &["echo > src/a", "cd src && echo > a"]);
 }
 
 #[test]
@@ -88,7 +92,7 @@ fn a_compound_command_is_allowed_only_if_all_its_parts_are() {
     #[rustfmt::skip]
     check(&rules, shell, "Allow", &[
         "git status", "git  'status' -s && (ls | echo \"a; rm b\") # rm", "echo $(ls) $HOME > src/a 2>&1",
-        "echo a 2>/dev/null", "echo a \\\n b", "echo '$(rm a)'",
+        "echo a 2>/dev/null", "echo a \\\n b", "echo '$(rm a)'", "echo <<'END'\n$(rm a)\nEND",
     ]);
     #[rustfmt::skip]
     check(&rules, shell, "Ask", &[
@@ -97,6 +101,7 @@ fn a_compound_command_is_allowed_only_if_all_its_parts_are() {
         "PATH=. ls", "ls() { rm a; }; ls", "for PATH in .; do ls; done", "ls 'unclosed", "$PROGRAM",
         "echo > ../a", "echo >> out/a", "echo > ~/a", "echo > $FILE", "cd /etc && echo > a", "echo >& ../a",
         "echo > .git/config", "ls > a -l", "echo <<END\n`rm a`\nEND", "ls\\\nblk",
+        "echo <<END\n  $(rm a)\nEND", "echo <<'END' | rm a\nEND", "cd src; cd ../..; echo > a",
     ]);
 }
 
@@ -119,6 +124,8 @@ fn a_denied_command_is_found_wherever_it_stands() {
     #[rustfmt::skip]
     check(&rules, shell, "Allow", &[
         "echo rm a", "git rm a", "rmdir a", "for a in *; do echo $a; done", "sh build.sh",
+        "git add *.rs", "git log $A", "find . -exec wc -l {} +", "xargs -I{} echo {}",
+        "git commit -m \"$(cat <<'END'\nSay `why`\nEND\n)\"",
         "cat > a <<'END'\n`rm a`\nEND",
     ]);
 }

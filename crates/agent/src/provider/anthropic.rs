@@ -148,6 +148,7 @@ impl Stream {
 
     fn finish(&mut self) -> Result<Answer, Failure> {
         let stop = match self.stop_reason.as_deref().ok_or(Failure::Cut)? {
+            "tool_use" if self.blocks.values().all(|it| it["type"] != "tool_use") => Stop::Garbled,
             "end_turn" | "tool_use" | "stop_sequence" => Stop::Finished,
             "max_tokens" | "model_context_window_exceeded" => Stop::Length,
             "refusal" => Stop::Refused,

@@ -1,7 +1,7 @@
 //! What a server says of its models. None of this costs tokens.
 
 use berth_protocol::api::ProviderFormat;
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::form_urlencoded::byte_serialize;
 
 use super::{Failure, Link, list_of, text_of};
@@ -59,20 +59,35 @@ impl Link {
             let llama_cpp = self.look(&format!("/props?model={escaped}")).await?;
             abilities.window = positive(&llama_cpp["default_generation_settings"]["n_ctx"]);
             if abilities.window.is_none() {
-                let ollama = self.look("/api/ps").await?;
-                abilities = of_listed(entry_for(&ollama["models"], "name", model));
+                abilities.window = self.window_in_ollama(model).await?;
             }
         }
         Ok(abilities)
     }
 
+    /// It tells only of a model that it has loaded, which a request with no prompt makes it do.
+    async fn window_in_ollama(&self, model: &str) -> Result<Option<u64>, Failure> {
+        let window_in =
+            |loaded: &Value| of_listed(entry_for(&loaded["models"], "name", model)).window;
+        let loaded = self.look("/api/ps").await?;
+        if window_in(&loaded).is_some() || loaded.get("models").is_none() {
+            return Ok(window_in(&loaded));
+        }
+        optional(self.post("/api/generate", &json!({ "model": model, "stream": false })).await)?;
+        Ok(window_in(&self.look("/api/ps").await?))
+    }
+
     /// Null if the server has nothing of the kind.
     async fn look(&self, path: &str) -> Result<Value, Failure> {
-        match self.get(path).await {
-            Err(Failure::Rejected(said)) if said.starts_with("HTTP") => Ok(Value::Null),
-            Err(Failure::Malformed(_)) => Ok(Value::Null),
-            reply => reply,
-        }
+        optional(self.get(path).await)
+    }
+}
+
+fn optional(reply: Result<Value, Failure>) -> Result<Value, Failure> {
+    match reply {
+        Err(Failure::Rejected(said)) if said.starts_with("HTTP") => Ok(Value::Null),
+        Err(Failure::Malformed(_)) => Ok(Value::Null),
+        reply => reply,
     }
 }
 

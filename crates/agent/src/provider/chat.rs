@@ -56,10 +56,17 @@ fn parts(text: &str, images: &[Image]) -> Vec<Value> {
 }
 
 fn add_step(messages: &mut Vec<Value>, model: &Model, step: &Step) {
-    messages.push(model.original_of(step).cloned().unwrap_or_else(|| {
+    let mut said = model.original_of(step).cloned().unwrap_or_else(|| {
         let calls = step.calls.iter().map(|call| tool_call(&call.id, call));
         assistant(&step.text, calls.collect())
-    }));
+    });
+    // DeepSeek refuses an answer without reasoning, also one that it gave so itself.
+    if model.full_name().to_lowercase().contains("deepseek")
+        && REASONING_FIELDS.iter().all(|it| said[it].is_null())
+    {
+        said[REASONING_FIELDS[0]] = " ".into();
+    }
+    messages.push(said);
     messages.extend(model.results_of(step).map(
         |(id, it)| json!({ "role": "tool", "tool_call_id": id, "content": it.marked_text() }),
     ));
@@ -162,6 +169,7 @@ impl Stream {
     fn finish(&mut self) -> Result<Answer, Failure> {
         let stop = match self.finish_reason.as_deref().ok_or(Failure::Cut)? {
             _ if self.is_refusal => Stop::Refused,
+            "tool_calls" | "function_call" if self.calls.is_empty() => Stop::Garbled,
             "stop" | "tool_calls" | "function_call" | "eos" => Stop::Finished,
             "length" => Stop::Length,
             "content_filter" => Stop::Refused,

@@ -69,6 +69,8 @@ impl Failure {
     }
 
     fn classify(status: u16, said: &str, error: &Value, retry_after: Option<Duration>) -> Self {
+        // OpenRouter has its upstream's own words apart.
+        let said = format!("{said} {}", text_of(&error["metadata"]["raw"]));
         let said = said[..said.floor_char_boundary(LONGEST_MESSAGE)].split_whitespace();
         let message = said.collect::<Vec<_>>().join(" ");
         let all = format!("{message} {} {}", error["code"], error["type"]).to_lowercase();
@@ -118,6 +120,9 @@ impl Failure {
                 "Give it a valid key, under Settings or with `berth provider add`."
             }
             Self::Overflow(_) => "Choose a model with a larger window, or start a new session.",
+            Self::Rejected(said) if said.starts_with("HTTP 404") || said.starts_with("HTTP 3") => {
+                "Check the provider's address and format, and the model's name."
+            }
             Self::Rejected(_) => "Check the model, its effort, and your account with the provider.",
             Self::Malformed(_) => "Check the provider's address and format.",
             Self::Unreachable(_) | Self::ConnectTimeout(_) => {

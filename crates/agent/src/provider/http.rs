@@ -8,7 +8,7 @@ use berth_protocol::api::{BuiltinSettings, ProviderFormat};
 use bytes::Bytes;
 use futures_util::StreamExt;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, Response, redirect};
+use reqwest::{Body, Client, RequestBuilder, Response, redirect};
 use serde_json::Value;
 use sse_stream::SseByteStream;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -135,9 +135,24 @@ impl Link {
         Ok(String::from_utf8_lossy(&body).into_owned())
     }
 
+    fn posting(&self, path: &str, body: impl Into<Body>) -> Result<RequestBuilder, Failure> {
+        Ok(self
+            .client
+            .post(self.address(path)?)
+            .header(CONTENT_TYPE, "application/json")
+            .body(body))
+    }
+
     pub(super) async fn get(&self, path: &str) -> Result<Value, Failure> {
-        let deadline = Instant::now() + self.patience.first_byte;
-        let response = self.send(self.client.get(self.address(path)?), deadline).await?;
+        self.json(self.client.get(self.address(path)?)).await
+    }
+
+    pub(super) async fn post(&self, path: &str, body: &Value) -> Result<Value, Failure> {
+        self.json(self.posting(path, body.to_string())?).await
+    }
+
+    async fn json(&self, request: RequestBuilder) -> Result<Value, Failure> {
+        let response = self.send(request, Instant::now() + self.patience.first_byte).await?;
         let body = self.read(response).await?;
         serde_json::from_str(&body)
             .map_err(|_| Failure::Malformed(format!("something that is not JSON: {body:.200}")))
@@ -151,9 +166,7 @@ impl Link {
         hear: impl FnMut(Event),
     ) -> Result<Answer, Failure> {
         let deadline = Instant::now() + self.patience.first_byte;
-        let request =
-            self.client.post(self.address(path)?).header(CONTENT_TYPE, "application/json");
-        let response = self.send(request.body(body), deadline).await?;
+        let response = self.send(self.posting(path, body)?, deadline).await?;
         let kind = response.headers().get(CONTENT_TYPE).and_then(|it| it.to_str().ok());
         if kind.is_some_and(|kind| kind.contains("json") || kind.contains("html")) {
             let body = self.read(response).await?;

@@ -8,6 +8,7 @@ use berth_text::Text;
 use serde::Deserialize;
 
 use super::ToolError;
+use crate::keys::HIDDEN;
 use crate::permissions::Target;
 
 const LARGEST_FILE: u64 = 10 << 20;
@@ -90,6 +91,11 @@ impl Change {
         let text = text.transpose()?;
         let old = text.as_ref().map(Text::plain);
         let new = rewrite(old.as_deref()).map_err(unsuitable)?;
+        if new.matches(HIDDEN).count() > old.as_ref().map_or(0, |old| old.matches(HIDDEN).count()) {
+            return Err(unsuitable(format!(
+                "{HIDDEN} would take the place of a real key; edit around it"
+            )));
+        }
         let after = match text {
             Some(text) => text
                 .with(&new)

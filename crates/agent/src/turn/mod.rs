@@ -28,7 +28,7 @@ pub enum Halt {
     TokenLimit,
     OverBudget(String),
     /// It has no model, or no key.
-    SignIn(Error),
+    NotSetUp(Error),
     Provider(Failure),
     Own(Error),
 }
@@ -75,6 +75,7 @@ pub async fn take(
         Some(COMPACT_COMMAND) => turn.compact(None).await,
         _ => turn.work_on(prompt).await,
     };
+    turn.conversation.history.assume(None);
     turn.show_context();
     let closed = turn.conversation.history.close_calls();
     (ending.and(closed.map_err(Halt::Own)), turn.used)
@@ -83,8 +84,8 @@ pub async fn take(
 impl Turn<'_> {
     async fn work_on(&mut self, mut prompt: Content) -> Result<(), Halt> {
         self.check_window()?;
-        prompt.text =
-            Capture::new(&self.session.setup.home, self.longest_prompt()).whole(&prompt.text);
+        prompt.text = Capture::new(&self.session.setup.home, self.longest_prompt())
+            .whole(&self.session.view.secrets().hide(&prompt.text));
         self.conversation.history.add(Entry::Prompt(prompt))?;
         for _ in 0..self.settings.builtin.steps.get() {
             for news in self.session.jobs.take_news().await {
@@ -120,6 +121,8 @@ impl Turn<'_> {
         {
             "images"
         } else if failure.objects_to(&["signature", "thinking", "encrypted"])
+            // DeepSeek's complaint is that there is too little.
+            && !failure.objects_to(&["reasoning_content"])
             && pruning::drop_originals(&mut entries)
         {
             "earlier reasoning"

@@ -14,7 +14,7 @@ pub async fn prepare(session: &Session) -> Result<(Settings, Model), Halt> {
     let Choices { model, effort, .. } = session.choices.borrow().clone();
     let full_name = model.or_else(|| settings.default_model()).ok_or_else(|| {
         let remedy = "Add one under Providers in the settings, or with `berth provider add`.";
-        Halt::SignIn(Error::new(ErrorKind::Settings, "Berth's agent has no provider yet", remedy))
+        Halt::NotSetUp(Error::new(ErrorKind::Settings, "Berth's agent has no provider yet", remedy))
     })?;
     session.choose_model(&full_name, &settings);
     let (endpoint, name) = Endpoint::of_model(&full_name, &settings)?;
@@ -22,7 +22,9 @@ pub async fn prepare(session: &Session) -> Result<(Settings, Model), Halt> {
     let key = key_for(session, &endpoint, &settings).await?;
     let link = Link::new(endpoint, key, (&settings.builtin).into())?;
     let abilities = abilities_of(session, &link, name, &settings).await?;
-    let window = own.or(abilities.window).ok_or_else(|| {
+    // A local server may cut a longer prompt without a word.
+    let loaded = abilities.window.filter(|_| link.endpoint.is_local());
+    let window = own.into_iter().chain(loaded).min().or(abilities.window).ok_or_else(|| {
         let provider = &link.endpoint.name;
         let message = format!(
             "{provider} does not know {name}, or does not say how large its context window is"
@@ -53,7 +55,7 @@ async fn key_for(
     let message =
         format!("there is no key for {}: {variable} is not set, and {keychain}", endpoint.name);
     let remedy = "Give it one under Providers in the settings, or set that variable and start a new session.";
-    Err(Halt::SignIn(Error::new(ErrorKind::Settings, message, remedy)))
+    Err(Halt::NotSetUp(Error::new(ErrorKind::Settings, message, remedy)))
 }
 
 /// A local server is asked at every turn, since it may have been started again with another window.

@@ -17,7 +17,9 @@ const COMPACT_ABOVE: u64 = 85;
 const USABLE: u64 = 70;
 const LONGEST_PROMPT: u64 = 25;
 const LONGEST_RESULT: u64 = 12;
+const RESULTS_OF_A_STEP: u64 = 40;
 
+const LEAST_RESULT_BYTES: usize = 512;
 const MOST_RESULT_BYTES: usize = 32 << 10;
 /// Compactions or overflows in a row, with no more than one step between them.
 const MOST_IN_VAIN: u32 = 3;
@@ -50,8 +52,14 @@ impl Turn<'_> {
         bytes_in(self.share(LONGEST_PROMPT))
     }
 
+    /// Less for each if the step has many calls.
     pub(super) fn longest_result(&self) -> usize {
-        bytes_in(self.share(LONGEST_RESULT)).min(MOST_RESULT_BYTES)
+        let calls = match self.conversation.history.entries().last() {
+            Some(Entry::Step(step)) => step.calls.len().max(1) as u64,
+            _ => 1,
+        };
+        let tokens = self.share(LONGEST_RESULT).min(self.share(RESULTS_OF_A_STEP) / calls);
+        bytes_in(tokens).clamp(LEAST_RESULT_BYTES, MOST_RESULT_BYTES)
     }
 
     pub(super) fn check_window(&self) -> Result<(), Halt> {
@@ -84,14 +92,14 @@ impl Turn<'_> {
         self.compact(prompt).await
     }
 
-    /// The provider knows better, so the context counts as full.
+    /// The provider knows better, so for this turn the context counts as full.
     pub(super) fn take_overflow(&mut self, failure: Failure) -> Result<(), Halt> {
         self.crowding.overflows += 1;
         if self.crowding.overflows > MOST_IN_VAIN || self.conversation.history.entries().len() < 2 {
             return Err(failure.into());
         }
-        let tokens = self.conversation.history.tokens().max(self.model.window);
-        Ok(self.conversation.history.measure(tokens)?)
+        self.conversation.history.assume(Some(self.model.window));
+        Ok(())
     }
 
     fn prune(&mut self) -> Result<(), Halt> {

@@ -107,10 +107,32 @@ fn a_window_that_is_smaller_than_was_said_is_found_out() {
 
     desk.model.follow(|_| fails(400, "prompt is too long"));
     assert_contains(&editor.turn("Write"), "error: the conversation does not fit the model");
+    assert!(editor.context() < 10_000, "it counts as full for that turn alone");
     desk.model.play([summary("All of it.")]);
     editor.completes("/compact");
     editor.completes("Write");
     assert!(!desk.model.last().body.contains("word word"));
+}
+
+#[test]
+fn one_wide_step_crowds_nothing_out() {
+    let desk = Desk::new(Chat, "").with_window(16_000);
+    let mut editor = desk.open();
+    desk.write("file", "0123456789abcde\n".repeat(1000));
+    ["Hello", "Never touch the server"].iter().for_each(|prompt| editor.completes(prompt));
+    let reads =
+        |count| Response::Whole(reply_with(&vec![("read", json!({ "path": "file" })); count]));
+    desk.model.play([reads(12)]);
+    editor.completes("Read");
+    assert_eq!(desk.model.last().results().len(), 12);
+
+    desk.model.play([reads(120), summary("Read a lot.")]);
+    editor.completes("Read more");
+    let asked = desk.model.requests().into_iter().find(Request::asks_for_summary).unwrap().body;
+    assert!(
+        ["Never touch", "Read more", "- read file"].iter().all(|it| asked.contains(it)),
+        "{asked}"
+    );
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub struct State {
     pub ledger: TokenCounts,
     /// Null makes it say nothing of it.
     pub window: Value,
+    /// As Ollama lists them, once it has been asked to load one.
+    loaded: Vec<Value>,
 }
 
 pub struct Model {
@@ -114,6 +116,7 @@ impl Model {
             requests: Vec::new(),
             ledger,
             window: json!(200_000),
+            loaded: Vec::new(),
         }));
         let shared = state.clone();
         std::thread::spawn(move || {
@@ -170,6 +173,14 @@ fn serve(format: Format, mut stream: &TcpStream, state: &Mutex<State>) -> io::Re
             "",
             &json!({ "error": { "message": format!("No key in: {head}") } }),
         );
+    }
+    if head.contains(" /api/") {
+        let loaded = &mut state.lock().unwrap().loaded;
+        let is_there = body.contains("deepseek");
+        loaded.extend(
+            is_there.then(|| json!({ "name": "deepseek-chat:latest", "context_length": 8192 })),
+        );
+        return send_json(stream, 200, "", &json!({ "models": loaded }));
     }
     if head.starts_with("GET") {
         return send_json(stream, 200, "", &catalogue(format, &state.lock().unwrap().window));

@@ -274,6 +274,35 @@ fn what_a_provider_will_not_take_back_is_dropped_and_the_turn_goes_on() {
 }
 
 #[test]
+fn each_servers_own_ways_with_chat_completions_are_understood() {
+    let desk = Desk::new(Chat, "");
+    let mut editor = desk.open();
+    let raw = |delta: Value, reason: &str| {
+        let chunk = json!({ "choices": [{ "delta": delta, "finish_reason": reason }] });
+        Response::Bytes(format!("\u{feff}data:{chunk}\r\n\r\ndata: [DONE]\r\n\r\n").into())
+    };
+    let call =
+        |id| json!({ "index": 0, "id": id, "function": { "name": "list", "arguments": {} } });
+    editor.choose("model", "scripted/deepseek-chat");
+    desk.model.play([
+        raw(json!({ "content": "I will look." }), "tool_calls"),
+        raw(json!({ "reasoning_content": "", "tool_calls": [call("a"), call("b")] }), "stop"),
+    ]);
+    editor.completes("Go");
+    let request = desk.model.last();
+    assert_contains(&request.body, "could not be made out");
+    assert_eq!(
+        (request.results().len(), request.body.matches("reasoning_content").count()),
+        (2, 2)
+    );
+    assert_eq!(editor.of_kind("usage_update").last().unwrap()["size"], 8192);
+
+    let upstream = json!({ "error": { "code": 400, "message": "Provider returned error", "metadata": { "raw": "Why" } } });
+    desk.model.play([Response::Bytes(Chat.frame(&upstream).into())]);
+    assert_contains(&editor.turn("Go"), "Provider returned error Why");
+}
+
+#[test]
 fn the_prompt_prefix_is_byte_stable() {
     for_each_format(|format| {
         let desk = Desk::new(format, "mode = 'auto'");

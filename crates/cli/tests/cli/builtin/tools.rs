@@ -189,7 +189,7 @@ fn a_file_that_changes_while_the_user_is_asked_is_left_alone() {
 
 #[test]
 fn a_malformed_deny_rule_fails_closed() {
-    let desk = Desk::new(Anthropic, "mode = 'auto'");
+    let desk = Desk::new(Anthropic, "mode = 'auto'\nsteps = 2");
     let mut editor = desk.open();
     let settings = desk.berth.home.join("config.toml");
     let good = std::fs::read_to_string(&settings).unwrap();
@@ -249,6 +249,9 @@ fn a_command_gets_no_secret_and_leaves_nothing_running() {
         pids_in(desk.folder.join("pids")).into_iter().map(is_running).collect::<Vec<_>>(),
         [false; 4]
     );
+    let rewrite = json!({ "path": "copy", "content": "[a key, hidden by Berth]\nmore" });
+    assert_contains(&result_of(&desk, &mut editor, "write", rewrite), "the place of a real key");
+    editor.completes(&format!("My key is {KEY}"));
     assert_eq!(desk.berth.sh(&format!("grep -rl {KEY} berth || true")), "");
 }
 

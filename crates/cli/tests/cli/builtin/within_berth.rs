@@ -175,6 +175,7 @@ fn a_provider_is_added_tested_and_removed() {
     assert_eq!(availability(&berth), "needs_provider");
     let early = berth.work_with(&["--agent", "berth"]).session;
     assert_contains(&text(&berth.turn(&early, "Go")["message"]), "has no provider yet");
+    let early = text(&berth.json(&["restart", &early])["id"]);
 
     let add = [
         "provider",

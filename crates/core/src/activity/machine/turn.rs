@@ -99,8 +99,13 @@ impl Failure {
     }
 
     pub fn caused(cause: Cause, message: Option<String>) -> Self {
-        let by = if cause == Cause::Agent { Party::Agent } else { Party::Provider };
-        let (is_rate_limit, is_sign_in) = (cause == Cause::RateLimit, cause == Cause::SignIn);
+        let by = if matches!(cause, Cause::Agent | Cause::NotSetUp) {
+            Party::Agent
+        } else {
+            Party::Provider
+        };
+        let (is_rate_limit, is_sign_in) =
+            (cause == Cause::RateLimit, matches!(cause, Cause::SignIn | Cause::NotSetUp));
         Self { message, by, is_rate_limit, is_sign_in, named: None }
     }
 
