@@ -1,4 +1,5 @@
 // What the model says, in terms that belong to no provider.
+import type { Usage } from "./ledger.ts";
 
 export interface ToolCall {
   name: string;
@@ -20,6 +21,8 @@ export interface Reply {
   halfwayUntil?: Promise<unknown>;
   /** Holds the reply back, so that a test can act while the agent waits. */
   after?: Promise<unknown>;
+  /** In place of counts that grow with the number of the call. */
+  usage?: Usage;
 }
 
 export interface Turn {
@@ -46,6 +49,9 @@ export interface ModelRequest {
   tools: unknown[];
   messages: Message[];
 }
+
+/** Makes up each reply in place of a script. What it throws is a refusal. */
+export type Author = (call: ModelRequest, body: unknown) => Reply;
 
 /** An agent may join a prompt that got no answer to the next one, so the last counts. */
 function lastTurnIn(text: string, script: Turn[]): Turn | undefined {

@@ -8,7 +8,14 @@ import type { Format, ServerEvent } from "./format.ts";
 import { gemini } from "./gemini.ts";
 import { Ledger, usageOfCall, type Entry } from "./ledger.ts";
 import { openai } from "./openai.ts";
-import { nextReply, type Message, type ModelRequest, type Reply, type Turn } from "./script.ts";
+import {
+  nextReply,
+  type Author,
+  type Message,
+  type ModelRequest,
+  type Reply,
+  type Turn,
+} from "./script.ts";
 
 /** The server takes any key, but an agent will not start without one. */
 export const DUMMY_KEY = "dummy-key-for-the-scripted-server";
@@ -34,8 +41,8 @@ function isCatalogueRequest({ headers }: IncomingMessage, path: string): boolean
   return path.startsWith("/v1/models") && headers["user-agent"]?.startsWith("berth/") === true;
 }
 
-function finish(entry: Entry, format: Format): void {
-  entry.usage = format.reports(usageOfCall(entry.number), true);
+function finish(entry: Entry, format: Format, { usage }: Reply): void {
+  entry.usage = format.reports(usage ?? usageOfCall(entry.number), true);
   entry.isFinished = true;
 }
 
@@ -52,9 +59,9 @@ export class ModelServer {
   onBody: (body: Buffer) => void = () => {};
   readonly #http = createServer((request, response) => void this.#answer(request, response));
 
-  private constructor(private readonly script: Turn[]) {}
+  private constructor(private readonly script: Turn[] | Author) {}
 
-  static async start(script: Turn[]): Promise<ModelServer> {
+  static async start(script: Turn[] | Author): Promise<ModelServer> {
     const server = new ModelServer(script);
     await once(server.#http.listen(0, "127.0.0.1"), "listening");
     return server;
@@ -68,6 +75,11 @@ export class ModelServer {
     return this.calls.map(({ messages }) => messages);
   }
 
+  /** Lets the process end while it listens. */
+  unref(): void {
+    this.#http.unref();
+  }
+
   async close(): Promise<void> {
     const closed = once(this.#http.close(), "close");
     this.#http.closeAllConnections();
@@ -76,8 +88,7 @@ export class ModelServer {
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = new URL(request.url ?? "/", "http://127.0.0.1").pathname;
-    if (isCatalogueRequest(request, path))
-      return sendJson(response, 200, CATALOGUE);
+    if (isCatalogueRequest(request, path)) return sendJson(response, 200, CATALOGUE);
     const format = FORMATS.find(({ serves }) => serves(path));
     if (!format) return sendJson(response, 404, { error: `nothing is served at ${path}` });
     try {
@@ -93,7 +104,7 @@ export class ModelServer {
   async #play(format: Format, body: unknown, path: string, response: ServerResponse) {
     const call = format.parse(body, path);
     const { model, stream, isTurn, messages } = call;
-    const reply = isTurn ? nextReply(this.script, messages) : SIDE_REPLY;
+    const reply = isTurn ? this.#replyTo(call, body) : SIDE_REPLY;
     if (!reply) throw new Error(`the script has no reply to: ${messages.at(-1)?.text.slice(-200)}`);
     if (isTurn) this.calls.push(call);
     await this.#hold(reply, reply.after, response);
@@ -107,12 +118,17 @@ export class ModelServer {
     if (stream) return this.#stream(format, reply, entry, response);
     // Claude Code asks again for a cut reply, without streaming.
     if (reply.cut) return void response.destroy();
-    finish(entry, format);
+    finish(entry, format, reply);
     sendJson(response, 200, format.whole(reply, entry));
   }
 
+  #replyTo(call: ModelRequest, body: unknown): Reply | undefined {
+    const { script } = this;
+    return Array.isArray(script) ? nextReply(script, call.messages) : script(call, body);
+  }
+
   async #stream(format: Format, reply: Reply, entry: Entry, response: ServerResponse) {
-    const usage = usageOfCall(entry.number);
+    const usage = reply.usage ?? usageOfCall(entry.number);
     const events = format.streamed(reply, { ...entry, usage: format.reports(usage, true) });
     const half = Math.floor(events.length / 2);
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -122,7 +138,7 @@ export class ModelServer {
     if (response.destroyed) return;
     // Ending the socket sends what has been written, and not the last chunk that HTTP requires.
     if (reply.cut) return void response.socket?.end();
-    finish(entry, format);
+    finish(entry, format, reply);
     sendEvents(response, events.slice(half));
     response.end();
   }
