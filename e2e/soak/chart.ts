@@ -21,7 +21,9 @@ const total = (title: string, kind: Kind): Panel => ({
 
 const PANELS = [
   memory("Core", "core"),
-  memory("26 hosts", "hosts"),
+  memory("27 hosts", "hosts"),
+  memory("2 bridges", "bridges"),
+  memory("Built-in agent", "agent"),
   memory("Window", "window"),
   memory("Webview", "webview"),
   total("Descriptors", "descriptors"),
@@ -31,6 +33,7 @@ const PANELS = [
   total("Core's timers", "timers"),
   total("Rows*", "rows"),
   total("Disk*", "disk"),
+  total("Files", "files"),
   total("Git refs", "refs"),
 ];
 
@@ -41,7 +44,7 @@ const PLOT = { width: 190, height: 64, top: 10 };
 const ROW_HEIGHT = 128;
 const HEAD_HEIGHT = 96;
 const WIDTH = 2 * MARGIN + COLUMNS * (PLOT.width + GAP) - GAP;
-const HEIGHT = HEAD_HEIGHT + (PANELS.length / COLUMNS) * ROW_HEIGHT + 18;
+const HEIGHT = HEAD_HEIGHT + Math.ceil(PANELS.length / COLUMNS) * ROW_HEIGHT + 18;
 const HEADROOM = 1.25;
 
 /** It has a background of its own, since a page's theme need not be the system's. */
@@ -93,11 +96,11 @@ function drawPanel({ title, isBytes, valueOf }: Panel, samples: Sample[], standa
 
 export function drawChart(samples: Sample[], standard: Standard): string {
   const { sessions = 0, tasks = 0, turns = 0 } = samples.at(-1)?.done ?? {};
-  const title = `${samples.length} simulated days with 25 busy agents, and no restart`;
+  const title = `${samples.length} simulated days with 27 busy agents, and no restart`;
   const work = `${count(sessions)} sessions, ${count(tasks)} tasks and ${count(turns)} turns.`;
   const method = `Retention fills up in the grey days. Figures compare the ${standard.daysCompared} days from day ${standard.steadyFrom} with the last ${standard.daysCompared}.`;
   const note =
-    "Memory is PSS. Every axis starts at zero. *Without usage history and closed tasks' summaries, which are kept.";
+    "Memory is PSS. Every axis starts at zero. *Without usage history, closed tasks' summaries and the two open conversations, which are kept.";
   const panels = PANELS.map((panel, index) => {
     const x = MARGIN + (index % COLUMNS) * (PLOT.width + GAP);
     const y = HEAD_HEIGHT + Math.floor(index / COLUMNS) * ROW_HEIGHT;

@@ -28,13 +28,14 @@ export interface Verdict {
 export const CAPPED: Partial<Values> = {
   "rows/incidents": 100,
   // And one for each agent, which was under way at the last trim.
-  "rows/prompts": 1000 + 26,
+  "rows/prompts": 1000 + 28,
   "rows/trends": 48 + 120,
   "disk/logs": 8e6,
   "files/logs": 9,
-  // Output and journal are written afresh once they have gained 256 and 64 KiB. The director's
-  // conversation rightly grows, by under 5 MB in all.
+  // Output and journal are written afresh once they have gained 256 and 64 KiB.
   "disk/live sessions": 10e6,
+  // What the built-in agent's model is shown, which is no more than its window holds.
+  "disk/live history": 128 * 1024,
 };
 const CEILINGS: Partial<Values> = { ...CAPPED, "memory/core": 40 * MIB };
 

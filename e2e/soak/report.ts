@@ -11,7 +11,7 @@ function figure(series: Series, value: number): string {
 
 export function describeDay(sample: Sample): string {
   const { day, done, values } = sample;
-  const memory = ["core", "hosts", "bridges", "window", "webview"].map(
+  const memory = ["core", "hosts", "bridges", "agent", "window", "webview"].map(
     (role) => `${role} ${((values[`memory/${role}`] ?? NaN) / MIB).toFixed(1)}`,
   );
   const counts = (["descriptors", "threads", "processes", "rows", "refs"] as const).map(

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { inSequence } from "../../bench/measure.ts";
 import { Api } from "../harness/api.ts";
 import type { App } from "../harness/app.ts";
+import { BuiltinModel } from "../harness/builtin-model.ts";
 import type { Scene } from "../harness/scene.ts";
 import { eventually } from "../harness/waiting.ts";
 import { Clock } from "../harness/clock.ts";
@@ -21,6 +22,7 @@ interface Stage {
   api: Api;
   app: App;
   crew: Crew;
+  model: BuiltinModel;
   corePid: number;
   mostOfFiles: Map<string, number>;
 }
@@ -41,7 +43,7 @@ async function timersOf(api: Api): Promise<number> {
 }
 
 async function sample(stage: Stage, day: number) {
-  const { scene, api, app, crew, corePid, mostOfFiles } = stage;
+  const { scene, api, app, crew, model, corePid, mostOfFiles } = stage;
   const { sandbox } = scene;
   const status = await eventually(async () => {
     const status = await api.call("core.status", {});
@@ -50,14 +52,14 @@ async function sample(stage: Stage, day: number) {
   });
   assert.equal(status.core_pid, corePid, "the core has restarted");
   const processes = await sampleProcesses(await castOf(status, app.pid), sandbox, mostOfFiles);
-  const state = await sampleState(sandbox);
+  const state = await sampleState(sandbox, await crew.builtinConversation());
   const refs = await sampleRepositories(sandbox, crew.repositories);
   const timers = Math.min(...(await inSequence(TIMER_READINGS, () => timersOf(api))));
   return {
     day,
     done: { ...crew.done },
     values: { ...processes.values, "timers/core": timers, ...state.values, ...refs },
-    aside: { ...processes.aside, ...state.aside },
+    aside: { ...processes.aside, ...state.aside, ...model.shrinkings },
   };
 }
 
@@ -65,13 +67,14 @@ export async function* soak(scene: Scene, plan: Plan, plants: Plant[]): AsyncGen
   const { sandbox } = scene;
   const clock = new Clock(sandbox);
   sandbox.configure(settings(plan, plants));
+  const model = await BuiltinModel.install(sandbox);
   await scene.berth.status();
   await plantInProcesses(sandbox, clock, plants);
   const api = new Api(sandbox);
   const { core_pid: corePid } = await eventually(() => api.call("core.status", {}));
-  const crew = await Crew.hire(sandbox, api, plan.turns);
+  const crew = await Crew.hire(sandbox, api, model, plan.turns);
   const app = await scene.launch();
-  const stage: Stage = { scene, api, app, crew, corePid, mostOfFiles: new Map() };
+  const stage: Stage = { scene, api, app, crew, model, corePid, mostOfFiles: new Map() };
 
   for (let day = 1; day <= plan.days; day += 1) {
     await plantInPage(app, plants);

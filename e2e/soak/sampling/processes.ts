@@ -23,6 +23,8 @@ export interface Cast {
   hosts: number[];
   /** Each is the client of an agent in Agent view. */
   bridges: number[];
+  /** Berth's own, in the session that stays open. */
+  agent: number[];
   window: number[];
   webview: number[];
 }
@@ -110,9 +112,11 @@ export async function castOf({ core_pid, supervisor_pid, pids }: Status, window:
   assert.ok(webview.length > 0, "the webview's processes were not found");
   const hosts = pids.filter((pid) => !core.includes(pid));
   const below = await eventually(() => hosts.flatMap(descendantsOf));
-  const bridges = below.filter((pid) => commandLine(pid)[1] === "acp");
+  const running = (command: string) => below.filter((pid) => commandLine(pid)[1] === command);
+  const [bridges, agent] = [running("acp"), running("agent")];
   assert.ok(bridges.length > 0, "no bridge was found");
-  return { core, hosts, bridges, window: [window], webview };
+  assert.ok(agent.length > 0, "the built-in agent was not found");
+  return { core, hosts, bridges, agent, window: [window], webview };
 }
 
 /**

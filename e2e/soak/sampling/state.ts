@@ -1,6 +1,6 @@
 // What Berth stores, without what it keeps for good.
 import { existsSync, lstatSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 import { query } from "../../harness/database.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
@@ -76,15 +76,34 @@ function countUnsaved(sessions: string): number {
   return readdirSync(sessions).filter((id) => !existsSync(join(sessions, id, "output.lz4"))).length;
 }
 
-export async function sampleState(sandbox: Sandbox) {
+/** An open conversation is the user's record, and grows with each turn until its own limit. */
+function setLiveApart(values: Values, home: string, live: string[], conversation: string) {
+  const folders = live.map((id) => join(home, "sessions", id));
+  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const bytesOf = (paths: string[]) => sum(paths.flatMap(sizesUnder));
+  const shown = bytesOf(files.filter((file) => basename(file).startsWith("conversation.db")));
+  const own = (name: string) => bytesOf([join(home, "conversations", conversation, name)]);
+  const [all, history, usage] = [bytesOf(folders), own("history.jsonl"), own("usage.jsonl")];
+  values["disk/live sessions"] = all - shown;
+  values["disk/sessions"] = (values["disk/sessions"] ?? NaN) - all;
+  values["disk/live history"] = history;
+  values["disk/conversations"] = (values["disk/conversations"] ?? NaN) - history - usage;
+  return { "Open conversations, bytes": shown, "The built-in agent's usage, bytes": usage };
+}
+
+/** `conversation` is that of the built-in agent which stays open. */
+export async function sampleState(sandbox: Sandbox, conversation: string) {
   const home = sandbox.berthHome;
   const values = await eventually(() => measureFolder(home));
   const whole = totalOf({ values }, "disk");
   const database = join(home, "berth.db");
   const live = await query<{ id: string }>(sandbox, database, LIVE_SESSIONS);
-  const liveBytes = sum(live.flatMap(({ id }) => sizesUnder(join(home, "sessions", id))));
-  values["disk/live sessions"] = liveBytes;
-  values["disk/sessions"] = (values["disk/sessions"] ?? NaN) - liveBytes;
+  const kept = setLiveApart(
+    values,
+    home,
+    live.map(({ id }) => id),
+    conversation,
+  );
   const unsaved = countUnsaved(join(home, "sessions"));
   values["files/sessions"] = (values["files/sessions"] ?? NaN) + unsaved;
   const tables = await tablesOf(sandbox, database);
@@ -94,6 +113,7 @@ export async function sampleState(sandbox: Sandbox) {
   values["disk/backups"] =
     (values["disk/backups"] ?? NaN) - exemptBytes(await tablesOf(sandbox, backup));
   const aside = {
+    ...kept,
     "State folder with history, bytes": whole,
     "Sessions that saved no output": unsaved,
     "Rows of history": sum(tables.map(({ history }) => history)),

@@ -1,5 +1,6 @@
 // The stand-in agent and the projects in which it works.
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
 
 import { FULL_HISTORY_LINES, logOfLines } from "../../../bench/build-log.ts";
 import type { Prompt } from "../../../ui/src/api/generated.ts";
@@ -29,12 +30,33 @@ fill_scrollback() { cat ~/history.log; }`;
 
 const MODULE = asFile(sourceLines("value", 30));
 
+const PRINTED = logOfLines(LINES_PER_TURN);
+const HISTORY = PRINTED.repeat(FULL_HISTORY_LINES / LINES_PER_TURN);
+
 export function installAgent(sandbox: Sandbox): void {
-  const printed = logOfLines(LINES_PER_TURN);
-  sandbox.write("turn.log", printed);
-  sandbox.write("history.log", printed.repeat(FULL_HISTORY_LINES / LINES_PER_TURN));
+  sandbox.write("turn.log", PRINTED);
+  sandbox.write("history.log", HISTORY);
   sandbox.write("module.ts", MODULE);
   installStandIn(sandbox, VERBS);
+}
+
+/**
+ * A bridge prints each turn to its host, which would rightly grow for months. These lines go
+ * straight to that pipe, since in the conversation they would weigh on the window.
+ */
+export async function fillBridgesScrollback(api: Api, session: string): Promise<void> {
+  const bridge = await eventually(async () => {
+    const { pid, activity } = await api.call("session.get", { session });
+    assert.equal(activity.state, "idle");
+    return pid ?? assert.fail(`${session} has no bridge`);
+  });
+  await writeFile(`/proc/${bridge}/fd/2`, HISTORY);
+  await eventually(async () => {
+    const text = await api.call("session.capture", { session, scrollback: true });
+    // The rows of a wrapped line come as one.
+    const lines = text.split("\n").length;
+    assert.ok(lines > FULL_HISTORY_LINES / 2, `${session} has only ${lines} lines`);
+  });
 }
 
 export function makeProject(sandbox: Sandbox, name: string): Promise<string> {

@@ -1,12 +1,14 @@
-// The 25 agents in terminals, their director, and their day.
+// The 25 agents in terminals, their director, the built-in agent, and their day.
 // Every day is the same, so that the counts at its end should be.
 import assert from "node:assert/strict";
 
 import type { Api } from "../../harness/api.ts";
+import { BUILTIN, countsOf, type BuiltinModel } from "../../harness/builtin-model.ts";
 import { installAcpStandIn } from "../../harness/conversation.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import type { Totals } from "../sample.ts";
 import { Agent, FILES, installAgent, makeProject, TOKENS_PER_TURN } from "./agent.ts";
+import { Builder } from "./builder.ts";
 import { Director } from "./director.ts";
 import { COMMANDS, REPLACEMENTS } from "./endings.ts";
 import { BEFORE_REMOVAL, ERRANDS, REMOVE } from "./errands.ts";
@@ -37,17 +39,24 @@ export class Crew {
   readonly #projects: Project[] = [];
   readonly #lasting: Agent[] = [];
   #director?: Director;
+  #builder?: Builder;
   #kept?: string;
   #endings: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly sandbox: Sandbox,
     private readonly api: Api,
+    private readonly model: BuiltinModel,
     private readonly turnsPerDay: number,
   ) {}
 
-  static async hire(sandbox: Sandbox, api: Api, turnsPerDay: number): Promise<Crew> {
-    const crew = new Crew(sandbox, api, turnsPerDay);
+  static async hire(
+    sandbox: Sandbox,
+    api: Api,
+    model: BuiltinModel,
+    turnsPerDay: number,
+  ): Promise<Crew> {
+    const crew = new Crew(sandbox, api, model, turnsPerDay);
     installAgent(sandbox);
     installAcpStandIn(sandbox);
     for (const name of PROJECTS) {
@@ -55,6 +64,8 @@ export class Crew {
     }
     for (const index of ERRANDS.keys()) await crew.#openLasting(index);
     crew.#director = await Director.hire(api, nth(crew.#projects, 0).folder, crew.done);
+    crew.#builder = new Builder(sandbox, api, model, crew.done);
+    await crew.#builder.begin(nth(crew.#projects, 1).folder);
     for (let day = 1 - TASK_DAYS; day <= 0; day += 1) {
       await Promise.all(PROJECTS.map((_, project) => crew.#openPassing(project, day)));
     }
@@ -69,6 +80,7 @@ export class Crew {
         await nth(ERRANDS, index)(agent);
       }),
       this.#director?.work(this.turnsPerDay),
+      this.#builder?.work(day),
       ...this.#projects.map((project, index) => this.#workOn(project, index, day)),
       ...COMMANDS.map(async (command) => {
         await this.#end(() => command(this.api, this.sandbox.home));
@@ -78,8 +90,15 @@ export class Crew {
 
   /** Shows that every turn reached the core. */
   async checkUsage(): Promise<void> {
-    const { totals } = await this.api.call("usage.get", { filter: {} });
-    assert.equal(totals.input, this.done.turns * TOKENS_PER_TURN, "usage is not exact");
+    const { totals, by_agent } = await this.api.call("usage.get", { filter: {} });
+    const { served, turns } = this.model;
+    assert.deepEqual(
+      countsOf(by_agent[BUILTIN]),
+      served,
+      "the built-in agent's usage is not exact",
+    );
+    const ofStandIns = (this.done.turns - turns) * TOKENS_PER_TURN;
+    assert.equal(totals.input - served.input, ofStandIns, "usage is not exact");
   }
 
   async #workOn({ agents }: Project, project: number, day: number): Promise<void> {
@@ -144,6 +163,10 @@ export class Crew {
     this.done.sessions += 1;
     assert.ok(session, `${name} is queued`);
     return new Agent(this.api, task.id, session.id, part, this.done);
+  }
+
+  builtinConversation(): Promise<string> {
+    return this.#builder?.conversation() ?? assert.fail("the builder is not hired");
   }
 
   get repositories(): string[] {

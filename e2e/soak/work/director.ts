@@ -5,7 +5,7 @@ import type { Api } from "../../harness/api.ts";
 import { ACP_STAND_IN } from "../../harness/conversation.ts";
 import { eventually } from "../../harness/waiting.ts";
 import type { Totals } from "../sample.ts";
-import { TOKENS_PER_TURN } from "./agent.ts";
+import { fillBridgesScrollback, TOKENS_PER_TURN } from "./agent.ts";
 import { REMOVE } from "./errands.ts";
 
 export const DIRECTOR = "director";
@@ -30,7 +30,9 @@ export class Director {
     });
     done.tasks += 1;
     done.sessions += 1;
-    return new Director(api, session?.id ?? assert.fail("the director is queued"), done);
+    const id = session?.id ?? assert.fail("the director is queued");
+    await fillBridgesScrollback(api, id);
+    return new Director(api, id, done);
   }
 
   async work(turns: number): Promise<void> {

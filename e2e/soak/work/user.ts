@@ -9,6 +9,7 @@ import { CostView } from "../../harness/cost.ts";
 import type { Page } from "../../harness/page.ts";
 import { Desk } from "../../harness/review.ts";
 import { eventually } from "../../harness/waiting.ts";
+import { BUILDER } from "./builder.ts";
 import { lastingName, passingName } from "./crew.ts";
 import { DIRECTOR } from "./director.ts";
 
@@ -54,6 +55,8 @@ const VIEWS: ((app: App) => Promise<void>)[] = [
 export async function lookAround(app: App, day: number): Promise<void> {
   await select(app.page, DIRECTOR);
   await new AgentView(app.page).shows(/^It is mended/);
+  await select(app.page, BUILDER);
+  await new AgentView(app.page).shows(/^The tests pass/);
   await visit(app.page, passingName(day + 3, day - 1));
   await app.page.shows("side", /part\d\.ts/);
   await visit(app.page, lastingName(1));
