@@ -5,6 +5,7 @@ import { Refusal } from "../harness/api.ts";
 import { onlyWindowOf } from "../harness/desktop.ts";
 import { commandLine, isRunning, kill, withDescendants } from "../harness/processes.ts";
 import { eventually } from "../harness/waiting.ts";
+import { VICTIMS } from "./builder.ts";
 import type { Aftermath, Fault, Moment } from "./fault.ts";
 import type { Stage } from "./stage.ts";
 import { assertTold, assertWindowFollows } from "./telling.ts";
@@ -112,6 +113,15 @@ export const TALKER: Fault = {
     return () => stage.talker.check();
   },
 };
+
+export const BUILDER = VICTIMS.map((victim): Fault => ({
+  name: `kill the ${victim} of a built-in session`,
+  excuses: ["ended"],
+  async strike({ stage, random }) {
+    await stage.builder.lose(victim, random);
+    return () => stage.builder.check();
+  },
+}));
 
 export const EVERYTHING: Fault = {
   name: "kill window, core, supervisor and a host",

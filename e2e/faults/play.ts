@@ -28,6 +28,7 @@ async function begin(stage: Stage, random: Random): Promise<void> {
   await stage.prepare();
   await stage.user.begin(random);
   await stage.talker.begin();
+  await stage.builder.begin();
   await stage.openWindow();
   // Until its first checkpoint, the database's file holds next to nothing to damage.
   await stage.api.call("upkeep.run", {});
@@ -37,7 +38,7 @@ async function begin(stage: Stage, random: Random): Promise<void> {
 
 /** The user and the fault draw their own numbers, so that neither's timing changes the other's. */
 async function playRound(stage: Stage, fault: Fault, seed: number, isWatched: boolean) {
-  const { user, talker, figures } = stage;
+  const { user, talker, builder, figures } = stage;
   const moment = { stage, random: new Random(seed), isWatched };
   const [windowBefore, began] = [stage.app, performance.now()];
   user.requests = new Requests();
@@ -45,7 +46,11 @@ async function playRound(stage: Stage, fault: Fault, seed: number, isWatched: bo
   const [delay, tail] = [LATEST_STRIKE_MS, LATEST_AFTER_REQUESTS_MS].map((latest) =>
     moment.random.between(0, latest),
   );
-  const acting = Promise.all([user.act(new Random(~seed)), talker.speak(new Random(seed + 1))]);
+  const acting = Promise.all([
+    user.act(new Random(~seed)),
+    talker.speak(new Random(seed + 1)),
+    builder.work(new Random(seed + 2)),
+  ]);
   const strike = async () => {
     await Promise.race([pause(delay), acting.then(() => pause(tail))]);
     if (user.requests.callsUnderWay > 0) figures.count("faults that struck during a request");
@@ -56,8 +61,13 @@ async function playRound(stage: Stage, fault: Fault, seed: number, isWatched: bo
   await checkEverything(stage, fault.excuses);
   if (isWatched || stage.app !== windowBefore) {
     // Whichever comes last is on screen during the next faults.
-    const looks = [() => assertWindowFollows(stage), () => talker.assertShown()];
-    for (const look of seed % 2 === 0 ? looks : looks.toReversed()) await look();
+    const looks = [
+      () => assertWindowFollows(stage),
+      () => talker.assertShown(),
+      () => builder.assertShown(),
+    ];
+    const first = seed % looks.length;
+    for (const look of [...looks.slice(first), ...looks.slice(0, first)]) await look();
   }
   figures.count(`fault, ${fault.name}`);
   figures.time(`round, ${fault.name}`, performance.now() - began);

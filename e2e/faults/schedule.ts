@@ -3,6 +3,7 @@ import type { Random } from "../../conformance/programs.ts";
 import { CORRUPTIONS } from "./corruption.ts";
 import type { Fault } from "./fault.ts";
 import {
+  BUILDER,
   CORE,
   CORE_AND_SUPERVISOR,
   EVERYTHING,
@@ -25,6 +26,7 @@ const KILLS = [
   ...times(12, CORE_AND_SUPERVISOR),
   ...times(16, HOST),
   ...times(6, TALKER),
+  ...BUILDER.flatMap((fault) => times(2, fault)),
   ...times(3, EVERYTHING),
   WEB_PROCESS,
 ];

@@ -10,6 +10,7 @@ import { App } from "../harness/app.ts";
 import { Sandbox } from "../harness/sandbox.ts";
 import { Scene } from "../harness/scene.ts";
 import { eventually } from "../harness/waiting.ts";
+import { Builder } from "./builder.ts";
 import { Disk } from "./disk.ts";
 import { Figures } from "./figures.ts";
 import { Ledger } from "./ledger.ts";
@@ -32,6 +33,7 @@ export class Stage extends Scene {
   readonly ledger: Ledger;
   readonly user: User;
   readonly talker = new Talker(this);
+  readonly builder = new Builder(this);
   /** When the host of each session was killed, since the last check. */
   readonly lostHosts = new Map<string, number>();
   #app?: App;
@@ -62,6 +64,7 @@ export class Stage extends Scene {
 
   async prepare(): Promise<void> {
     this.sandbox.configure(SETTINGS);
+    await this.builder.install();
     for (const name of PROJECTS) await this.sandbox.repository(name);
     await this.startCore();
   }

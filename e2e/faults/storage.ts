@@ -32,6 +32,7 @@ export const FULL_DISK: Fault = {
   name: "fill the disk",
   excuses: ["storage", "git", "launch"],
   async strike(moment) {
+    moment.stage.builder.excuseFullDisk();
     await changeUntilRefused(moment.stage).catch((error: unknown) => {
       assert.match(String(error), /^[^\n]*(disk is full|no space)/i);
     });

@@ -91,10 +91,13 @@ export class Talker {
     const { end } = await api.call("prompt.wait", { prompt });
     if (this.#isLost && number < this.#serial && end?.outcome !== "completed") return;
     assert.equal(end?.outcome, "completed", `turn ${number}: ${JSON.stringify(end)}`);
-    const { items } = await api.call("conversation.read", { session: this.session.id });
-    const said = items.filter(({ body }) => body.type === "message");
-    const copies = said.filter((item) => JSON.stringify(item).includes(`"Said ${number}."`));
-    assert.equal(copies.length, 1, `turn ${number} is not in the conversation once`);
+    // What a full disk has refused is saved a little later.
+    await eventually(async () => {
+      const { items } = await api.call("conversation.read", { session: this.session.id });
+      const said = items.filter(({ body }) => body.type === "message");
+      const copies = said.filter((item) => JSON.stringify(item).includes(`"Said ${number}."`));
+      assert.equal(copies.length, 1, `turn ${number} is not in the conversation once`);
+    });
   }
 
   async #checkUsage(): Promise<void> {

@@ -25,6 +25,7 @@ export async function checkEverything(stage: Stage, excuses: ErrorKind[] = []): 
   checkRefusals(stage, excuses);
   await checkTasks(stage);
   await stage.talker.check();
+  await stage.builder.check();
   await checkAgents(stage);
   await reviveAgents(stage);
   await untilQuiet(stage);
