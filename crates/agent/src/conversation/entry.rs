@@ -139,6 +139,15 @@ pub fn bytes_in(tokens: u64) -> usize {
     tokens as usize * BYTES_PER_TOKEN
 }
 
+impl Step {
+    /// For a message of their own, where a result can hold only text.
+    pub fn images_apart(&self) -> Option<Content> {
+        let images: Vec<_> = self.results.iter().flat_map(|it| it.content.images.clone()).collect();
+        (!images.is_empty())
+            .then(|| Content { text: "[The images from those results.]".to_owned(), images })
+    }
+}
+
 impl Call {
     /// A tool without parameters may be sent no text at all.
     pub fn new(given_id: Option<&str>, name: &str, arguments: &str) -> Self {

@@ -71,10 +71,7 @@ fn add_step(messages: &mut Vec<Value>, model: &Model, step: &Step) {
         |(id, it)| json!({ "role": "tool", "tool_call_id": id, "content": it.marked_text() }),
     ));
     // A tool's message can hold only text.
-    let images: Vec<_> = step.results.iter().flat_map(|it| it.content.images.clone()).collect();
-    if !images.is_empty() {
-        add_user(messages, "[The images from those results.]", &images);
-    }
+    step.images_apart().inspect(|it| add_user(messages, &it.text, &it.images));
 }
 
 fn assistant(text: &str, calls: Vec<Value>) -> Value {

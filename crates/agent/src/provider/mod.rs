@@ -118,7 +118,7 @@ impl Model {
     pub async fn ask(&self, body: Bytes, hear: impl FnMut(Event)) -> Result<Answer, Failure> {
         let (path, decoder): (_, &mut dyn Decoder) = match self.link.endpoint.format {
             ProviderFormat::Anthropic => ("messages".into(), &mut anthropic::Stream::default()),
-            ProviderFormat::Responses => ("responses".into(), &mut responses::Stream::default()),
+            ProviderFormat::Responses => ("responses".into(), &mut responses::Stream::new(self)),
             ProviderFormat::Chat => ("chat/completions".into(), &mut chat::Stream::default()),
             ProviderFormat::Gemini => (gemini::path(&self.name), &mut gemini::Stream::default()),
         };

@@ -26,33 +26,28 @@ pub fn body(model: &Model, request: &Request) -> (Value, &'static str, Vec<Value
     }
     model.link.endpoint.max_output.inspect(|&most| head["max_output_tokens"] = most.into());
     let items = request.entries.iter().flat_map(|entry| match entry.message() {
-        Message::User(text, images) => {
-            vec![json!({ "type": "message", "role": "user", "content": parts(&text, images) })]
-        }
+        Message::User(text, images) => vec![user(&text, images)],
         Message::Step(step) => items_of(model, step),
     });
     (head, "input", items.collect())
 }
 
-fn parts(text: &str, images: &[Image]) -> Value {
+fn user(text: &str, images: &[Image]) -> Value {
     let image =
         |it: &Image| json!({ "type": "input_image", "image_url": it.url(), "detail": "auto" });
-    [json!({ "type": "input_text", "text": text })]
-        .into_iter()
-        .chain(images.iter().map(image))
-        .collect()
+    let parts =
+        [json!({ "type": "input_text", "text": text })].into_iter().chain(images.iter().map(image));
+    json!({ "type": "message", "role": "user", "content": Value::from_iter(parts) })
 }
 
 fn items_of(model: &Model, step: &Step) -> Vec<Value> {
     let mut items =
         model.original_of(step).map_or_else(|| rebuilt(step), |it| list_of(it).to_vec());
-    items.extend(model.results_of(step).map(|(id, result)| {
-        let output = match &*result.content.images {
-            [] => result.marked_text().into(),
-            images => parts(&result.marked_text(), images),
-        };
-        json!({ "type": "function_call_output", "call_id": id, "output": output })
-    }));
+    items.extend(model.results_of(step).map(
+        |(id, it)| json!({ "type": "function_call_output", "call_id": id, "output": it.marked_text() }),
+    ));
+    // llama.cpp takes only text as a call's output.
+    items.extend(step.images_apart().map(|it| user(&it.text, &it.images)));
     items
 }
 
@@ -65,8 +60,9 @@ fn rebuilt(Step { text, calls, .. }: &Step) -> Vec<Value> {
     (!text.is_empty()).then_some(said).into_iter().chain(calls).collect()
 }
 
-#[derive(Default)]
 pub struct Stream {
+    /// Of the answer, and of the whole call.
+    limits: [Option<u64>; 2],
     items: Vec<Value>,
 }
 
@@ -89,7 +85,9 @@ impl Decoder for Stream {
             "error" => return Err(Failure::within_stream(&event)),
             closing @ ("completed" | "incomplete" | "failed") => {
                 events.push(usage_in(&response["usage"]));
-                return self.finish(stop_of(closing, response)?, response).map(Some);
+                let stop = stop_of(closing, response)?;
+                let is_cut = stop == Stop::Finished && self.has_met_limit(&response["usage"]);
+                return self.finish(if is_cut { Stop::Length } else { stop }, response).map(Some);
             }
             _ => {}
         }
@@ -120,6 +118,19 @@ fn stop_of(closing: &str, response: &Value) -> Result<Stop, Failure> {
 }
 
 impl Stream {
+    pub fn new(model: &Model) -> Self {
+        Self { limits: [model.link.endpoint.max_output, model.abilities.window], items: Vec::new() }
+    }
+
+    /// llama.cpp calls an answer completed that it has cut at a limit.
+    fn has_met_limit(&self, usage: &Value) -> bool {
+        let [input, output] = ["input_tokens", "output_tokens"].map(|it| count_of(&usage[it]));
+        self.limits
+            .iter()
+            .zip([output, input + output])
+            .any(|(limit, used)| limit.is_some_and(|it| used >= it))
+    }
+
     fn finish(&mut self, mut stop: Stop, response: &Value) -> Result<Answer, Failure> {
         let mut items = match list_of(&response["output"]) {
             whole if whole.len() > self.items.len() => whole.to_vec(),

@@ -206,6 +206,16 @@ fn each_way_of_stopping_has_its_own_ending() {
 }
 
 #[test]
+fn an_answer_that_is_called_completed_at_its_limit_was_cut() {
+    let desk = Desk::new(Responses, "");
+    let limits = "max_output_tokens = 9\ncontext_windows.claude-sonnet-4-6 = 9000";
+    desk.berth.configure(&(desk.model.as_provider("scripted") + limits));
+    desk.model
+        .play([Response::Counted(Reply { text: "So far".into(), ..Reply::default() }, TOKENS)]);
+    assert_eq!(desk.open().turn("Go"), "max_tokens");
+}
+
+#[test]
 fn signed_reasoning_goes_back_to_its_own_model_alone() {
     for_each_format(|format| {
         let desk = Desk::new(format, "effort = 'high'");
