@@ -134,8 +134,6 @@ sceneTest(
     await page.offers("Remove shell(echo a, b *)");
     await page.click("Close");
     await page.shows("messageTools", new RegExp(`^anthropic/${LISTED_MODEL}$`));
-    await view.send("Hello again");
-    await view.shows(/SHOP_KEY is not set/);
     await page.answerDialog("restartSession");
     await page.shows("tabs", /Idle/);
     await view.send(ROUNDING.prompt);

@@ -10,7 +10,7 @@ import { canDismiss, dismiss, inboxMenu, review, SNOOZE, snooze } from "./action
 import { Answers } from "./Answers";
 import { useHeldHeight } from "./holding";
 import { reveal } from "./request";
-import { inboxStatus } from "./status";
+import { sessionStatus } from "../sessions/status";
 import { isSnoozed, needsUser } from "./waiting";
 
 /** Far more than a row can show, so text that is cut here never looks whole. */
@@ -43,7 +43,7 @@ type EntryProps = Pick<Props, "title" | "above"> & { session: Session; roomy: bo
 
 function Entry({ session, title, above, roomy }: EntryProps) {
   const { request, needs_user_since: since } = session.activity;
-  const status = inboxStatus(session);
+  const status = sessionStatus(session);
   const waits = needsUser(session);
   const snoozeIt = () => void snooze(session, SNOOZE.seconds);
   const dismissIt = () => void (canDismiss(session) && dismiss(session));

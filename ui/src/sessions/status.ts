@@ -1,7 +1,16 @@
 import { STATES } from "../activity/states";
 import { isAgent } from "../agents/availability";
-import type { Outcome, ProcessName, Session, StopReport } from "../api/generated";
+import type {
+  Activity,
+  AgentState,
+  Outcome,
+  ProcessName,
+  Session,
+  StopReport,
+  TurnOutcome,
+} from "../api/generated";
 import type { Status } from "../design/Status";
+import { OUTCOMES } from "../turns/wording";
 
 /** Only the signals that have the same number on Linux and macOS. */
 const SIGNALS: Record<number, string> = {
@@ -17,6 +26,12 @@ const SIGNALS: Record<number, string> = {
   15: "SIGTERM",
 };
 
+/** The outcomes that a state's own word would hide. */
+const HIDDEN_BY: Partial<Record<AgentState, TurnOutcome[]>> = {
+  failed: ["refused", "token_limit", "turn_limit"],
+  idle: ["over_budget"],
+};
+
 type Ending = Pick<Session, "status" | "outcome" | "stopped">;
 
 export function sessionStatus(session: Session): Status {
@@ -24,8 +39,15 @@ export function sessionStatus(session: Session): Status {
   const { state, degraded } = session.activity;
   // Nothing more is expected of a shell, so its silence is no news.
   const quiet = state === "unknown" && !isAgent(session);
-  const status: Status = quiet ? { tone: "running", word: "Running" } : STATES[state];
+  const status: Status = quiet
+    ? { tone: "running", word: "Running" }
+    : activityStatus(session.activity);
   return degraded.length > 0 ? { ...status, degraded: true } : status;
+}
+
+function activityStatus({ state, last_turn }: Activity): Status {
+  const isHidden = last_turn && HIDDEN_BY[state]?.includes(last_turn.outcome);
+  return isHidden ? { ...STATES[state], ...OUTCOMES[last_turn.outcome] } : STATES[state];
 }
 
 function endedStatus({ status, outcome, stopped }: Ending): Status {

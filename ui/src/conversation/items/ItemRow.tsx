@@ -8,6 +8,7 @@ import { StatusMark } from "../../design/Status";
 import { clockTime } from "../../design/time";
 import { OUTCOMES } from "../../turns/wording";
 import { Markdown } from "../markdown/Markdown";
+import { withoutErrorJson } from "../printed";
 import { Disclosure } from "./Disclosure";
 import { EndingTokens } from "./EndingTokens";
 import { LongText } from "./LongText";
@@ -119,7 +120,7 @@ function Ending({ tokens, ...end }: TurnEnd & { tokens: TokenCounts | null }) {
       </div>
       {message && (
         <p className="ending-message">
-          <Prose text={message} />
+          <Prose text={withoutErrorJson(message)} />
         </p>
       )}
     </div>
