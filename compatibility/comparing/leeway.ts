@@ -16,10 +16,10 @@ function endingIn(names: string): RegExp {
 const WORDING = endingIn(`
   Err.message error.message obstacle.message remedy reason detail because queue_waits_because
   caveat notes degraded what rule install jobs[].title gauges[].title upkeep.list[].title
-  incidents[].text incident.list[].text`);
+  incidents[].text incident.list[].text description instructions`);
 
 const OF_THE_BUILD = endingIn(
-  `release build next_build built_at defaults usage.get.Ok.prices usage.json.prices`,
+  `release build next_build built_at defaults usage.get.Ok.prices usage.json.prices agentInfo.version provider.presets.Ok presets`,
 );
 
 const OF_THE_MACHINE = endingIn(`
@@ -40,7 +40,7 @@ const UNDER_WAY = endingIn(`
 /** A later release may add to these, and may order them otherwise. */
 const OPEN_LISTS = endingIn(`
   agents passed withheld jobs checks gauges upkeep.list.Ok upkeep.run.Ok gc.json events
-  flags`);
+  flags result.tools`);
 
 const YEAR_2001_MS = 1e12;
 

@@ -1,7 +1,7 @@
 import { rewritten } from "./json.ts";
 
 /** Berth's ids, of which a request's ends in a number, and git's. */
-const NAME = /\b([a-z]-[0-9a-z]{12}(?:\.\d+)?|[0-9a-f]{40})\b/g;
+const NAME = /\b([a-z]-[0-9a-z]{12}(?:\.\d+)?|c-[0-9a-z]{20}|[0-9a-f]{40})\b/g;
 const PID = /(?<="pid":)\d+/g;
 
 /** What each id or pid of a recording has become in this run. */

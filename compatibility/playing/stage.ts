@@ -11,9 +11,11 @@ import { Clock } from "../../e2e/harness/clock.ts";
 import { kill } from "../../e2e/harness/processes.ts";
 import { Sandbox } from "../../e2e/harness/sandbox.ts";
 import { DEADLINE_MS, eventually, withinDeadline } from "../../e2e/harness/waiting.ts";
+import { DUMMY_KEY } from "../../e2e/model/server.ts";
 import { type Json, type JsonObject, rewritten } from "../comparing/json.ts";
 import { Names } from "../comparing/names.ts";
 import { Conversation } from "./conversation.ts";
+import { KEY_VARIABLE, Model, MODEL_URL } from "./model.ts";
 import { linesDrawnBy, linesOf, SIZE } from "./screen.ts";
 import type { Action, Command } from "./steps.ts";
 import { type Frame, Wire } from "./wire.ts";
@@ -33,19 +35,23 @@ export class Stage {
   readonly names = new Names();
   readonly #clock = new Clock(this.sandbox);
   readonly coreSocket = join(this.sandbox.berthHome, "run", "core.sock");
+  readonly #model = new Model();
   #conversation?: Conversation;
   #started?: Promise<Json>;
   #terminal = { output: "", status: null as number | null };
 
   static async lend<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
     const stage = new Stage();
-    const { env, bin } = stage.sandbox;
+    const { env, bin, home } = stage.sandbox;
     for (const name of Object.keys(env)) if (!VARIABLES.test(name)) delete env[name];
-    Object.assign(env, { TZ: "UTC", SHELL: join(bin, "bash") });
+    Object.assign(env, { TZ: "UTC", SHELL: join(bin, "bash"), [KEY_VARIABLE]: DUMMY_KEY });
+    // With none set, removing a provider would look for its key in this machine's own keychain.
+    env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${home}/no-bus`;
     try {
       return await work(stage);
     } finally {
       await stage.sandbox.dispose();
+      await stage.#model.close();
     }
   }
 
@@ -58,11 +64,15 @@ export class Stage {
   }
 
   movedIn<T>(recorded: T): T {
-    return rewritten(recorded, (text) => text.replaceAll(HOME, this.sandbox.home));
+    return rewritten(recorded, (text) =>
+      text.replaceAll(HOME, this.sandbox.home).replaceAll(MODEL_URL, this.#model.url),
+    );
   }
 
   movedOut<T>(value: T): T {
-    return rewritten(value, (text) => text.replaceAll(this.sandbox.home, HOME));
+    return rewritten(value, (text) =>
+      text.replaceAll(this.sandbox.home, HOME).replaceAll(this.#model.url, MODEL_URL),
+    );
   }
 
   async perform(action: Action): Promise<Json> {
@@ -94,6 +104,10 @@ export class Stage {
         return this.#conversation?.events;
       case "listen":
         return withinDeadline("Listening to the core", this.#listen(action.frame));
+      case "serve":
+        return this.#model.serve(action.replies);
+      case "heard":
+        return this.#model.heard(action.phrases);
       case "kill_core":
         return this.#killCore();
     }

@@ -6,6 +6,7 @@ import { eventually } from "../../e2e/harness/waiting.ts";
 import { Comparison } from "../comparing/differences.ts";
 import type { Json, JsonObject } from "../comparing/json.ts";
 import type { Strictness } from "../comparing/leeway.ts";
+import type { RecordedReply } from "./model.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Command {
@@ -32,6 +33,10 @@ export type Action =
   | { do: "events" }
   /** Greets the core on a connection of its own, and reads until the core hangs up. */
   | { do: "listen"; frame: JsonObject }
+  /** Has the model of Berth's own agent give these replies. */
+  | { do: "serve"; replies: RecordedReply[] }
+  /** Answers with those that were in the model's last request. */
+  | { do: "heard"; phrases: string[] }
   | { do: "kill_core" };
 
 export interface Step {

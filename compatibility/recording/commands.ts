@@ -1,13 +1,21 @@
 // Each command that prints JSON, as a script would run it.
+import { LISTED_MODEL } from "../../e2e/model/server.ts";
 import type { Activity, Prompt, Session, Turn } from "../../ui/src/api/generated.ts";
+import { KEY_VARIABLE, MODEL_URL } from "../playing/model.ts";
+import { PROVIDER } from "./builtin.ts";
 import { present } from "./conversation/worker.ts";
 import type { Recorder } from "./recorder.ts";
-import { setScene } from "./scenery.ts";
+import { LONG_TURN, setScene, TALKER } from "./scenery.ts";
 
 interface NewTask {
   id: string;
   session: string;
 }
+
+const MCP_CLIENT = {
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
 
 const words = (line: string) => line.split(" ");
 
@@ -138,9 +146,49 @@ async function scripts(r: Recorder): Promise<void> {
   await run(r, `wait ${(await r.berth(words("script run page check"))).id}`, "task close page");
 }
 
+/** For a command that serves JSON-RPC until its input ends. */
+async function request(r: Recorder, command: string, method: string, params: object) {
+  const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`;
+  present((await r.berth<{ result?: object } | undefined>(words(command), { input }))?.result);
+}
+
+async function agentView(r: Recorder): Promise<void> {
+  const options = "--view agent --delegate --effort low --mode yolo";
+  const lead = await newTask(r, `--repo shop --name lead --agent ${TALKER} ${options}`);
+  const { session } = lead;
+  await show(r, `choose ${session}`);
+  await run(r, `choose ${session} effort high`);
+  await turn(r, lead, LONG_TURN);
+  await show(r, `choose ${session}`, `conversation ${session} --from 0 -n 9`);
+  await show(r, `conversation ${session} --text 1`);
+  await children(r, `child --parent ${session}`);
+  await request(r, `mcp --session ${session} --longest-wait 5`, "tools/list", {
+    _meta: MCP_CLIENT,
+  });
+  await run(r, "task close helper", "task close lead");
+}
+
+async function children(r: Recorder, child: string): Promise<void> {
+  const input = "`echo Helped > help.txt`; says('Helped.')";
+  await r.berth(words(`${child} new - --name helper --budget 1`), { input });
+  await show(r, `${child} wait helper --any --timeout 60`);
+  await run(r, `${child} prompt helper says('Checked.')`);
+  await show(r, `${child} wait`, `${child} ls`, `${child} result helper`, `${child} diff helper`);
+  await run(r, `${child} stop helper`);
+}
+
+async function builtin(r: Recorder): Promise<void> {
+  await r.act({ do: "serve", replies: [] });
+  const server = `--format anthropic --url ${MODEL_URL} --key-variable ${KEY_VARIABLE}`;
+  await run(r, `provider add ${PROVIDER} ${server} --model ${LISTED_MODEL} --context-window 90000`);
+  await show(r, "provider ls", `provider test ${PROVIDER}`);
+  await request(r, "agent", "initialize", { protocolVersion: 1, clientCapabilities: {} });
+  await run(r, `provider rm ${PROVIDER}`);
+}
+
 export async function runCommands(r: Recorder): Promise<void> {
   await setScene(r);
-  for (const part of [itself, sessions, scripts]) await part(r);
+  for (const part of [itself, sessions, scripts, agentView, builtin]) await part(r);
   const cart = await newTask(r, "--repo shop --name cart --agent claude");
   for (const part of [work, supervision, landing]) await part(r, cart);
   await run(r, "resume --all", "gc --dry-run --job removed", "doctor", "doctor --bundle");

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 
+import { eventually } from "../../e2e/harness/waiting.ts";
 import { readCommands } from "../playing/help.ts";
 import { Stage } from "../playing/stage.ts";
 import { PROMISES } from "../promises.ts";
 import type { Release } from "../release.ts";
 import { tellingFiles } from "./audit.ts";
+import { storeConversation } from "./builtin.ts";
 import { runCommands } from "./commands.ts";
 import { converse } from "./conversation/index.ts";
 import { recordHosts } from "./hosts.ts";
@@ -16,6 +18,8 @@ async function recordApiAndState(release: Release, stage: Stage): Promise<void> 
   const recorder = new Recorder(stage);
   await converse(recorder);
   release.write("api.jsonl", recorder.steps);
+  await eventually(() => assert.deepEqual(stage.sandbox.processes(), []));
+  await storeConversation(new Recorder(stage));
   await recordState(release, stage);
 }
 

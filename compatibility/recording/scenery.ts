@@ -16,6 +16,12 @@ defaultBranch = main
 templateDir =
 `;
 
+export const TALKER = "talker";
+
+/** Its result is too long to be kept in its item. */
+export const LONG_TURN = `thinks('Where?'); floods(1, 50); update('plan', entries => [
+  { content => 'Look', priority => 'high', status => 'completed' }]); says('**Here.**'); spends(700)`;
+
 /** Nothing may depend on the machine's memory, on the price table, or on upkeep coming due. */
 const SETTINGS = `[limits]
 free_memory_mb = 0
@@ -31,6 +37,8 @@ call_days = 1
 [prices.claude-sonnet-4-6]
 input = 3
 output = 15
+[agents.${TALKER}]
+acp_command = ["${TALKER}"]
 `;
 
 const PULL_REQUEST = JSON.stringify({
@@ -53,9 +61,19 @@ export function bashProgram(file: URL): string {
   return `#!/usr/bin/env bash\n${readFileSync(file, "utf8")}`;
 }
 
+/** It runs each prompt as Perl. Its conversation is named by an id, since only those are mapped. */
+function acpStandIn(): string {
+  const file = new URL("../../crates/cli/tests/cli/acp_stand_in.pl", import.meta.url);
+  return readFileSync(file, "utf8").replace('"c$$"', '"of-$ENV{BERTH_SESSION}"');
+}
+
 export function standIns(): Record<string, string> {
   const claude = bashProgram(new URL("../../e2e/harness/stand-in.sh", import.meta.url));
-  return { ".local/bin/claude": claude, ".local/bin/gh": GH };
+  return {
+    ".local/bin/claude": claude,
+    ".local/bin/gh": GH,
+    [`.local/bin/${TALKER}`]: acpStandIn(),
+  };
 }
 
 function inFolder(folder: string, files: Record<string, string>): Record<string, string> {

@@ -1,6 +1,7 @@
 // What the conversation has left on disk, and what the release itself finds when it opens that.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 
 import { query } from "../../e2e/harness/database.ts";
 import { eventually } from "../../e2e/harness/waiting.ts";
@@ -9,19 +10,25 @@ import { isObject } from "../comparing/json.ts";
 import { pack, unpack } from "../playing/archive.ts";
 import { HOME, Stage } from "../playing/stage.ts";
 import type { Step } from "../playing/steps.ts";
-import { countRows, databaseOf, readSchema } from "../playing/tables.ts";
+import { countRows, readSchema } from "../playing/tables.ts";
 import { geometryFields } from "../playing/window.ts";
 import type { Release } from "../release.ts";
+import { resumeConversation, storedSession } from "./builtin.ts";
+import { LEAD, longTextIn } from "./conversation/agent-view.ts";
 import { present, Worker } from "./conversation/worker.ts";
 import { Recorder } from "./recorder.ts";
 import { standIns } from "./scenery.ts";
 import { windowFile } from "./window.ts";
 
-/** The write-ahead log has checksums, which a change of HOME inside it would break. */
+/** A write-ahead log has checksums, which a change of HOME inside it would break. */
 export async function packWithoutLog(stage: Stage): Promise<Buffer> {
-  const database = databaseOf(stage.sandbox);
-  await query(stage.sandbox, database, "PRAGMA wal_checkpoint(TRUNCATE)", "write");
-  assert.ok(!existsSync(`${database}-wal`), "the database is still open");
+  const { sandbox } = stage;
+  const names = readdirSync(sandbox.berthHome, { recursive: true, encoding: "utf8" });
+  for (const name of names.filter((name) => name.endsWith(".db-wal"))) {
+    const log = join(sandbox.berthHome, name);
+    await query(sandbox, log.replace(/-wal$/, ""), "PRAGMA wal_checkpoint(TRUNCATE)", "write");
+    assert.ok(!existsSync(log), `${name} is still open`);
+  }
   return pack(stage);
 }
 
@@ -59,6 +66,7 @@ async function open(r: Recorder, release: Release): Promise<void> {
   const { tasks, sessions } = await readRecords(r);
   await readReviews(r, named(tasks, "Shopping cart").id);
   await readOutput(r, sessions);
+  await readConversations(r, named(tasks, LEAD), sessions);
   await r.ask("upkeep.list", {});
   await r.ask("incident.list", {}, (incidents) => incidents.every(({ is_seen }) => is_seen));
   r.looks = "settled";
@@ -122,6 +130,13 @@ async function readOutput(r: Recorder, sessions: Session[]): Promise<void> {
   await r.ask("output.search", { query: "世界" }, (found) => found.sessions.length > 0);
 }
 
+async function readConversations(r: Recorder, lead: Task, sessions: Session[]): Promise<void> {
+  const session = present(sessions.find(({ task }) => task === lead.id)).id;
+  const whole = longTextIn(await r.ask("conversation.read", { session }));
+  await r.ask("conversation.text", { session, whole });
+  await r.ask("conversation.read", { session: storedSession(sessions) });
+}
+
 async function bringBack(r: Recorder, tasks: Task[]): Promise<void> {
   const { worktree } = await r.call("task.restore", { task: named(tasks, "Removed").id });
   await r.shell(`cd ${worktree}; git status --short --ignored; git log --format=%s; cat .env *.*`);
@@ -142,6 +157,7 @@ async function goOn(r: Recorder, tasks: Task[], sessions: Session[]): Promise<vo
   const queued = named(tasks, "Queued").id;
   const started = await r.call("launch.start", { subject: queued });
   await new Worker(r, queued, started.id).until(({ state }) => state === "done");
+  await resumeConversation(r, sessions);
   await r.call("usage.import", { agent: "claude", path: `${HOME}/transcripts` });
   await r.ask("usage.get", { filter: {} });
 }

@@ -4,9 +4,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { ROOT } from "../../../scripts/lib/folders.ts";
+import { providers } from "../builtin.ts";
 import type { Recorder } from "../recorder.ts";
 import { setScene, SHOP } from "../scenery.ts";
 import { unusualLayout } from "../window.ts";
+import { agentView } from "./agent-view.ts";
 import { images, projects, scripts, sessions, settings } from "./setup.ts";
 import { approvals, limitWork, loss, prompts, usage } from "./supervision.ts";
 import { health, upkeep } from "./upkeep.ts";
@@ -16,7 +18,8 @@ import { Worker } from "./worker.ts";
 export async function converse(r: Recorder): Promise<void> {
   await setScene(r);
   await r.connect();
-  for (const part of [settings, projects, scripts, sessions, loss]) await part(r);
+  for (const part of [settings, projects, scripts, sessions, loss, agentView, providers])
+    await part(r);
   const worker = await Worker.hire(r, "Cart");
   for (const part of [turns, approvals, prompts, usage, documents, review, branch, landings]) {
     await part(r, worker);

@@ -80,6 +80,7 @@ export async function sessions(r: Recorder): Promise<void> {
     r,
     await r.call("file.open", { session, name: "README.md", line: 1, column: 1 }),
   );
+  await r.ask("session.open_input", { session });
   await r.berth(["send", session], { input: "\n" });
   await r.call("session.wait", { session });
   await r.ask("session.get", { session });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import type { Activity, Prompt } from "../../../ui/src/api/generated.ts";
+import type { Activity, CreateTask, Prompt } from "../../../ui/src/api/generated.ts";
 import type { Recorder } from "../recorder.ts";
 import { SHOP } from "../scenery.ts";
 
@@ -16,9 +16,13 @@ export class Worker {
     readonly session: string,
   ) {}
 
-  static async hire(recorder: Recorder, name: string): Promise<Worker> {
+  static async hire(
+    recorder: Recorder,
+    name: string,
+    choices: Partial<CreateTask> = {},
+  ): Promise<Worker> {
     const request = { folder: SHOP, name, agent: "claude", size: { cols: 100, rows: 30 } };
-    const { task, session } = await recorder.call("task.create", request);
+    const { task, session } = await recorder.call("task.create", { ...request, ...choices });
     const worker = new Worker(recorder, task.id, present(session).id);
     await worker.until(({ state }) => state === "idle");
     return worker;
