@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 
 import { AGENTS, SAY, Stage } from "./harness/agent-stage.ts";
+import { codex } from "./harness/codex.ts";
 import { AgentView } from "./harness/conversation.ts";
 import { kill } from "./harness/processes.ts";
 import { sceneTest } from "./harness/scene.ts";
@@ -177,3 +178,11 @@ for (const agent of AGENTS) {
     }
   });
 }
+
+sceneTest("codex: a subagent's tokens count in Agent view", async (scene) => {
+  const stage = await Stage.set(scene, codex, codex.delegation("Get some help", "Look into it"));
+  const { session } = await stage.startInAgentView();
+  await session.completes("Get some help");
+  assert.notEqual(stage.callsAbout("Look into it").length, 0);
+  await stage.usageMatchesLedger();
+});

@@ -23,7 +23,7 @@ const PROGRAMS = [WINDOW, ...HEADLESS];
 /** Landing a task needs `git merge-tree --write-tree`. */
 const GIT = "2.38";
 /** Opens links in the browser. */
-const RECOMMENDS = ["xdg-utils"];
+const RECOMMENDS = ["xdg-utils", "ca-certificates"];
 const DEB_LIMIT_MB = 25;
 
 export function packageDeb(job: Job): string[] {

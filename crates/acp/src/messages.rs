@@ -80,6 +80,10 @@ pub enum Note {
     Asked {
         request: Request,
     },
+    /// One of its subagents has a conversation of its own.
+    Subagent {
+        conversation: String,
+    },
     /// Waits for a `Spending`.
     Spending,
     Ended {

@@ -126,6 +126,8 @@ impl Bridge {
         if self.charter.reopens.is_some() {
             self.notice(NoticeLevel::Info, "Resumed", None);
         }
+        // Whoever hears that it is ready finds its pickers.
+        self.save();
         let Opening { conversation, can_reopen, .. } = &self.opening;
         self.host
             .note(&Note::Ready { conversation: conversation.clone(), can_reopen: *can_reopen });

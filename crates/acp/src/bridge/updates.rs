@@ -3,6 +3,7 @@
 use agent_client_protocol::v1::schema::{ContentBlock, ContentChunk, SessionUpdate};
 use agent_client_protocol::{Error as RpcError, ErrorCode};
 use berth_protocol::api::{ContextUse, NoticeLevel};
+use berth_protocol::brief::shortened;
 use berth_protocol::extension::MAY_SPEND;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -10,10 +11,13 @@ use serde_json::{Map, Value};
 use super::Bridge;
 use super::agent::{Line, MAX_LINE, Purpose};
 use super::controls::MODE;
+use crate::Note;
 use crate::record::Speaker;
 
 /// Agents send these at every start, and they say nothing that a failure would not.
 const UNINTERESTING: [&str; 3] = ["_auth/status_update", "auth/status_update", "$/cancel_request"];
+/// That one call can name.
+const MOST_SUBAGENTS: usize = 64;
 
 impl Bridge {
     pub(super) fn take_line(&mut self, line: Line) {
@@ -98,6 +102,13 @@ impl Bridge {
         self.record.tool(update, is_new)?;
         if let Some(title) = update["title"].as_str().filter(|_| is_new) {
             self.host.show_line(&format!("* {title}"));
+        }
+        // As Codex names them.
+        let input = &update["rawInput"];
+        let named =
+            input["receiverThreadIds"].as_array().into_iter().flatten().take(MOST_SUBAGENTS);
+        for id in named.chain([&input["agentThreadId"]]).filter_map(Value::as_str) {
+            self.host.note(&Note::Subagent { conversation: shortened(id) });
         }
         Ok(())
     }

@@ -3,7 +3,8 @@
 mod commands;
 mod paths;
 mod rule;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::path::{Path, PathBuf};

@@ -30,9 +30,11 @@ pub struct Jobs {
     /// Those that run, and those whose end has not been told.
     all: RefCell<BTreeMap<u32, Job>>,
     last_id: Cell<u32>,
-    /// Tells the user of an end, with whether it was a failure.
-    announce: Rc<dyn Fn(&str, bool)>,
+    announce: Rc<Announce>,
 }
+
+/// Tells the user of an end, with whether it was a failure.
+type Announce = dyn Fn(&str, bool);
 
 struct Job {
     stop: CancellationToken,

@@ -68,14 +68,14 @@ impl Meter {
 }
 
 async fn transcripts_of(core: &Core, id: &str, machine: &Machine) -> Result<Vec<Transcript>> {
-    let Some((whereabouts, conversation)) = machine.seeks_transcript() else {
+    let Some((whereabouts, sought)) = machine.seeks_transcripts() else {
         return Ok(machine.transcripts.clone());
     };
-    let (found, conversation) =
-        blocking(move || (whereabouts.find(&conversation), conversation)).await;
+    let find = move |name: String| whereabouts.find(&name).into_iter().zip(std::iter::repeat(name));
+    let found: Vec<_> = blocking(move || sought.into_iter().flat_map(find).collect()).await;
     change(core, id, move |step| {
         let machine = &mut step.saved.machine;
-        found.into_iter().for_each(|path| machine.add_transcript(path, Some(conversation.clone())));
+        found.into_iter().for_each(|(path, conversation)| machine.take_found(conversation, path));
         Ok(machine.transcripts.clone())
     })
     .await

@@ -168,6 +168,8 @@ fn it_directs_a_child_that_has_its_model_and_its_key() {
 fn a_provider_is_added_tested_and_removed() {
     let (mut berth, model) = (Berth::new(), Model::start(Responses));
     berth.numbered_repository("");
+    // Or it might find the real keychain.
+    berth.set("DBUS_SESSION_BUS_ADDRESS", &format!("unix:path={}/no-bus", berth.user.display()));
     berth.configure("# Mine\n");
     let availability = |berth: &Berth| {
         list(&berth.json(&["agents"])["agents"]).iter().find(|it| it["name"] == "berth").unwrap()["availability"]["state"].clone()

@@ -99,6 +99,8 @@ pub struct Machine {
     /// The agent cannot reopen a conversation that has had no prompt.
     is_resumable: bool,
     pub transcripts: Vec<Transcript>,
+    /// In Agent view, the conversations of this turn's subagents whose transcripts are still to be found.
+    unfound: BTreeSet<String>,
     pub first_tool_at: Option<u64>,
     lacks_usage: bool,
     transcript_faults: Vec<String>,

@@ -1,5 +1,7 @@
 //! What the bridge of a session in Agent view says. It is the agent's client, so it knows.
 
+use std::path::PathBuf;
+
 use berth_acp::Note;
 use berth_protocol::api::{Party, Request, TurnOutcome};
 use berth_protocol::brief::Brief;
@@ -30,25 +32,36 @@ impl Machine {
                 .iter_mut()
                 .for_each(|turn| (turn.progress_at, turn.tool) = (at, tool.clone())),
             Note::Asked { request } if waits => self.take_request(entry, request, at),
+            Note::Subagent { conversation } if self.dialect == Some(Dialect::Codex) => {
+                self.unfound.insert(conversation);
+            }
             Note::Spending => self.asks_to_spend = waits.then_some(entry),
             Note::Ended { outcome, message, cause } => {
                 self.end_told_turn(outcome, message, cause, at)
             }
-            Note::Asked { .. } | Note::Unknown => {}
+            Note::Asked { .. } | Note::Subagent { .. } | Note::Unknown => {}
         }
     }
 
     /// Claude Code makes its transcript only after a short turn has ended, and Gemini CLI may begin
     /// another for a conversation that it has reopened.
-    pub fn seeks_transcript(&self) -> Option<(Whereabouts, String)> {
+    pub fn seeks_transcripts(&self) -> Option<(Whereabouts, Vec<String>)> {
         let may_be_more = self.dialect == Some(Dialect::Gemini) && self.last_turn.is_none();
         let is_due = self.first_tool_at.is_some() && (self.transcripts.is_empty() || may_be_more);
-        self.whereabouts.clone().zip(self.conversation.clone()).filter(|_| is_due)
+        let sought: Vec<_> =
+            self.conversation.iter().filter(|_| is_due).chain(&self.unfound).cloned().collect();
+        self.whereabouts.clone().filter(|_| !sought.is_empty()).zip(Some(sought))
+    }
+
+    pub fn take_found(&mut self, conversation: String, path: PathBuf) {
+        self.unfound.remove(&conversation);
+        self.add_transcript(path, Some(conversation));
     }
 
     fn begin_told_turn(&mut self, text: String, hook: Option<u64>, at: u64) {
         (self.is_resumable, self.was_stopped) = (self.can_reopen, false);
         self.first_tool_at.get_or_insert(at);
+        self.unfound.clear();
         let turn = self.open_turn(at);
         (turn.is_prompted, turn.is_confirmed, turn.is_told) = (true, true, true);
         self.accept_sending(at);
