@@ -180,6 +180,10 @@ fn notifications_are_never_cut_mid_value() {
         ["whole", "long"]
     );
 
+    // A parent is woken a moment before its child's turn is on record.
+    for child in list(&both["children"]) {
+        berth.activity_until(&text(&child["session"]), |it| it.last_turn.is_some());
+    }
     berth.ok(&["task", "close", "acp-700"]);
     berth.pass_days(2);
     berth.ok(&["gc"]);
