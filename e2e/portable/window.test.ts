@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -35,6 +36,16 @@ async function driverFor(user: User) {
   };
 }
 
+/** WebKit's driver ends the window only after answering, and the next would raise a survivor. */
+async function untilWindowIsGone(user: User): Promise<void> {
+  if (IS_WINDOWS) return;
+  await eventually(async () => {
+    const socket = connect(join(user.berthHome, "run", "window.sock"));
+    const connected = once(socket, "connect").finally(() => socket.destroy());
+    await assert.rejects(connected, { code: "ECONNREFUSED" });
+  });
+}
+
 async function inWindow(user: User, act: (page: Page) => Promise<void>): Promise<void> {
   const { server, args, options } = await driverFor(user);
   const port = await freePort();
@@ -47,6 +58,7 @@ async function inWindow(user: User, act: (page: Page) => Promise<void>): Promise
     const session = builder.withCapabilities({ browserName: "wry", ...options }).build();
     const driver = await withinDeadline("Starting the window", session);
     await act(new Page(driver)).finally(() => driver.quit());
+    await untilWindowIsGone(user);
   } finally {
     if (running.kill()) await once(running, "exit");
   }
