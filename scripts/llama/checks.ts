@@ -60,7 +60,7 @@ const countsAsTheServerDoes: Check = async (stage, t) => {
 /** `tool_choice` has the server hold the model to the grammar of a call. */
 async function reads(stage: Stage, format: Format, path: string): Promise<void> {
   const { name } = parse(path.toLowerCase());
-  await stage.addProvider(name, "steered", ...OVERSTATED);
+  await stage.addProvider(name, "blind", ...OVERSTATED);
   const session = await stage.start(name);
   const call = `{"name": "read", "arguments": {"path": "${path}"}}`;
   stage.proxy.next = { tool_choice: MUST_CALL[format], parallel_tool_calls: false };
@@ -89,7 +89,7 @@ const stopsAtTheLimit: Check = async ({ berth, addProvider, start, prompt }) => 
 };
 
 const namesAnOverflow: Check = async (stage, t) => {
-  await stage.addProvider("crowded", "steered", ...OVERSTATED);
+  await stage.addProvider("crowded", "blind", ...OVERSTATED);
   const session = await stage.start("crowded");
   // Each digit is a token.
   const { outcome, message } = await stage.prompt(session, "7".repeat(WINDOW));

@@ -14,17 +14,20 @@ export class Proxy {
   readonly exchanges: Exchange[] = [];
   /** For the next request alone. */
   next: object | undefined;
-  readonly #http = createServer((incoming, outgoing) => void this.#pass(incoming, outgoing));
 
   constructor(
     private readonly target: string,
     private readonly usual: object,
   ) {}
 
-  /** Returns its address. */
-  async listen(): Promise<string> {
-    await once(this.#http.listen(0, "127.0.0.1").unref(), "listening");
-    return `http://127.0.0.1:${(this.#http.address() as AddressInfo).port}`;
+  /** Returns an address. A blind one passes on only calls, so the true window cannot be learnt. */
+  async listen({ isBlind = false } = {}): Promise<string> {
+    const http = createServer((incoming, outgoing) => {
+      if (isBlind && incoming.method !== "POST") outgoing.writeHead(404).end();
+      else void this.#pass(incoming, outgoing);
+    });
+    await once(http.listen(0, "127.0.0.1").unref(), "listening");
+    return `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
   }
 
   #steered(body: string): string {

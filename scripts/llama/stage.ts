@@ -25,7 +25,11 @@ export async function openStage(format: string) {
   const repository = await sandbox.repository("project", { "README.md": `${NOTE}\n` });
   const server = await LlamaServer.start(sandbox);
   const proxy = new Proxy(server.url, ONE_SENTENCE);
-  const urls = { direct: server.url, steered: await proxy.listen() };
+  const urls = {
+    direct: server.url,
+    steered: await proxy.listen(),
+    blind: await proxy.listen({ isBlind: true }),
+  };
 
   const addProvider = (name: string, route: keyof typeof urls, ...rest: string[]) => {
     const address = ["--format", format, "--url", `${urls[route]}/v1`];
