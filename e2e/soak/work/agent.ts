@@ -44,7 +44,7 @@ export function installAgent(sandbox: Sandbox): void {
  * A bridge prints each turn to its host, which would rightly grow for months. These lines go
  * straight to that pipe, since in the conversation they would weigh on the window.
  */
-export async function fillBridgesScrollback(api: Api, session: string): Promise<void> {
+async function fillBridgesScrollback(api: Api, session: string): Promise<void> {
   const bridge = await eventually(async () => {
     const { pid, activity } = await api.call("session.get", { session });
     assert.equal(activity.state, "idle");
@@ -57,6 +57,19 @@ export async function fillBridgesScrollback(api: Api, session: string): Promise<
     const lines = text.split("\n").length;
     assert.ok(lines > FULL_HISTORY_LINES / 2, `${session} has only ${lines} lines`);
   });
+}
+
+export async function startInAgentView(
+  api: Api,
+  request: { folder: string; name: string; agent: string },
+  done: Totals,
+) {
+  const { task, session } = await api.call("task.create", request);
+  done.tasks += 1;
+  done.sessions += 1;
+  const id = session?.id ?? assert.fail(`the ${request.name} is queued`);
+  await fillBridgesScrollback(api, id);
+  return { session: id, worktree: task.worktree };
 }
 
 export function makeProject(sandbox: Sandbox, name: string): Promise<string> {

@@ -7,7 +7,7 @@ import type { Api } from "../../harness/api.ts";
 import { BUILTIN, type BuiltinModel, type Step } from "../../harness/builtin-model.ts";
 import type { Sandbox } from "../../harness/sandbox.ts";
 import type { Totals } from "../sample.ts";
-import { fillBridgesScrollback } from "./agent.ts";
+import { startInAgentView } from "./agent.ts";
 
 export const BUILDER = "builder";
 
@@ -53,17 +53,8 @@ export class Builder {
   ) {}
 
   async begin(folder: string): Promise<void> {
-    const { api, done } = this;
-    const { task, session } = await api.call("task.create", {
-      folder,
-      name: BUILDER,
-      agent: BUILTIN,
-    });
-    done.tasks += 1;
-    done.sessions += 1;
-    const id = session?.id ?? assert.fail("the builder is queued");
-    await fillBridgesScrollback(api, id);
-    this.#lasting = { session: id, worktree: task.worktree };
+    const task = { folder, name: BUILDER, agent: BUILTIN };
+    this.#lasting = await startInAgentView(this.api, task, this.done);
   }
 
   async work(day: number): Promise<void> {

@@ -5,7 +5,7 @@ import type { Api } from "../../harness/api.ts";
 import { ACP_STAND_IN } from "../../harness/conversation.ts";
 import { eventually } from "../../harness/waiting.ts";
 import type { Totals } from "../sample.ts";
-import { fillBridgesScrollback, TOKENS_PER_TURN } from "./agent.ts";
+import { startInAgentView, TOKENS_PER_TURN } from "./agent.ts";
 import { REMOVE } from "./errands.ts";
 
 export const DIRECTOR = "director";
@@ -23,16 +23,9 @@ export class Director {
   ) {}
 
   static async hire(api: Api, folder: string, done: Totals): Promise<Director> {
-    const { session } = await api.call("task.create", {
-      folder,
-      name: DIRECTOR,
-      agent: ACP_STAND_IN,
-    });
-    done.tasks += 1;
-    done.sessions += 1;
-    const id = session?.id ?? assert.fail("the director is queued");
-    await fillBridgesScrollback(api, id);
-    return new Director(api, id, done);
+    const task = { folder, name: DIRECTOR, agent: ACP_STAND_IN };
+    const { session } = await startInAgentView(api, task, done);
+    return new Director(api, session, done);
   }
 
   async work(turns: number): Promise<void> {
