@@ -13,6 +13,7 @@ import {
   requirePackages,
   TO_BUILD,
   TO_DRIVE_THE_WINDOW,
+  TO_REACH_MACHINES,
   TO_TEST_PACKAGES,
 } from "./lib/system-packages.ts";
 import { stagingFolder } from "./packaging/bundle.ts";
@@ -48,7 +49,7 @@ function stageSuite(suite: string): void {
 }
 
 if (!hasProgram("dpkg")) fail(`This installs a deb, so it needs Debian or Ubuntu. ${WITHOUT}`);
-requirePackages([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES]);
+requirePackages([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_REACH_MACHINES, ...TO_TEST_PACKAGES]);
 // The stage is opened to the tests' user; the folder around it stays closed.
 const stage = join(stagingFolder(), "stage");
 const deb = stagePackages(join(stage, "packages"));

@@ -13,6 +13,7 @@ import {
   requirePackages,
   TO_BUILD,
   TO_DRIVE_THE_WINDOW,
+  TO_REACH_MACHINES,
   TO_REPLAY_RELEASES,
   TO_TEST_PACKAGES,
   TO_TEST_RUST,
@@ -52,13 +53,14 @@ function passInNode(...folders: string[]): boolean {
   return succeeds([process.execPath, "--import", "tsx", ...nodeTests(...folders)]);
 }
 
+const TO_RUN_E2E = [...TO_DRIVE_THE_WINDOW, ...TO_REACH_MACHINES];
 const E2E = IS_DEBIAN
   ? script(
       "e2e",
       ["on-installed", "--", ...nodeTests("e2e", "e2e/installed")],
-      [...TO_DRIVE_THE_WINDOW, ...TO_TEST_PACKAGES],
+      [...TO_RUN_E2E, ...TO_TEST_PACKAGES],
     )
-  : script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_DRIVE_THE_WINDOW);
+  : script("e2e", ["on-desktop", "--", ...nodeTests("e2e")], TO_RUN_E2E);
 const COMPATIBILITY: Check = {
   name: "compatibility",
   needs: TO_REPLAY_RELEASES,

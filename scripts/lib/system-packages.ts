@@ -79,6 +79,11 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
   font(":spacing=mono", "fonts-dejavu-core", "a font to draw with"),
 ]);
 
+export const TO_REACH_MACHINES = onLinux([
+  program("ssh", "openssh-client", "reaches a remote machine"),
+  program("sshd", "openssh-server", "plays one on loopback; its service is not needed"),
+]);
+
 export const TO_PACKAGE_DEB = onLinux([
   program("dpkg-shlibdeps", "dpkg-dev", "finds the packages that the deb depends on"),
 ]);
@@ -107,6 +112,7 @@ export const TO_REPLAY_RELEASES = onLinux([
 
 export const TO_BENCHMARK = onLinux([
   program("tmux", "tmux", "the peer that Berth is measured by"),
+  ...TO_REACH_MACHINES,
 ]);
 
 export const TO_RECORD = onLinux([
