@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import { call } from "../api/call";
-import { toApiError } from "../api/errors";
+import { isLinkDown } from "../api/errors";
 import { serially } from "../api/serially";
 import { useLink } from "../link/store";
 import { showFailure } from "../toasts/show";
@@ -27,7 +27,7 @@ const report = serially(async () => {
   try {
     await call("activity.watch", { sessions });
   } catch (thrown) {
-    if (toApiError(thrown).kind === "disconnected") return;
+    if (isLinkDown(thrown)) return;
     showFailure("Notifications may be wrong about what you are watching", thrown);
   }
 });

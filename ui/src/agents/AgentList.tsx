@@ -7,8 +7,10 @@ import { agentsQuery, refresh } from "../api/queries";
 import { Button } from "../design/Button";
 import { CopyButton } from "../design/CopyButton";
 import { ErrorNotice } from "../design/Notice";
+import { Prose } from "../design/Prose";
 import { StatusMark } from "../design/Status";
 import { sentence } from "../design/wording";
+import { providerAdvice } from "../machines/settings";
 import { ADD_PROVIDER, openProviders } from "../providers/open";
 import {
   AVAILABILITY,
@@ -21,10 +23,10 @@ import {
 import { AGENT_VIEW } from "./views";
 
 /** Which agents are installed, and how to install the others. */
-export function AgentList() {
-  const { data, error } = useQuery(agentsQuery);
+export function AgentList({ machine }: { machine?: string }) {
+  const { data, error } = useQuery(agentsQuery(machine));
   const check = useMutation({
-    mutationFn: () => call("environment.refresh", {}),
+    mutationFn: () => call("environment.refresh", {}, machine),
     onSuccess: () => refresh(["agents", "environment"]),
   });
   const failure = check.error ?? error;
@@ -32,7 +34,7 @@ export function AgentList() {
   return (
     <section className="page-section" aria-label="Agents">
       <div className="actions">
-        <h2 className="grow">Agents on this machine</h2>
+        <h2 className="grow">Agents on {machine ?? "this machine"}</h2>
         <Button variant="quiet" disabled={check.isPending} onClick={() => check.mutate()}>
           <RefreshCw />
           {check.isPending ? "Checking…" : "Check again"}
@@ -43,7 +45,12 @@ export function AgentList() {
       {data && (
         <ul className="card">
           {inOrder(data.agents).map((agent) => (
-            <AgentRow key={agent.name} agent={agent} explained={shellError?.message} />
+            <AgentRow
+              key={agent.name}
+              agent={agent}
+              machine={machine}
+              explained={shellError?.message}
+            />
           ))}
         </ul>
       )}
@@ -62,8 +69,14 @@ function inOrder(agents: Agent[]): Agent[] {
   return hasNoAgent(others) ? [...own, ...others] : listed;
 }
 
-/** `explained` is an error that is already on show above the list. */
-function AgentRow({ agent, explained }: { agent: Agent; explained: string | undefined }) {
+interface RowProps {
+  agent: Agent;
+  machine: string | undefined;
+  /** An error that is already on show above the list. */
+  explained: string | undefined;
+}
+
+function AgentRow({ agent, machine, explained }: RowProps) {
   const { label, availability, install, agent_view } = agent;
   const viewInstall = agent_view?.availability.state === "not_installed" && agent_view.install;
   const { tone, word } = AVAILABILITY[availability.state];
@@ -80,7 +93,10 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
           )}
         </div>
         {availability.state === "needs_provider" && (
-          <p className="hint">Built in. It needs an API key, or a model server of your own.</p>
+          <p className="hint">
+            Built in. It needs an API key, or a model server of your own.
+            {machine && <Prose text={` ${providerAdvice(machine)}`} />}
+          </p>
         )}
         {availability.state === "installed" && <Detail text={availability.path} />}
         {availability.state === "not_installed" && install && <Detail text={install} />}
@@ -96,7 +112,7 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
       {availability.state === "not_installed" && install && (
         <CopyButton label={`Copy the command that installs ${label}`} text={install} />
       )}
-      {availability.state === "needs_provider" ? (
+      {availability.state === "needs_provider" && !machine ? (
         <Button onClick={openProviders}>{ADD_PROVIDER}</Button>
       ) : (
         <span className="agent-state hint">{word}</span>

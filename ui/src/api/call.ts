@@ -1,10 +1,16 @@
 import { invoke } from "@tauri-apps/api/core";
-import type { Methods } from "./generated";
+import type { MachineMethods, Methods } from "./generated";
 
-/** Calls the core. Rejects with an `ApiError`. */
-export function call<Method extends keyof Methods>(
+type AllMethods = Methods & MachineMethods;
+
+/**
+ * Calls a core. Without `machine`, that is the one that has the task, session or the like that the
+ * call names by id, or else this machine's. Rejects with an `ApiError`.
+ */
+export function call<Method extends keyof AllMethods>(
   method: Method,
-  params: Methods[Method][0],
-): Promise<Methods[Method][1]> {
-  return invoke("call", { method, params });
+  params: AllMethods[Method][0],
+  machine?: string,
+): Promise<AllMethods[Method][1]> {
+  return invoke("call", { method, params, machine });
 }

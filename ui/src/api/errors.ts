@@ -16,3 +16,8 @@ export function toApiError(thrown: unknown): ApiError {
   const message = thrown instanceof Error ? thrown.message : String(thrown);
   return { kind: "other", message, remedy: "" };
 }
+
+/** A core or a machine is away. That is on show already, and its return asks again. */
+export function isLinkDown(thrown: unknown): boolean {
+  return ["disconnected", "unreachable"].includes(toApiError(thrown).kind);
+}

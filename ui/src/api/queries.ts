@@ -46,16 +46,17 @@ export const incidentsQuery = queryOptions({
  * Waits for the login shell, so no screen may wait for it. No event reports a newly installed
  * agent, so this is asked again whenever it is shown.
  */
-export const agentsQuery = queryOptions({
-  queryKey: ["agents"],
-  queryFn: () => call("agent.list", {}),
-  staleTime: 0,
-});
-
-export const environmentQuery = (agent: string | undefined) =>
+export const agentsQuery = (machine?: string) =>
   queryOptions({
-    queryKey: ["environment", agent],
-    queryFn: () => call("environment.get", { agent }),
+    queryKey: ["agents", machine],
+    queryFn: () => call("agent.list", {}, machine),
+    staleTime: 0,
+  });
+
+export const environmentQuery = (agent: string | undefined, machine: string | undefined) =>
+  queryOptions({
+    queryKey: ["environment", agent, machine],
+    queryFn: () => call("environment.get", { agent }, machine),
     staleTime: 0,
   });
 
@@ -107,6 +108,7 @@ const SUBJECTS = [
   "incidents",
   "launches",
   "core",
+  "settings",
 ] as const;
 
 export type Subject = (typeof SUBJECTS)[number];
@@ -123,11 +125,13 @@ export const STALE_AFTER: Record<CoreEvent["type"], readonly Subject[]> = {
   worktree_changed: ["worktree", "files"],
   review_changed: ["review"],
   usage_changed: ["usage"],
-  settings_changed: ["agents", "environment", "usage"],
+  settings_changed: ["agents", "environment", "usage", "settings"],
   // Only the Health view shows jobs, and it asks by itself.
   upkeep_changed: [],
   incidents_changed: ["incidents"],
   launches_changed: ["launches"],
+  // They are kept outside this cache.
+  machines_changed: [],
   lagged: SUBJECTS,
   shutting_down: [],
 };

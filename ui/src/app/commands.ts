@@ -31,7 +31,10 @@ export const APP_COMMANDS = defineCommands({
   "app.agents": {
     name: "Show installed agents",
     group: "General",
-    action: () => () => openDialog({ kind: "agents" }),
+    action:
+      ({ project }) =>
+      () =>
+        openDialog({ kind: "agents", machine: project?.machine }),
   },
   "app.providers": {
     name: "Set up model providers",
@@ -42,8 +45,8 @@ export const APP_COMMANDS = defineCommands({
     name: "Show withheld variables",
     group: "General",
     action:
-      ({ session }) =>
+      ({ project, session }) =>
       () =>
-        openDialog({ kind: "environment", session }),
+        openDialog({ kind: "environment", session, machine: project?.machine }),
   },
 });

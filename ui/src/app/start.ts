@@ -1,10 +1,11 @@
 import { create } from "zustand";
 import { reportWhatIsWatched } from "../activity/watching";
 import { call } from "../api/call";
-import { toApiError } from "../api/errors";
+import { isLinkDown, toApiError } from "../api/errors";
 import type { WindowEvent } from "../api/generated";
 import { refresh, STALE_AFTER } from "../api/queries";
 import { noteChanged, retryFailed } from "../api/renewal";
+import { serially } from "../api/serially";
 import { subscribe } from "../api/window";
 import { registerCommands, useKeymap } from "../commands/registry";
 import { listenForShortcuts, runFromMenuBar } from "../commands/run";
@@ -15,6 +16,7 @@ import { closeDialog, useDialog } from "../dialogs/store";
 import { followPointer } from "../inbox/holding";
 import { syncLayout } from "../layout/persistence";
 import { useLink } from "../link/store";
+import { loadMachines } from "../machines/store";
 import { addProject } from "../projects/actions";
 import { loadSettings } from "../settings/current";
 import { onFileDrag } from "../terminal/drop";
@@ -60,6 +62,7 @@ function onEvent(event: WindowEvent): void {
       return;
     case "core":
       if (event.event.type === "settings_changed") void loadSettings();
+      if (event.event.type === "machines_changed") renewMachines();
       if (event.event.type === "lagged") void catchUp();
       else noteChanged(STALE_AFTER[event.event.type]);
       return;
@@ -80,7 +83,7 @@ async function catchUp(): Promise<void> {
   void refresh();
   resyncTerminals();
   try {
-    await Promise.all([syncLayout(), loadSettings(), fontLoaded]);
+    await Promise.all([syncLayout(), loadSettings(), listMachines(), fontLoaded]);
   } catch {
     // The link dropped again, and its return starts over.
     return;
@@ -88,6 +91,17 @@ async function catchUp(): Promise<void> {
   useReady.setState(true, true);
   sendPalette();
 }
+
+async function listMachines(): Promise<void> {
+  try {
+    await loadMachines();
+  } catch (error) {
+    if (!isLinkDown(error)) showFailure("Could not list the machines", error);
+  }
+}
+
+/** An install reports its progress many times a second. */
+const renewMachines = serially(listMachines);
 
 async function openProject(path: string): Promise<void> {
   try {
@@ -102,7 +116,7 @@ async function openProject(path: string): Promise<void> {
 function sendPalette(): void {
   if (useLink.getState().state !== "connected") return;
   call("palette.set", { palette: hostPalette(useTheme.getState()) }).catch((thrown: unknown) => {
-    if (toApiError(thrown).kind === "disconnected") return;
+    if (isLinkDown(thrown)) return;
     showFailure("Programs were not told the terminal's colours", thrown);
   });
 }

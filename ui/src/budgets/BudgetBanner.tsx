@@ -6,6 +6,7 @@ import type { Budget } from "../api/generated";
 import { Button, IconButton } from "../design/Button";
 import { Notice } from "../design/Notice";
 import { openDialog } from "../dialogs/store";
+import { isAway } from "../machines/absence";
 import { useAncestors } from "../tasks/useAncestors";
 import { dollars } from "../usage/money";
 import { useToday } from "../usage/today";
@@ -27,19 +28,19 @@ export function BudgetBanner({ place: { task, session } }: { place: Place }) {
   const { data: budget } = useQuery({
     ...budgetsQuery,
     select: (budgets) =>
-      pressingOn(budgets, task, ancestors).find(
+      pressingOn(budgets, task, ancestors, (task ?? session)?.machine).find(
         (each) => each.state === "spent" || !dismissed.includes(warningOf(each)),
       ),
   });
-  if (!affected || !budget) return null;
-  const { scope, id, state } = budget;
+  if (!affected || !budget || isAway(task ?? session)) return null;
+  const { scope, id, state, machine } = budget;
   const dismiss = () => {
     setDismissed([warningOf(budget), ...dismissed].slice(0, MOST_DISMISSED));
     focusPane();
   };
   return (
     <Notice banner tone={state === "spent" ? "danger" : "warning"} {...wording(budget)}>
-      <Button onClick={() => openDialog({ kind: "budget", scope, id })}>Raise</Button>
+      <Button onClick={() => openDialog({ kind: "budget", scope, id, machine })}>Raise</Button>
       {state === "warning" && <IconButton label="Dismiss" icon={X} onClick={dismiss} />}
     </Notice>
   );

@@ -10,10 +10,12 @@ import { Meter } from "./Meter";
 import { budgetsQuery } from "./queries";
 import { OVERSHOOT, ownLimitText, SPANS, titleOf, usedText } from "./standing";
 
-export function BudgetDialog({ scope, id }: Pick<Budget, "scope" | "id">) {
+export function BudgetDialog({ scope, id, machine }: Pick<Budget, "scope" | "id" | "machine">) {
   // The list may be older than a task that was made a moment ago.
   const { data, error, isFetching } = useQuery({ ...budgetsQuery, refetchOnMount: "always" });
-  const budget = data?.find((each) => each.scope === scope && each.id === id);
+  const budget = data?.find(
+    (each) => each.scope === scope && each.id === id && (id !== null || each.machine === machine),
+  );
   if (budget) return <LimitForm budget={budget} />;
   const gone = isFetching || error ? undefined : `This ${scope} is no longer open.`;
   return <Dialog title="Budget" description={gone} error={error} />;

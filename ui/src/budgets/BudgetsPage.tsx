@@ -6,6 +6,8 @@ import { projectsQuery, tasksQuery } from "../api/queries";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
 import { openDialog } from "../dialogs/store";
+import { onMachine } from "../machines/standing";
+import { useHasMachines } from "../machines/store";
 import { useSettings } from "../settings/current";
 import { TypedInput, useDraft } from "../settings/TypedInput";
 import { BudgetMark } from "./BudgetMark";
@@ -76,7 +78,10 @@ function Group({ heading, budgets }: { heading: string; budgets: Budget[] }) {
 const BudgetRow = memo(function BudgetRow(props: { budget: Budget; project?: string }) {
   const { budget, project } = props;
   const { scope, state } = budget;
-  const name = scope === "day" ? "Today" : budget.name;
+  const hasMachines = useHasMachines();
+  const here = hasMachines && scope === "day" ? "this machine" : undefined;
+  const own = scope === "day" ? "Today" : budget.name;
+  const name = project ? own : onMachine(own, budget.machine ?? here);
   const label = `Limit for ${name}`;
   const { error, save, ...draft } = useDraft(label);
   const usual = useDefaultLimit(budget);
@@ -84,7 +89,7 @@ const BudgetRow = memo(function BudgetRow(props: { budget: Budget; project?: str
   return (
     <li className="budget">
       <span className="truncate" title={name}>
-        {name} {project && <span className="hint">{project}</span>}
+        {name} {project && <span className="hint">{onMachine(project, budget.machine)}</span>}
       </span>
       {state !== "within" && (
         <BudgetMark state={state} text={state === "spent" ? "Spent" : "Nearly spent"} />

@@ -1,6 +1,7 @@
 // How budgets stand, and the words for it.
 
 import type { Budget, BudgetScope, BudgetState, Task } from "../api/generated";
+import { onMachine } from "../machines/standing";
 import { costText, dollars } from "../usage/money";
 import { amountText } from "./amount";
 
@@ -19,7 +20,7 @@ export const SPANS: Record<BudgetScope, string> = {
   task: "in all",
 };
 
-export const keyOf = ({ scope, id }: Budget) => `${scope} ${id}`;
+export const keyOf = ({ scope, id, machine }: Budget) => onMachine(`${scope} ${id}`, machine);
 
 export function spentText({ spent_usd, unpriced_calls }: Budget): string {
   return costText({ cost_usd: spent_usd, unpriced_calls });
@@ -30,8 +31,25 @@ export function ownLimitText({ scope, limit_usd, is_own_limit }: Budget): string
   return limit_usd !== null && (is_own_limit || scope === "day") ? `$${amountText(limit_usd)}` : "";
 }
 
-export function titleOf({ scope, name }: Budget): string {
-  return scope === "day" ? "Today's budget" : `The budget of “${name}”`;
+export function titleOf({ scope, name, machine }: Budget): string {
+  return onMachine(scope === "day" ? "Today's budget" : `The budget of “${name}”`, machine);
+}
+
+/** Today's spending on every machine. Each has its own limit, so several together have none. */
+export function wholeDay(budgets: Budget[]): Budget | undefined {
+  const [first, ...others] = budgets.filter(({ scope }) => scope === "day");
+  return (
+    first &&
+    others.reduce(
+      (sum, day) => ({
+        ...sum,
+        spent_usd: sum.spent_usd + day.spent_usd,
+        unpriced_calls: sum.unpriced_calls + day.unpriced_calls,
+        limit_usd: null,
+      }),
+      first,
+    )
+  );
 }
 
 export function ofLimit({ limit_usd }: Budget): string {
@@ -58,6 +76,7 @@ export function pressingOn(
   budgets: Budget[],
   task?: Pick<Task, "id" | "project">,
   ancestors: string[] = [],
+  machine?: string,
 ): Budget[] {
   const ids: Record<BudgetScope, (string | null | undefined)[]> = {
     day: [null],
@@ -67,6 +86,7 @@ export function pressingOn(
   const rank = ({ state, scope }: Budget) =>
     NARROWEST_FIRST.indexOf(scope) + (state === "spent" ? 0 : NARROWEST_FIRST.length);
   return budgets
+    .filter((budget) => budget.machine === machine)
     .filter(({ state, scope, id }) => state !== "within" && ids[scope].includes(id))
     .toSorted((a, b) => rank(a) - rank(b));
 }

@@ -3,6 +3,7 @@ import type { Place } from "../workspace/place";
 export const GROUPS = [
   "General",
   "Projects",
+  "Machines",
   "Tasks",
   "Agents",
   "Files",

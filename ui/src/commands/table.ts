@@ -6,6 +6,7 @@ import { HEALTH_COMMANDS } from "../health/commands";
 import { INBOX_COMMANDS } from "../inbox/commands";
 import { LANDING_COMMANDS } from "../landing/commands";
 import { LAUNCH_COMMANDS } from "../launches/commands";
+import { MACHINE_COMMANDS } from "../machines/commands";
 import { PANE_COMMANDS } from "../panes/commands";
 import { PROJECT_COMMANDS } from "../projects/commands";
 import { PROMPT_COMMANDS } from "../prompts/commands";
@@ -26,6 +27,7 @@ export const COMMANDS = {
   ...APP_COMMANDS,
   ...SETTINGS_COMMANDS,
   ...PROJECT_COMMANDS,
+  ...MACHINE_COMMANDS,
   ...TASK_COMMANDS,
   ...LANDING_COMMANDS,
   ...SCRIPT_COMMANDS,

@@ -98,7 +98,7 @@ function Disconnected({ feed }: { feed: Feed }) {
   const error = useStore(feed.state, (state) => state.error);
   const connected = useLink(({ state }) => state === "connected");
   if (!error) return null;
-  if (!connected) {
+  if (!connected || error.kind === "unreachable") {
     return (
       <output className="conversation-away hint">
         Not connected. The agent carries on, and this catches up.

@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import type { WindowEvent } from "../api/generated";
+import { refuseDrop } from "../machines/localFiles";
 import { draftOf, setDraftText } from "../prompts/drafts";
+import { seatOf } from "../sessions/tabs";
 import { currentFacts } from "../workspace/current";
 import { showSession } from "../workspace/navigation";
 import { inserted, mentionsOf } from "./message/mentions";
@@ -14,11 +16,12 @@ export function onDragOverConversation(
 ): void {
   const under = event.at && document.elementFromPoint(event.at.x, event.at.y);
   const id = under?.closest<HTMLElement>("[data-takes-files]")?.dataset.takesFiles;
-  useDropTarget.setState((event.type === "dragging" && id) || null, true);
   const session = currentFacts()?.sessions.find((each) => each.id === id);
+  useDropTarget.setState((event.type === "dragging" && !session?.machine && id) || null, true);
   if (event.type !== "dropped" || !session) return;
-  const { text } = draftOf(session.position);
+  if (session.machine) return refuseDrop(session.machine);
+  const { text } = draftOf(seatOf(session));
   const end = { from: text.length, to: text.length };
-  setDraftText(session.position, inserted(text, end, mentionsOf(event.paths)).text);
+  setDraftText(seatOf(session), inserted(text, end, mentionsOf(event.paths)).text);
   showSession(session);
 }

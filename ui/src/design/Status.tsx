@@ -12,12 +12,14 @@ import {
   Clock,
   Contrast,
   Dot,
+  Download,
   Hourglass,
   KeyRound,
   MessageCircleQuestionMark,
   OctagonPause,
   ShieldAlert,
   TriangleAlert,
+  Unplug,
 } from "lucide-react";
 
 /** Each tone has a shape of its own, so that colour is never the only sign. */
@@ -39,6 +41,9 @@ const SHAPES = {
   interrupted: CircleSlash,
   quiet: CircleMinus,
   kept: Archive,
+  away: Unplug,
+  unreachable: Unplug,
+  install: Download,
 };
 
 export interface Status {

@@ -13,6 +13,8 @@ interface Props {
   onChange: (text: string) => void;
   /** With it, Enter takes the best match, and a choice does not fill the field. */
   onPick?: (name: string) => void;
+  /** It gets the keyboard when its dialog opens. */
+  isDefault?: boolean;
   ref?: Ref<HTMLInputElement>;
   children: (name: string) => ReactNode;
 }
@@ -42,6 +44,7 @@ export function SuggestField(props: Props) {
           <Autocomplete.Input
             className="input"
             aria-label={label}
+            data-default={props.isDefault}
             {...{ id, ref, placeholder }}
             {...LITERAL_TEXT}
           />

@@ -13,6 +13,8 @@ interface Props {
   error?: ApiError | null;
   /** Without it, the dialog only informs. */
   submit?: { label: string; run: () => void; disabled?: boolean };
+  /** For one whose leaving calls nothing off. */
+  cancelLabel?: string;
   /** Sits at the left of the buttons. */
   aside?: ReactNode;
   onDismiss?: () => void;
@@ -47,7 +49,7 @@ export function Dialog(props: Props) {
         <footer>
           <div className="grow">{aside}</div>
           <Button data-default={submit ? undefined : true} onClick={dismiss}>
-            {submit ? "Cancel" : "Done"}
+            {props.cancelLabel ?? (submit ? "Cancel" : "Done")}
           </Button>
           {submit && (
             <Button type="submit" variant="primary" data-default disabled={submit.disabled}>

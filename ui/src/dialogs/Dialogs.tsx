@@ -12,6 +12,9 @@ import { RequestDialog } from "../inbox/RequestDialog";
 import { LandDialog } from "../landing/LandDialog";
 import { LandSeveralDialog } from "../landing/LandSeveralDialog";
 import { PullRequestDialog } from "../landing/PullRequestDialog";
+import { AddMachineDialog } from "../machines/AddMachineDialog";
+import { MachineDialog } from "../machines/MachineDialog";
+import { MachinesDialog } from "../machines/MachinesDialog";
 import { NewTaskDialog } from "../new-task/NewTaskDialog";
 import { Palette } from "../palette/Palette";
 import {
@@ -51,7 +54,19 @@ export function Dialogs({ facts }: { facts: Facts }) {
   const latestTask = (task: Task) => facts.tasks.find(({ id }) => id === task.id) ?? task;
   switch (dialog.kind) {
     case "add-project":
-      return <AddProjectDialog />;
+      return <AddProjectDialog initial={dialog.machine} />;
+    case "machines":
+      return <MachinesDialog />;
+    case "add-machine":
+      return <AddMachineDialog />;
+    case "machine":
+      return (
+        <MachineDialog
+          key={`${dialog.name} ${dialog.toUpgrade}`}
+          name={dialog.name}
+          toUpgrade={dialog.toUpgrade}
+        />
+      );
     case "remove-project":
       return <RemoveProjectDialog project={dialog.project} />;
     case "locate-project":
@@ -91,7 +106,7 @@ export function Dialogs({ facts }: { facts: Facts }) {
     case "paste":
       return <PasteDialog text={dialog.text} paste={dialog.paste} />;
     case "environment":
-      return <EnvironmentDialog session={dialog.session} />;
+      return <EnvironmentDialog session={dialog.session} initial={dialog.machine} />;
     case "palette":
       return <Palette facts={facts} />;
     case "search":
@@ -109,13 +124,13 @@ export function Dialogs({ facts }: { facts: Facts }) {
     case "cost":
       return <CostDialog />;
     case "health":
-      return <HealthDialog page={dialog.page} />;
+      return <HealthDialog page={dialog.page} machine={dialog.machine} />;
     case "budget":
-      return <BudgetDialog scope={dialog.scope} id={dialog.id} />;
+      return <BudgetDialog scope={dialog.scope} id={dialog.id} machine={dialog.machine} />;
     case "settings":
       return <SettingsDialog section={dialog.section} field={dialog.field} />;
     case "agents":
-      return <AgentsDialog />;
+      return <AgentsDialog initial={dialog.machine} />;
     case "updates":
       return <UpdatesDialog />;
   }

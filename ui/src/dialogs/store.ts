@@ -18,7 +18,9 @@ import type { Step } from "../turns/wording";
 import { blockPaneFocus } from "../workspace/focus";
 
 export type OpenDialog =
-  | { kind: "add-project" }
+  | { kind: "add-project" | "agents"; machine?: string }
+  | { kind: "machines" | "add-machine" }
+  | { kind: "machine"; name: string; toUpgrade?: boolean }
   | { kind: "remove-project" | "locate-project"; project: Project }
   | { kind: "new-task"; draft: Draft }
   | { kind: "rename-task" | "land" | "land-several" | "pull-request"; task: Task }
@@ -29,17 +31,17 @@ export type OpenDialog =
   | { kind: "why" | "queue" | "request"; session: Session }
   | { kind: "compose"; draft: PromptDraft }
   | { kind: "paste"; text: string; paste: () => void }
-  | { kind: "environment"; session?: Session }
+  | { kind: "environment"; session?: Session; machine?: string }
   | { kind: "settings"; section?: Section; field?: string }
   | { kind: "quick-open"; task: Task }
   | { kind: "unsaved"; file: FileId }
   | { kind: "rewind"; step: Step }
   | { kind: "cost" }
-  | { kind: "health"; page?: HealthPage }
-  | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null }
+  | { kind: "health"; page?: HealthPage; machine?: string }
+  | { kind: "budget"; scope: "day" | "project" | "task"; id: string | null; machine?: string }
   | { kind: "transcript"; matches: SessionMatches; line: MatchedLine }
   | { kind: "palette" | "search" | "shortcuts" }
-  | { kind: "agents" | "updates" };
+  | { kind: "updates" };
 
 /** One dialog at a time. */
 export const useDialog = create<OpenDialog | null>(() => null);

@@ -9,11 +9,16 @@ import { ErrorNotice } from "../design/Notice";
 import { count } from "../design/wording";
 import { Dialog } from "../dialogs/Dialog";
 import { useSubmit } from "../dialogs/useSubmit";
+import { MachineField } from "../machines/MachinePicker";
 import { askToRestart } from "../sessions/actions";
 import { showToast } from "../toasts/show";
 
-async function allow(names: string[], session: Session | undefined): Promise<void> {
-  await call("environment.allow", { names });
+async function allow(
+  names: string[],
+  machine: string | undefined,
+  session?: Session,
+): Promise<void> {
+  await call("environment.allow", { names }, machine);
   showToast({
     title: `Allowed ${count(names.length, "variable")}`,
     lines: ["This applies to sessions that start or restart from now on."],
@@ -21,15 +26,29 @@ async function allow(names: string[], session: Session | undefined): Promise<voi
   });
 }
 
+interface Props {
+  session: Session | undefined;
+  /** The machine to begin with, if there is no session. */
+  initial: string | undefined;
+}
+
 /** The names that `session` was not given, or without one, that a new session would not be. */
-export function EnvironmentDialog({ session }: { session: Session | undefined }) {
-  const { data, error: readError } = useQuery(environmentQuery(session?.agent ?? undefined));
+export function EnvironmentDialog({ session: inFront, initial }: Props) {
+  const [machine, setMachine] = useState(inFront ? inFront.machine : initial);
+  const session = inFront?.machine === machine ? inFront : undefined;
+  const { data, error: readError } = useQuery(
+    environmentQuery(session?.agent ?? undefined, machine),
+  );
   const [chosen, setChosen] = useState<string[]>([]);
   const [filter, setFilter] = useState("");
   const { pending, error, submit } = useSubmit("Could not allow the variables");
   const withheld = session?.withheld ?? data?.withheld;
   const toggle = (name: string) =>
     setChosen(chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]);
+  const switchTo = (other: string | undefined) => {
+    setMachine(other);
+    setChosen([]);
+  };
   return (
     <Dialog
       wide
@@ -41,13 +60,16 @@ export function EnvironmentDialog({ session }: { session: Session | undefined })
       aside={<span className="hint">Applies when a session starts or restarts.</span>}
       submit={{
         label: chosen.length > 0 ? `Allow ${count(chosen.length, "variable")}` : "Allow",
-        run: () => submit(() => allow(chosen, session)),
+        run: () => submit(() => allow(chosen, machine, session)),
         disabled: pending || chosen.length === 0,
       }}
     >
+      <MachineField machine={machine} onChange={switchTo} />
       {data?.login_shell.error && <ErrorNotice tone="warning" error={data.login_shell.error} />}
       <TextField label="Filter" data-default value={filter} onChange={setFilter} />
-      <Names {...{ withheld, filter, chosen, toggle }} passed={data?.passed ?? []} />
+      {(withheld || !readError) && (
+        <Names {...{ withheld, filter, chosen, toggle }} passed={data?.passed ?? []} />
+      )}
     </Dialog>
   );
 }

@@ -7,6 +7,7 @@ import { runCommand } from "../commands/run";
 import { Shortcut } from "../commands/Shortcut";
 import { Button, IconButton } from "../design/Button";
 import { useLayout } from "../layout/store";
+import { isAway } from "../machines/absence";
 import { consumeKey } from "../workspace/keys";
 import { toggleGrid } from "../workspace/navigation";
 import { Page } from "../workspace/Page";
@@ -21,11 +22,14 @@ export function Grid({ facts }: { facts: Facts }) {
   const tabs = useMemo(() => allTabs(facts), [facts]);
   const live = [...tabs].filter(([, { status }]) => status === "running");
   const running = live.filter(([, session]) => shells || isAgent(session)).map(([tab]) => tab);
+  const away = running.filter((tab) => isAway(tabs.get(tab))).length;
   return (
     <section className="grid" aria-label="All agents" onKeyDown={leaveOnEscape}>
       <header className="tab-bar">
         <h1>All agents</h1>
-        <span className="grow hint">{running.length || "None"} running</span>
+        <span className="grow hint">
+          {running.length - away || "None"} running{away > 0 && `, ${away} out of reach`}
+        </span>
         <Button variant="quiet" aria-pressed={shells} onClick={toggleShells}>
           <SquareTerminal />
           Shells

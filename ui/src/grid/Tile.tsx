@@ -2,6 +2,7 @@ import { memo, type RefCallback, useCallback, useState } from "react";
 import type { Project, Session, Task } from "../api/generated";
 import { spoken, StatusMark, StatusWord } from "../design/Status";
 import { needsUser } from "../inbox/waiting";
+import { isAway } from "../machines/absence";
 import { useSessionStatus } from "../sessions/transitions";
 import { TerminalPreview } from "../terminal/TerminalPreview";
 import { showSession } from "../workspace/navigation";
@@ -19,7 +20,9 @@ export const Tile = memo(function Tile({ id, session, task, project, selected }:
   const status = useSessionStatus(session);
   const [inView, watch] = useInView();
   const title = (task ?? session).name;
-  const details = [project?.name, task && session.name].filter(Boolean).join(" · ");
+  const details = [session.machine, project?.name, task && session.name]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <div
       id={id}
@@ -28,6 +31,7 @@ export const Tile = memo(function Tile({ id, session, task, project, selected }:
       aria-label={[title, details, spoken(status)].filter(Boolean).join(", ")}
       aria-selected={selected}
       data-session={session.id}
+      data-away={isAway(session) || undefined}
       data-needs-user={needsUser(session) || undefined}
       onClick={() => showSession(session)}
     >

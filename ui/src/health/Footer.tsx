@@ -6,10 +6,13 @@ import { Button } from "../design/Button";
 import { CopyButton } from "../design/CopyButton";
 import { ErrorNotice } from "../design/Notice";
 import { clockTime } from "../design/time";
+import { fullPath } from "../machines/standing";
 import { DIAGNOSTICS_FAILED, DIAGNOSTICS_HOLD } from "./diagnostics";
+import { useHealthMachine } from "./machine";
 
 export function Footer({ health }: { health: Health | undefined }) {
-  const save = useMutation({ mutationFn: () => call("health.save_diagnostics", {}) });
+  const machine = useHealthMachine();
+  const save = useMutation({ mutationFn: () => call("health.save_diagnostics", {}, machine) });
   const since = health && clockTime(health.started_at, health.measured_at);
   return (
     <>
@@ -18,7 +21,7 @@ export function Footer({ health }: { health: Health | undefined }) {
         <output className="grow hint selectable">
           {save.data ? (
             <>
-              Saved as <code>{save.data}</code>
+              Saved as <code>{fullPath(save.data, machine)}</code>
               <br />
               {DIAGNOSTICS_HOLD}
             </>

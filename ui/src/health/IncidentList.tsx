@@ -8,6 +8,7 @@ import { ErrorNotice } from "../design/Notice";
 import { Prose } from "../design/Prose";
 import { clockTime } from "../design/time";
 import { closeDialog } from "../dialogs/store";
+import { onMachine } from "../machines/standing";
 import { currentFacts } from "../workspace/current";
 import { showStop } from "../workspace/navigation";
 import { identify, TITLES, unseenOf, useIncidents } from "./incidents";
@@ -70,7 +71,7 @@ function Row({ incident, isNew, now }: { incident: Incident; isNew: boolean; now
       {isNew ? <TriangleAlert data-tone="warning" /> : <History />}
       <div className="grow selectable">
         <div className="row-title">
-          <strong>{TITLES[kind]}</strong>
+          <strong>{onMachine(TITLES[kind], incident.machine)}</strong>
           {isNew && (
             <span className="badge" data-tone="warning">
               New

@@ -8,6 +8,7 @@ import { count, describeError } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { Details } from "./Details";
 import { ago, amountOf, due } from "./figures";
+import { useHealthMachine } from "./machine";
 import { useRunning } from "./running";
 import { Section } from "./Section";
 
@@ -23,7 +24,7 @@ const RESULTS = {
 };
 
 export function Jobs({ jobs, now }: { jobs: Job[]; now: number }) {
-  const tools = (
+  const tools = !useHealthMachine() && (
     <Button variant="quiet" onClick={() => openDialog({ kind: "settings", section: "Upkeep" })}>
       Change the rules
     </Button>

@@ -7,11 +7,12 @@ import { byteSize } from "../design/wording";
 import { closeDialog } from "../dialogs/store";
 import { askToCloseTask, restoreTask } from "../tasks/actions";
 import { keptBecause } from "../tasks/status";
+import { useHealthMachine } from "./machine";
 import { diskQuery } from "./queries";
 import { Rows, Section } from "./Section";
 
 export function KeptWorktrees({ tasks }: { tasks: Task[] }) {
-  const sizes = useQuery(diskQuery).data?.tasks;
+  const sizes = useQuery(diskQuery(useHealthMachine())).data?.tasks;
   return (
     <Section title="Kept worktrees">
       <Rows items={tasks} empty="No closed task has a worktree on disk.">

@@ -6,6 +6,7 @@ import { ErrorNotice } from "../design/Notice";
 import { byteSize } from "../design/wording";
 import { Details } from "./Details";
 import { amountOf } from "./figures";
+import { useHealthMachine } from "./machine";
 import { previewQuery } from "./queries";
 import { useRunning } from "./running";
 import { Section } from "./Section";
@@ -13,7 +14,7 @@ import { Section } from "./Section";
 const wentWrong = ({ result }: JobRun) => result === "failed" || result === "timed_out";
 
 export function Reclaimable({ jobs }: { jobs: Job[] }) {
-  const { data: runs, error, isFetching, refetch } = useQuery(previewQuery);
+  const { data: runs, error, isFetching, refetch } = useQuery(previewQuery(useHealthMachine()));
   const reclaim = useRunning();
   const amount = runs && amountOf(runs);
   const titleOf = (run: JobRun) => jobs.find(({ name }) => name === run.job)?.title ?? run.job;

@@ -8,12 +8,14 @@ import { byteSize } from "../design/wording";
 import { describeStop } from "../sessions/status";
 import { currentFacts } from "../workspace/current";
 import { titleOf } from "../workspace/place";
+import { useHealthMachine } from "./machine";
 import { measureAgain } from "./queries";
 import { Rows, Section } from "./Section";
 
 export function Strays({ strays }: { strays: Stray[] }) {
+  const machine = useHealthMachine();
   const end = useMutation({
-    mutationFn: ({ pid }: Stray) => call("health.end_stray", { pid }),
+    mutationFn: ({ pid }: Stray) => call("health.end_stray", { pid }, machine),
     onSettled: measureAgain,
   });
   const remains = end.data ? describeStop(end.data) : [];

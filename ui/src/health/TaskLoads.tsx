@@ -6,8 +6,9 @@ import { Meter } from "../design/Meter";
 import { ErrorNotice } from "../design/Notice";
 import { byteSize } from "../design/wording";
 import { openDialog } from "../dialogs/store";
-import { useSettings } from "../settings/current";
+import { useSettingsOn } from "../machines/settings";
 import { against, sizeOf } from "./figures";
+import { useHealthMachine } from "./machine";
 import { diskQuery } from "./queries";
 import { Section } from "./Section";
 
@@ -15,12 +16,15 @@ const MEGABYTE = 1_000_000;
 
 /** In the core's order: sorting by use would move the rows every few seconds. */
 export function TaskLoads({ loads }: { loads: TaskLoad[] }) {
-  const { data: disk, error, isFetching, refetch } = useQuery(diskQuery);
+  const machine = useHealthMachine();
+  const { data: disk, error, isFetching, refetch } = useQuery(diskQuery(machine));
   const tools = (
     <>
-      <Button variant="quiet" onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
-        Change the limits
-      </Button>
+      {!machine && (
+        <Button variant="quiet" onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
+          Change the limits
+        </Button>
+      )}
       <Button variant="quiet" disabled={isFetching} onClick={() => void refetch()}>
         <RotateCw />
         {isFetching ? "Measuring the disk…" : "Measure the disk again"}
@@ -63,7 +67,9 @@ export function TaskLoads({ loads }: { loads: TaskLoad[] }) {
 
 function Load({ load, disk }: { load: TaskLoad; disk: DiskUse | undefined }) {
   const { task, name, memory, processes, cpu_percent } = load;
-  const limits = useSettings((settings) => (task ? settings.limits : undefined));
+  const limits = useSettingsOn(useHealthMachine(), (settings) =>
+    task ? settings.limits : undefined,
+  );
   return (
     <tr>
       <th scope="row" className="truncate" title={name}>

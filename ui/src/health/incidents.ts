@@ -23,6 +23,6 @@ export const TITLES: Record<IncidentKind, string> = {
 export const unseenOf = (incidents: Incident[]) => incidents.filter(({ is_seen }) => !is_seen);
 
 /** The same when it happens again. */
-export function identify({ kind, task, session, text }: Incident): string {
-  return [kind, task, session, text].join(" ");
+export function identify({ machine, kind, task, session, text }: Incident): string {
+  return [machine, kind, task, session, text].join(" ");
 }

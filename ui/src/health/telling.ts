@@ -1,5 +1,6 @@
 import type { Incident } from "../api/generated";
 import { openDialog, useDialog } from "../dialogs/store";
+import { onMachine } from "../machines/standing";
 import { dismissToast, showToast } from "../toasts/show";
 import { identify, TITLES, unseenOf } from "./incidents";
 
@@ -22,7 +23,10 @@ export function tellOf(incidents: Incident[]): void {
   if (unseen.length > texts.length) texts.push(`Health has ${unseen.length - texts.length} more.`);
   showToast({
     id: TOAST,
-    title: fresh.length === 1 ? TITLES[fresh[0].kind] : `${unseen.length} incidents`,
+    title:
+      fresh.length === 1
+        ? onMachine(TITLES[fresh[0].kind], fresh[0].machine)
+        : `${unseen.length} incidents`,
     lines: [texts.join("\n\n")],
     tone: "warning",
     action: { label: "Show Health", run: () => openDialog({ kind: "health" }) },

@@ -4,6 +4,8 @@ import { describeLimit } from "../activity/states";
 import type { Request, Session } from "../api/generated";
 import { Elapsed } from "../design/Elapsed";
 import { spoken, StatusMark, StatusWord } from "../design/Status";
+import { MachineTag } from "../machines/MachineTag";
+import { onMachine } from "../machines/standing";
 import { Row } from "../sidebar/Row";
 import { showSession } from "../workspace/navigation";
 import { canDismiss, dismiss, inboxMenu, review, SNOOZE, snooze } from "./actions";
@@ -52,7 +54,7 @@ function Entry({ session, title, above, roomy }: EntryProps) {
       level={1}
       selected={false}
       className="row inbox-row"
-      aria-label={`${title}, ${spoken(status)}`}
+      aria-label={`${onMachine(title, session.machine)}, ${spoken(status)}`}
       data-waiting={session.id}
       data-left={!waits || undefined}
       menu={waits ? inboxMenu(session) : []}
@@ -62,6 +64,7 @@ function Entry({ session, title, above, roomy }: EntryProps) {
       <div className="inbox-line">
         <StatusMark tone={status.tone} />
         <span className="grow truncate inbox-title">{title}</span>
+        <MachineTag machine={session.machine} />
         {waits && (
           <span className="inbox-tools" {...KEEP_TO_ITSELF}>
             {canDismiss(session) && <Tool label="Dismiss" icon={Check} run={dismissIt} />}

@@ -6,6 +6,7 @@ import { useSought } from "../conversation/sought";
 import { Button } from "../design/Button";
 import { Modal } from "../dialogs/Modal";
 import { closeDialog, closeDialogNow } from "../dialogs/store";
+import { onMachine } from "../machines/standing";
 import { showSession } from "../workspace/navigation";
 import { type Facts, titleOf } from "../workspace/place";
 import { Answers } from "./Answers";
@@ -79,7 +80,9 @@ function Action({ session, request, facts }: Asked & { facts: Facts }) {
   return (
     <div className="dialog-body">
       <header>
-        <BaseDialog.Title className="truncate">{titleOf(session, facts)}</BaseDialog.Title>
+        <BaseDialog.Title className="truncate">
+          {onMachine(titleOf(session, facts), session.machine)}
+        </BaseDialog.Title>
         <BaseDialog.Description className="muted truncate">
           {session.name} asks to use <code>{reveal(request.tool)}</code>
         </BaseDialog.Description>

@@ -3,10 +3,10 @@ import { useState } from "react";
 import type { LandingMethod, Task } from "../api/generated";
 import { Choice } from "../design/Form";
 import { ErrorNotice } from "../design/Notice";
+import { useSettingsOn } from "../machines/settings";
 import { Approval } from "../scripts/Approval";
 import { scriptOf } from "../scripts/kinds";
 import { scriptsQuery } from "../scripts/queries";
-import { useSettings } from "../settings/current";
 import { useRestorableSpan } from "../tasks/closing";
 import { Segments } from "../usage/Segments";
 import { METHODS } from "./methods";
@@ -19,13 +19,15 @@ interface Choices {
 
 /** What both landing dialogs ask. The check is that of `task`. */
 export function useOptions(task: Task) {
-  const method = useSettings((settings) => settings.tasks.landing);
-  const [choices, setChoices] = useState<Choices>({ method, check: true, close: false });
+  const method = useSettingsOn(task.machine, (settings) => settings.tasks.landing);
+  const [chosen, setChosen] = useState<Partial<Choices>>({});
+  const choices = { method, check: true, close: false, ...chosen };
   const { data: scripts, error: unread } = useQuery(scriptsQuery({ task: task.id }));
   const check = scriptOf(scripts, "check");
   return {
     choices,
-    choose: (change: Partial<Choices>) => setChoices({ ...choices, ...change }),
+    choose: (change: Partial<Choices>) => setChosen({ ...chosen, ...change }),
+    machine: task.machine,
     scripts,
     unread,
     check,
@@ -50,8 +52,8 @@ export function MethodField({ choices, choose }: Options) {
   );
 }
 
-export function Switches({ choices, choose, scripts, unread, check }: Options) {
-  const span = useRestorableSpan();
+export function Switches({ choices, choose, scripts, unread, check, machine }: Options) {
+  const span = useRestorableSpan(machine);
   return (
     <>
       {unread && <ErrorNotice tone="warning" title="Its scripts cannot be read" error={unread} />}

@@ -31,9 +31,14 @@ export function QueuedPage({ task }: { task: Task }) {
         <Button disabled={act.isPending} onClick={() => act.mutate(cancelQueuedTask)}>
           Cancel task
         </Button>
-        <Button variant="quiet" onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
-          Change the limits
-        </Button>
+        {!task.machine && (
+          <Button
+            variant="quiet"
+            onClick={() => openDialog({ kind: "settings", section: "Limits" })}
+          >
+            Change the limits
+          </Button>
+        )}
       </div>
     </Page>
   );

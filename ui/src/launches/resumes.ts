@@ -1,5 +1,5 @@
 import { call } from "../api/call";
-import { toApiError } from "../api/errors";
+import { isLinkDown, toApiError } from "../api/errors";
 import type { Session, Size } from "../api/generated";
 import { queryClient, refresh, sessionsQuery } from "../api/queries";
 import { showFailure } from "../toasts/show";
@@ -40,7 +40,7 @@ export async function cancelResumes(sessions: Session[]): Promise<void> {
 async function onlyEndedTheWait(session: Session, thrown: unknown): Promise<boolean> {
   const { kind } = toApiError(thrown);
   const isQueued = () => launchOf(currentLaunches(), session) !== undefined;
-  if (kind === "disconnected") return isQueued();
+  if (isLinkDown(thrown)) return isQueued();
   if (kind !== "conflict") return false;
   await refresh(["launches", "sessions"]);
   const open = queryClient.getQueryData(sessionsQuery.queryKey);

@@ -1,18 +1,19 @@
 import { AGENT_VIEW, DELEGATES, viewOf } from "../agents/views";
 import type { Agent } from "../api/generated";
 import { Choice } from "../design/Form";
-import { useSettings } from "../settings/current";
+import { useSettingsOn } from "../machines/settings";
 import type { Draft } from "./draft";
 
 interface Props {
   agent: Agent;
+  machine: string | undefined;
   draft: Draft;
   edit: (change: Partial<Draft>) => void;
 }
 
 /** How the agent is run. */
-export function Manner({ agent, draft, edit }: Props) {
-  const byDefault = useSettings(({ delegation }) => delegation.by_default);
+export function Manner({ agent, machine, draft, edit }: Props) {
+  const byDefault = useSettingsOn(machine, ({ delegation }) => delegation.by_default);
   return (
     <div className="task-options manner">
       {agent.agent_view && (

@@ -1,6 +1,7 @@
 import "./new-task.css";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { isLinkDown } from "../api/errors";
 import type { Project } from "../api/generated";
 import { agentsQuery, folderQuery } from "../api/queries";
 import { ErrorNotice } from "../design/Notice";
@@ -19,9 +20,10 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
   const [draft, setDraft] = useState(initial);
   const [pending, setPending] = useState(false);
   const edit = (change: Partial<Draft>) => setDraft((before) => ({ ...before, ...change }));
-  const agents = useQuery(agentsQuery).data;
   const { data: folder, error: folderError } = useQuery(folderQuery(draft.project));
   const project = projects.find(({ id }) => id === draft.project);
+  const machine = project?.machine;
+  const agents = useQuery(agentsQuery(machine)).data;
   const agent = chosenAgent(draft, agents);
   const inPlace = draft.inPlace || mustRunInPlace(folder);
   // Only one worktree can have a branch checked out.
@@ -33,9 +35,9 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
   const start = async () => {
     if (!project) return;
     const request = toRequest(draft, project, folder, agent);
-    if (agent && others.length > 0) return createEach(draft, request, [agent, ...others]);
+    if (agent && others.length > 0) return createEach(draft, request, [agent, ...others], machine);
     setPending(true);
-    edit({ error: await createTask(draft, request) });
+    edit({ error: await createTask(draft, request, machine) });
     setPending(false);
   };
   const onDismiss = () => {
@@ -66,10 +68,10 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
       {draft.fork ? (
         <NameField {...{ draft, edit }} />
       ) : (
-        <Options {...{ draft, edit, projects, folder, agents, rivals }} />
+        <Options {...{ draft, edit, projects, folder, agents, rivals, machine }} />
       )}
       {agents && !draft.fork && (
-        <ProviderNote chosen={agent} agents={agents.agents} onAdd={addProvider} />
+        <ProviderNote chosen={agent} agents={agents.agents} machine={machine} onAdd={addProvider} />
       )}
       {project && !inPlace && <ProjectScripts key={project.id} project={project} />}
     </Dialog>
@@ -77,8 +79,8 @@ export function NewTaskDialog({ initial, projects }: { initial: Draft; projects:
 }
 
 function ProjectScripts({ project }: { project: Project }) {
-  const { data, error } = useQuery(scriptsQuery({ folder: project.path }));
-  if (!error) return <Approval scripts={data} />;
+  const { data, error } = useQuery(scriptsQuery({ folder: project.path }, project.machine));
+  if (!error || isLinkDown(error)) return <Approval scripts={data} />;
   return <ErrorNotice tone="warning" title="The scripts could not be read" error={error} />;
 }
 

@@ -2,6 +2,7 @@ import { noteOn, SHELL } from "../agents/availability";
 import { viewOf } from "../agents/views";
 import type { Agent, Agents, Project, ProjectFolder } from "../api/generated";
 import { Choice, type Option, SelectField, TextField } from "../design/Form";
+import { onMachine } from "../machines/standing";
 import { chosenAgent, type Draft, mustRunInPlace } from "./draft";
 import { Manner } from "./Manner";
 import { AgentNote, describePlace } from "./notes";
@@ -17,9 +18,11 @@ interface OptionsProps extends FieldProps {
   folder: ProjectFolder | undefined;
   agents: Agents | undefined;
   rivals: Agent[];
+  machine: string | undefined;
 }
 
-export function Options({ draft, edit, projects, folder, agents, rivals }: OptionsProps) {
+export function Options(props: OptionsProps) {
+  const { draft, edit, projects, folder, agents, rivals, machine } = props;
   const agent = chosenAgent(draft, agents);
   const inPlace = draft.inPlace || mustRunInPlace(folder);
   return (
@@ -33,13 +36,13 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         />
         <SelectField
           label="Project"
-          options={projects.map(({ id, name, path }) => ({ value: id, label: name, note: path }))}
+          options={projects.map(projectOption)}
           value={draft.project}
           onChange={(id) => edit({ project: id, start: "" })}
         />
         {!inPlace && <SourceFields {...{ draft, edit, folder }} />}
         <NameField {...{ draft, edit }} />
-        {!inPlace && draft.source === "base" && <FetchChoice {...{ draft, edit }} />}
+        {!inPlace && draft.source === "base" && <FetchChoice {...{ draft, edit, machine }} />}
       </div>
       <Choice
         type="checkbox"
@@ -49,7 +52,7 @@ export function Options({ draft, edit, projects, folder, agents, rivals }: Optio
         disabled={mustRunInPlace(folder)}
         onChange={(event) => edit({ inPlace: event.target.checked })}
       />
-      {agent && agent.name !== SHELL && <Manner {...{ agent, draft, edit }} />}
+      {agent && agent.name !== SHELL && <Manner {...{ agent, draft, edit, machine }} />}
       {rivals.length > 0 && <OtherAgents {...{ draft, edit, rivals }} />}
       {agent && (
         <AgentNote
@@ -94,6 +97,10 @@ function OtherAgents({ draft: { others }, edit, rivals }: FieldProps & { rivals:
       </div>
     </div>
   );
+}
+
+function projectOption({ id, name, path, machine }: Project): Option {
+  return { value: id, label: onMachine(name, machine), note: path };
 }
 
 /** The list can take many seconds to arrive, and a task can be started without it. */

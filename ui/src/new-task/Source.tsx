@@ -1,6 +1,6 @@
 import type { ProjectFolder } from "../api/generated";
 import { Choice, SelectField, TextField } from "../design/Form";
-import { useSettings } from "../settings/current";
+import { useSettingsOn } from "../machines/settings";
 import { BranchField } from "./BranchField";
 import { type Draft, pullRequestIn, type Source } from "./draft";
 
@@ -52,8 +52,12 @@ function StartField({ draft: { source, start }, edit, folder }: Props) {
   }
 }
 
-export function FetchChoice({ draft, edit }: Omit<Props, "folder">) {
-  const byDefault = useSettings((settings) => settings.tasks.fetch);
+export function FetchChoice({
+  draft,
+  edit,
+  machine,
+}: Omit<Props, "folder"> & { machine?: string }) {
+  const byDefault = useSettingsOn(machine, (settings) => settings.tasks.fetch);
   return (
     <Choice
       type="checkbox"

@@ -20,10 +20,14 @@ type Result = CreatedTask | { error: ApiError };
  * Starts a task from the open dialog, and resolves with an error if the dialog should show one.
  * Git can take any time, so the dialog waits only a moment; the rest happens in the background.
  */
-export async function createTask(draft: Draft, request: CreateTask): Promise<ApiError | undefined> {
+export async function createTask(
+  draft: Draft,
+  request: CreateTask,
+  machine: string | undefined,
+): Promise<ApiError | undefined> {
   const dialog = useDialog.getState();
   const known = new Set(currentFacts()?.tasks.map(({ id }) => id));
-  const creating = send(request);
+  const creating = send(request, machine);
   const moment = new Promise<undefined>((resolve) => setTimeout(resolve, PROMPT_MS));
   const early = await Promise.race([creating, moment]);
   const waiting = useDialog.getState() === dialog;
@@ -49,13 +53,14 @@ export async function createEach(
   draft: Draft,
   request: CreateTask,
   agents: Agent[],
+  machine: string | undefined,
 ): Promise<void> {
   closeDialog();
   const movedOn = watchForInput();
   const started: Task[] = [];
   const failures = await tryEach(agents, async (agent) => {
     showToast({ id: progressToast(draft), title: `Starting ${agent.label}…`, tone: "pending" });
-    const result = await send(requestFor(agent, request));
+    const result = await send(requestFor(agent, request), machine);
     if ("error" in result) throw result.error;
     remember("tasks", result.task);
     if (result.session) remember("sessions", result.session);
@@ -78,9 +83,9 @@ function describeStarts(tasks: Task[]): string {
   return `${queued} of ${tasks.length} tasks ${queued === 1 ? "is" : "are"} queued`;
 }
 
-async function send(request: CreateTask): Promise<Result> {
+async function send(request: CreateTask, machine: string | undefined): Promise<Result> {
   try {
-    return await call("task.create", { ...request, size: estimateSize() });
+    return await call("task.create", { ...request, size: estimateSize() }, machine);
   } catch (thrown) {
     return { error: toApiError(thrown) };
   }

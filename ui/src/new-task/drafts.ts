@@ -2,6 +2,7 @@ import type { Project, Session, Task } from "../api/generated";
 import { agentsQuery, queryClient } from "../api/queries";
 import { openDialog } from "../dialogs/store";
 import { useLayout } from "../layout/store";
+import { isAway } from "../machines/absence";
 import { dismissToast } from "../toasts/show";
 import { currentFacts, currentPlace } from "../workspace/current";
 import type { Draft } from "./draft";
@@ -36,10 +37,10 @@ export function openNewTask(project?: Project): void {
 
 /** What opens the dialog for a fork of this session's conversation, if it can be forked. */
 export function forkOf(session: Session): (() => void) | undefined {
-  const agents = queryClient.getQueryData(agentsQuery.queryKey)?.agents;
+  const agents = queryClient.getQueryData(agentsQuery(session.machine).queryKey)?.agents;
   const forks = agents?.some(({ name, forks }) => forks && name === session.agent);
   const task = currentFacts()?.tasks.find(({ id }) => id === session.task);
-  if (!forks || !task || session.activity.conversation === null) return undefined;
+  if (!forks || !task || isAway(task) || session.activity.conversation === null) return undefined;
   const start = { project: task.project, fork: session.id, name: `${task.name} fork` };
   return () => reopenDraft(draftFor(start));
 }

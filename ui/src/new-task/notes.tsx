@@ -3,6 +3,8 @@ import { hasNoAgent } from "../agents/availability";
 import { AGENT_VIEW, programOf } from "../agents/views";
 import type { Agent, ProjectFolder, SessionView } from "../api/generated";
 import { Button } from "../design/Button";
+import { Prose } from "../design/Prose";
+import { providerAdvice } from "../machines/settings";
 import { ADD_PROVIDER } from "../providers/open";
 
 export function describePlace(folder: ProjectFolder | undefined, inPlace: boolean): string {
@@ -20,10 +22,11 @@ export function describePlace(folder: ProjectFolder | undefined, inPlace: boolea
 interface ProviderNoteProps {
   chosen: Agent | undefined;
   agents: Agent[];
+  machine: string | undefined;
   onAdd: () => void;
 }
 
-export function ProviderNote({ chosen, agents, onAdd }: ProviderNoteProps) {
+export function ProviderNote({ chosen, agents, machine, onAdd }: ProviderNoteProps) {
   const own = agents.find(({ availability }) => availability.state === "needs_provider");
   if (!own || (own !== chosen && !hasNoAgent(agents))) return null;
   return (
@@ -33,8 +36,9 @@ export function ProviderNote({ chosen, agents, onAdd }: ProviderNoteProps) {
         {own === chosen
           ? `${own.label} needs a provider: an API key, or a model server of your own.`
           : `No agent is installed. ${own.label} needs only an API key or a model server.`}
+        {machine && <Prose text={` ${providerAdvice(machine)}`} />}
       </span>
-      <Button onClick={onAdd}>{ADD_PROVIDER}</Button>
+      {!machine && <Button onClick={onAdd}>{ADD_PROVIDER}</Button>}
     </div>
   );
 }

@@ -33,13 +33,14 @@ function choose({ id, run }: Entry): void {
 export function Palette({ facts }: { facts: Facts }) {
   const place = usePlace(facts);
   const keymap = useKeymap();
-  const agents = useQuery(agentsQuery).data?.agents;
+  const own = useQuery(agentsQuery()).data?.agents;
+  const ofTask = useQuery(agentsQuery(place.task?.machine)).data?.agents;
   const recent = useLayout((layout) => layout.recentPicks);
   const [query, setQuery] = useState("");
   const [selected, setSelected] = useState("");
   const entries = useMemo(
-    () => allEntries(facts, place, agents ?? [], keymap),
-    [facts, place, agents, keymap],
+    () => allEntries(facts, place, { own, ofTask }, keymap),
+    [facts, place, own, ofTask, keymap],
   );
   const wanted = query.trim();
   const shown = useMemo(() => listFor(wanted, entries, recent), [wanted, entries, recent]);

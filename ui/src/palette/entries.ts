@@ -11,6 +11,7 @@ import {
   GitBranch,
   type LucideIcon,
   Search,
+  Server,
   Settings,
   SquareTerminal,
   SwatchBook,
@@ -26,6 +27,10 @@ import { actionHere } from "../commands/run";
 import type { Shortcut } from "../commands/shortcuts";
 import type { Status } from "../design/Status";
 import { openDialog } from "../dialogs/store";
+import { isAway } from "../machines/absence";
+import { showMachine } from "../machines/actions";
+import { onMachine, STANDINGS } from "../machines/standing";
+import { useMachines } from "../machines/store";
 import { openSearch } from "../search/store";
 import { startSession } from "../sessions/actions";
 import { sessionStatus } from "../sessions/status";
@@ -49,6 +54,7 @@ export interface Entry extends Findable {
 const GROUP_ICONS: Record<Command["group"], LucideIcon> = {
   General: AppWindow,
   Projects: Folder,
+  Machines: Server,
   Tasks: GitBranch,
   Agents: Bot,
   Files: File,
@@ -61,15 +67,27 @@ const GROUP_ICONS: Record<Command["group"], LucideIcon> = {
 
 const VIEWS: Record<SessionView, string> = { terminal: "a terminal", agent: AGENT_VIEW };
 
-export function allEntries(facts: Facts, place: Place, agents: Agent[], keymap: Keymap): Entry[] {
+/** This machine's agents have settings here. Those of the task's machine can be started. */
+interface KnownAgents {
+  own?: Agent[];
+  ofTask?: Agent[];
+}
+
+export function allEntries(
+  facts: Facts,
+  place: Place,
+  agents: KnownAgents,
+  keymap: Keymap,
+): Entry[] {
   return [
     ...taskEntries(facts),
     ...commandEntries(place, keymap),
-    ...agentEntries(place, agents),
+    ...agentEntries(place, agents.ofTask ?? []),
     ...sessionEntries(facts),
     ...projectEntries(facts),
+    ...machineEntries(),
     ...themeEntries(),
-    ...settingEntries(agents),
+    ...settingEntries(agents.own ?? []),
   ];
 }
 
@@ -99,7 +117,7 @@ function commandEntries(place: Place, { shortcuts }: Keymap): Entry[] {
 }
 
 function agentEntries({ task }: Place, agents: Agent[]): Entry[] {
-  if (task?.state !== "open") return [];
+  if (task?.state !== "open" || isAway(task)) return [];
   const entry = (agent: Agent, view: SessionView): Entry => {
     const { name, label } = agent;
     const isUsual = view === agent.view;
@@ -122,7 +140,7 @@ function taskEntries({ projects, tasks, sessions }: Facts): Entry[] {
     id: `task:${task.id}`,
     section: "Tasks",
     label: task.name,
-    detail: projects.find(({ id }) => id === task.project)?.name,
+    detail: onMachine(projects.find(({ id }) => id === task.project)?.name ?? "", task.machine),
     keywords: task.branch ?? undefined,
     icon: GitBranch,
     status: taskStatus(task, sessions),
@@ -135,7 +153,7 @@ function sessionEntries({ tasks, sessions }: Facts): Entry[] {
     id: `session:${session.id}`,
     section: "Sessions",
     label: session.name,
-    detail: tasks.find(({ id }) => id === session.task)?.name,
+    detail: onMachine(tasks.find(({ id }) => id === session.task)?.name ?? "", session.machine),
     icon: SquareTerminal,
     status: sessionStatus(session),
     run: () => showSession(session),
@@ -147,9 +165,21 @@ function projectEntries({ projects }: Facts): Entry[] {
     id: `project:${project.id}`,
     section: "Projects",
     label: project.name,
-    detail: "Project",
+    detail: onMachine("Project", project.machine),
     icon: Folder,
     run: () => showProject(project),
+  }));
+}
+
+function machineEntries(): Entry[] {
+  return useMachines.getState().map((machine) => ({
+    id: `machine:${machine.name}`,
+    section: "Machines",
+    label: machine.name,
+    detail: "Machine",
+    icon: Server,
+    status: STANDINGS[machine.state],
+    run: () => showMachine(machine),
   }));
 }
 

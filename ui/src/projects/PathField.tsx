@@ -3,6 +3,7 @@ import { FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../design/Button";
 import { TextField } from "../design/Form";
+import { onMachine } from "../machines/standing";
 import { showFailure } from "../toasts/show";
 import { pickFolder } from "./actions";
 
@@ -11,10 +12,12 @@ interface Props {
   onChange: (path: string) => void;
   /** A folder was chosen in the system's picker. */
   onPick: (path: string) => void;
+  /** The folder is on this other machine, which the system's picker cannot show. */
+  machine?: string;
   children?: ReactNode;
 }
 
-export function PathField({ path, onChange, onPick, children }: Props) {
+export function PathField({ path, onChange, onPick, machine, children }: Props) {
   // The picker is not modal on Linux, so a second click would ask for a second one.
   const [picking, setPicking] = useState(false);
   const browse = async () => {
@@ -33,16 +36,18 @@ export function PathField({ path, onChange, onPick, children }: Props) {
   return (
     <div className="path-field">
       <TextField
-        label="Project folder"
+        label={onMachine("Project folder", machine)}
         placeholder="~/code/my-app"
         data-default
         value={path}
         onChange={onChange}
       />
-      <Button disabled={picking} onClick={() => void browse()}>
-        <FolderOpen />
-        Browse…
-      </Button>
+      {machine === undefined && (
+        <Button disabled={picking} onClick={() => void browse()}>
+          <FolderOpen />
+          Browse…
+        </Button>
+      )}
       {children}
     </div>
   );

@@ -1,20 +1,26 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { call } from "../api/call";
 import type { Project } from "../api/generated";
 import { Dialog } from "../dialogs/Dialog";
 import { useSubmit } from "../dialogs/useSubmit";
+import { MachineField } from "../machines/MachinePicker";
+import { onMachine } from "../machines/standing";
 import { addProject } from "./actions";
 import { PathField } from "./PathField";
 
-export function AddProjectDialog() {
+export function AddProjectDialog({ initial }: { initial: string | undefined }) {
+  const [machine, setMachine] = useState(initial);
   return (
     <FolderDialog
       title="Add project"
       description="A git repository, or any folder."
       label="Add project"
       failure="Could not add the project"
-      take={addProject}
-    />
+      machine={machine}
+      take={(path) => addProject(path, machine)}
+    >
+      <MachineField machine={machine} onChange={setMachine} />
+    </FolderDialog>
   );
 }
 
@@ -25,6 +31,7 @@ export function LocateProjectDialog({ project }: { project: Project }) {
       description={`It was at ${project.path}. Its worktrees are linked to the folder that you give.`}
       label="Use this folder"
       failure={`Could not move ${project.name}`}
+      machine={project.machine}
       take={(path) => call("project.move", { project: project.id, path })}
     />
   );
@@ -35,10 +42,13 @@ interface FolderDialogProps {
   description: string;
   label: string;
   failure: string;
+  machine: string | undefined;
   take: (folder: string) => Promise<unknown>;
+  children?: ReactNode;
 }
 
-function FolderDialog({ title, description, label, failure, take }: FolderDialogProps) {
+function FolderDialog(props: FolderDialogProps) {
+  const { title, description, label, failure, machine, take, children } = props;
   const [path, setPath] = useState("");
   const { pending, error, submit } = useSubmit(failure);
   const choose = (folder: string) => submit(() => take(folder));
@@ -48,7 +58,8 @@ function FolderDialog({ title, description, label, failure, take }: FolderDialog
       {...{ title, description, error }}
       submit={{ label, run: () => choose(path.trim()), disabled }}
     >
-      <PathField path={path} onChange={setPath} onPick={choose} />
+      {children}
+      <PathField machine={machine} path={path} onChange={setPath} onPick={choose} />
     </Dialog>
   );
 }
@@ -58,7 +69,7 @@ export function RemoveProjectDialog({ project }: { project: Project }) {
   const run = () => submit(() => call("project.remove", { project: project.id }));
   return (
     <Dialog
-      title={`Remove “${project.name}”?`}
+      title={`${onMachine(`Remove “${project.name}”`, project.machine)}?`}
       description="It leaves Berth's list. None of its files or branches are touched."
       error={error}
       submit={{ label: "Remove project", run, disabled: pending }}

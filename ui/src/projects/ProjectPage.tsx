@@ -5,6 +5,7 @@ import { Shortcut } from "../commands/Shortcut";
 import { Button } from "../design/Button";
 import { StatusMark, StatusWord } from "../design/Status";
 import { openDialog } from "../dialogs/store";
+import { fullPath } from "../machines/standing";
 import { openNewTask } from "../new-task/drafts";
 import { RecentlyClosed } from "../tasks/Restorable";
 import { keptBecause, taskStatus } from "../tasks/status";
@@ -17,7 +18,10 @@ export function ProjectPage({ project, facts }: { project: Project; facts: Facts
   const open = tasks.filter(({ state }) => state !== "closed");
   const kept = tasks.filter(({ state }) => state === "closed");
   return (
-    <Page title={project.name} lead={<code className="selectable">{project.path}</code>}>
+    <Page
+      title={project.name}
+      lead={<code className="selectable">{fullPath(project.path, project.machine)}</code>}
+    >
       <div className="actions">
         <Button variant="primary" data-default onClick={() => openNewTask(project)}>
           <Plus />

@@ -11,8 +11,8 @@ import { openNewTask } from "../new-task/drafts";
 import { whileWatching } from "../workspace/attention";
 import { showProject } from "../workspace/navigation";
 
-export async function addProject(path: string): Promise<void> {
-  const { result: project, movedOn } = await whileWatching(call("project.add", { path }));
+export async function addProject(path: string, machine?: string): Promise<void> {
+  const { result: project, movedOn } = await whileWatching(call("project.add", { path }, machine));
   remember("projects", project);
   if (!movedOn) showProject(project);
 }

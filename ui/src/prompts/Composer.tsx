@@ -9,6 +9,7 @@ import { count } from "../design/wording";
 import { Dialog } from "../dialogs/Dialog";
 import { useSubmit } from "../dialogs/useSubmit";
 import { allTabs } from "../grid/slots";
+import { seatOf } from "../sessions/tabs";
 import { showToast } from "../toasts/show";
 import { currentPlace } from "../workspace/current";
 import { type Facts, titleOf } from "../workspace/place";
@@ -25,7 +26,7 @@ export function Composer({ initial, facts }: { initial: PromptDraft; facts: Fact
   const field = useRef<HTMLTextAreaElement>(null);
   const { pending, error, submit } = useSubmit("The prompt was not queued, and is kept as a draft");
   const candidates = useCandidates(facts, initial);
-  const targets = candidates.filter(({ position }) => draft.targets.includes(position));
+  const targets = candidates.filter((session) => draft.targets.includes(seatOf(session)));
   const edit = (change: Partial<PromptDraft>) => {
     setDraft({ ...draft, ...change });
     keepPromptDraft({ ...draft, ...change });
@@ -37,7 +38,7 @@ export function Composer({ initial, facts }: { initial: PromptDraft; facts: Fact
     );
     if (failures.length === 0) return finish(draft, targets);
     // Trying again must not send it twice to those that have it.
-    edit({ targets: failures.map(({ target }) => target.position) });
+    edit({ targets: failures.map(({ target }) => seatOf(target)) });
     if (targets.length === 1) throw failures[0]?.error;
     const lead = `Queued for ${targets.length - failures.length} of ${targets.length} sessions.`;
     throw asOneError(lead, failures, (session) => titleOf(session, facts));
@@ -94,14 +95,14 @@ export function Composer({ initial, facts }: { initial: PromptDraft; facts: Fact
 
 /** The draft's own session first, then the sidebar's order. No row comes or moves while it is open. */
 function useCandidates(facts: Facts, { owner }: PromptDraft): Session[] {
-  const [positions] = useState(() =>
+  const [seats] = useState(() =>
     [...allTabs(facts).values()]
       .filter(takesPrompts)
-      .map(({ position }) => position)
+      .map(seatOf)
       .toSorted((a, b) => Number(b === owner) - Number(a === owner)),
   );
-  return [...new Set(positions)].flatMap(
-    (position) => facts.sessions.findLast((session) => session.position === position) ?? [],
+  return [...new Set(seats)].flatMap(
+    (seat) => facts.sessions.findLast((session) => seatOf(session) === seat) ?? [],
   );
 }
 

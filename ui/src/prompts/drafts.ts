@@ -1,17 +1,18 @@
 import { create } from "zustand";
 import type { Session } from "../api/generated";
 import { openDialog } from "../dialogs/store";
+import { seatOf } from "../sessions/tabs";
 import { currentFacts } from "../workspace/current";
 import { sessionsOf } from "../workspace/place";
 import { takesPrompts } from "./queue";
 
 /** What has been typed and chosen in the composer. */
 export interface PromptDraft {
-  /** The position of the session that it was begun for, which outlasts a resume; or null. */
-  owner: number | null;
+  /** The seat of the session that it was begun for, which outlasts a resume; or null. */
+  owner: string | null;
   text: string;
-  /** The positions of the sessions that are to get it. */
-  targets: number[];
+  /** The seats of the sessions that are to get it. */
+  targets: string[];
 }
 
 const MOST_UNSENT = 50;
@@ -32,11 +33,11 @@ export function draftOf(owner: PromptDraft["owner"]): PromptDraft {
   );
 }
 
-export function useDraftText(owner: number): string {
+export function useDraftText(owner: string): string {
   return useUnsent((unsent) => unsent.get(owner)?.text ?? "");
 }
 
-export function setDraftText(owner: number, text: string): void {
+export function setDraftText(owner: string, text: string): void {
   keepPromptDraft({ ...draftOf(owner), text });
 }
 
@@ -47,6 +48,7 @@ function targetFor(session: Session): Session | undefined {
 }
 
 export function openComposer(session: Session | undefined): void {
-  const owner = (session && targetFor(session))?.position ?? null;
+  const target = session && targetFor(session);
+  const owner = target ? seatOf(target) : null;
   openDialog({ kind: "compose", draft: draftOf(owner) });
 }

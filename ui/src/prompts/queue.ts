@@ -5,9 +5,12 @@ import { SHELL } from "../agents/availability";
 import type { Activity, Prompt, Session } from "../api/generated";
 import type { Status } from "../design/Status";
 import { clockTime } from "../design/time";
+import { isAway } from "../machines/absence";
 
 /** A shell would run a prompt as a command, unless an agent that was started in it reports. */
-export function takesPrompts({ agent, status, activity }: Session): boolean {
+export function takesPrompts(session: Session): boolean {
+  const { agent, status, activity } = session;
+  if (isAway(session)) return false;
   if (status !== "running") return activity.conversation !== null;
   if (agent !== SHELL) return true;
   // A shell's own output or bell gives it these too, though never a turn.

@@ -17,7 +17,7 @@ export function Ports({ task }: { task: Task }) {
   const more = ports.slice(MOST_LINKS).map((port) => ({
     label: addressOfPort(port),
     icon: Globe,
-    run: () => openPort(port),
+    run: () => openPort(port, task),
   }));
   return (
     <span className="status-ports">
@@ -26,8 +26,12 @@ export function Ports({ task }: { task: Task }) {
           key={port}
           variant="quiet"
           data-offer
-          title={`Open ${addressOfPort(port)}`}
-          onClick={() => void openPort(port)}
+          title={
+            task.machine
+              ? `Forward port ${port} from ${task.machine}, and open it`
+              : `Open ${addressOfPort(port)}`
+          }
+          onClick={() => void openPort(port, task)}
         >
           <Globe />:{port}
         </Button>

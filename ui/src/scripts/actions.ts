@@ -1,17 +1,20 @@
 import { call } from "../api/call";
 import type { Script, ScriptKind, Session, Task } from "../api/generated";
 import { queryClient, remember } from "../api/queries";
-import { openUrl } from "../api/window";
 import { openDialog } from "../dialogs/store";
+import { openAddress } from "../machines/forward";
+import { onMachine } from "../machines/standing";
 import { showFailure } from "../toasts/show";
 import { whileWatching } from "../workspace/attention";
+import { currentFacts } from "../workspace/current";
 import { showSession } from "../workspace/navigation";
 import { scriptOf } from "./kinds";
 import { scriptsQuery } from "./queries";
 
 /** Takes the scripts as they were shown, so that nothing else is approved. */
 export async function approveScripts(project: string, scripts: Script[]): Promise<void> {
-  await call("scripts.approve", { project, scripts });
+  const machine = currentFacts()?.projects.find(({ id }) => id === project)?.machine;
+  await call("scripts.approve", { project, scripts }, machine);
   await queryClient.invalidateQueries({ queryKey: ["worktree", "scripts"] });
 }
 
@@ -46,10 +49,10 @@ export async function startAgentAnyway({ id }: Task): Promise<void> {
 
 export const addressOfPort = (port: number) => `http://localhost:${port}`;
 
-export async function openPort(port: number): Promise<void> {
+export async function openPort(port: number, { machine }: Task): Promise<void> {
   try {
-    await openUrl(addressOfPort(port));
+    await openAddress(addressOfPort(port), machine);
   } catch (error) {
-    showFailure(`Could not open ${addressOfPort(port)}`, error);
+    showFailure(onMachine(`Could not open ${addressOfPort(port)}`, machine), error);
   }
 }

@@ -35,7 +35,7 @@ export const SCRIPT_COMMANDS = defineCommands({
     group: "Tasks",
     action: ({ task }) => {
       const port = task && currentStatus(task.id)?.ports[0];
-      return port !== undefined && (() => openPort(port));
+      return task && port !== undefined && (() => openPort(port, task));
     },
   },
 });

@@ -1,10 +1,12 @@
 import type { SearchResults, Session, SessionMatches } from "../api/generated";
 import type { Status } from "../design/Status";
 import { count } from "../design/wording";
+import { onMachine } from "../machines/standing";
 import { sessionStatus } from "../sessions/status";
 
 export function sessionTitle({ session, task_name }: SessionMatches): string {
-  return task_name === null ? session.name : `${task_name} › ${session.name}`;
+  const title = task_name === null ? session.name : `${task_name} › ${session.name}`;
+  return onMachine(title, session.machine);
 }
 
 export function stateOf(session: Session): Status {

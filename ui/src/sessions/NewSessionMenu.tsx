@@ -16,14 +16,14 @@ import type { Agent, AgentOptions, SessionView, Task } from "../api/generated";
 import { agentsQuery, refresh } from "../api/queries";
 import { MenuButton, type MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
-import { useSettings } from "../settings/current";
+import { useSettingsOn } from "../machines/settings";
 import { startSession, startShell } from "./actions";
 import { offerOf } from "./offer";
 
 const lookAgain = () => void refresh(["agents"]);
 
 export function NewSessionMenu({ task }: { task: Task }) {
-  const { data, isPending } = useQuery(agentsQuery);
+  const { data, isPending } = useQuery(agentsQuery(task.machine));
   const agentItems = useAgentItems(task, data?.agents.filter(({ name }) => name !== SHELL) ?? []);
   const items: MenuItem[] = [
     {
@@ -50,7 +50,7 @@ export function NewSessionMenu({ task }: { task: Task }) {
       icon: ListChecks,
       note: isPending ? "Looking…" : undefined,
       startsGroup: true,
-      run: () => openDialog({ kind: "agents" }),
+      run: () => openDialog({ kind: "agents", machine: task.machine }),
     },
   ];
   return <MenuButton label="New session" icon={Plus} items={items} onOpen={lookAgain} />;
@@ -59,7 +59,7 @@ export function NewSessionMenu({ task }: { task: Task }) {
 /** The agents, and under them the switches that say how the next one is started. */
 function useAgentItems(task: Task, agents: Agent[]): MenuItem[] {
   const [options, setOptions] = useState<AgentOptions>({});
-  const byDefault = useSettings(({ delegation }) => delegation.by_default);
+  const byDefault = useSettingsOn(task.machine, ({ delegation }) => delegation.by_default);
   const { view: wanted, delegates = byDefault } = options;
   const starts = agents.map((agent, index): MenuItem => {
     const { view, note } = offerOf(agent, wanted);

@@ -8,6 +8,7 @@ import { Shortcut } from "../commands/Shortcut";
 import { LazyAgentView } from "../conversation/Lazy";
 import { Button, IconButton } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
+import { isAway } from "../machines/absence";
 import { Panes } from "../panes/Panes";
 import { TerminalPane } from "../terminal/TerminalPane";
 import { Page } from "../workspace/Page";
@@ -60,6 +61,7 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
       data-session={session.id}
       data-task={session.task}
       data-status={session.status}
+      data-away={isAway(session) || undefined}
     >
       {focused && <LaunchFailure owner={session.task ?? session.id} />}
       {session.view === "agent" ? (
@@ -67,7 +69,7 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
       ) : (
         <TerminalPane session={session} focused={focused} />
       )}
-      {session.status !== "running" && !closing && (
+      {session.status !== "running" && !closing && !isAway(session) && (
         <OutcomeBar key={session.id} session={session} />
       )}
     </div>

@@ -3,6 +3,7 @@ import { Ellipsis } from "lucide-react";
 import { useState, type WheelEvent } from "react";
 import { SessionNotes } from "../activity/SessionNotes";
 import { MenuButton, WithContextMenu } from "../design/Menu";
+import { isAway } from "../machines/absence";
 import { useArea } from "../panes/area";
 import { inGroups, moveMenu, paneMenu } from "../panes/menu";
 import { type Pane, tabsOf } from "../panes/tree";
@@ -42,7 +43,7 @@ export function TabBar({ place, pane, titled }: Props) {
         </h1>
       )}
       {(arrangement ?? place.views) && <TabList {...{ place, pane, titled }} />}
-      {task?.state === "open" && <NewSessionMenu task={task} />}
+      {task?.state === "open" && !isAway(task) && <NewSessionMenu task={task} />}
       {inFront ? <SessionNotes session={inFront} /> : <span className="grow" />}
       {pane && arrangement?.zoomed && <ZoomSign tree={arrangement.tree} />}
       <MenuButton label="More actions" icon={Ellipsis} items={moreActions} />

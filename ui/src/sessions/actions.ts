@@ -7,6 +7,7 @@ import { currentLaunches } from "../launches/queue";
 import { launchOf } from "../launches/status";
 import { resumeInTurn } from "../launches/resumes";
 import { changeLayout, useLayout } from "../layout/store";
+import { isAway } from "../machines/absence";
 import { placeQuietly } from "../panes/actions";
 import type { Destination } from "../panes/arrangement";
 import { explainNoRoom, roomFor, roomForNewTab } from "../panes/room";
@@ -100,8 +101,9 @@ export const restartSession = (old: Session) => replaceOrExplain(old, "restart")
 
 export const resumeSession = (old: Session) => replaceOrExplain(old, "resume");
 
-export function canResume({ status, activity }: Session): boolean {
-  return status !== "running" && activity.conversation !== null;
+export function canResume(session: Session): boolean {
+  const { status, activity } = session;
+  return status !== "running" && activity.conversation !== null && !isAway(session);
 }
 
 function sizeInPane(session: Session): Size | undefined {

@@ -1,5 +1,6 @@
 import { appKey, defineCommands } from "../commands/command";
 import { openDialog } from "../dialogs/store";
+import { isAway } from "../machines/absence";
 import { forkOf } from "../new-task/drafts";
 import { askToCloseView } from "../views/actions";
 import { askToClose, askToRestart, canResume, resumeSession, startShell } from "./actions";
@@ -33,7 +34,7 @@ export const SESSION_COMMANDS = defineCommands({
     name: "Restart session",
     group: "Sessions",
     keys: appKey("Enter"),
-    action: ({ session }) => session && (() => askToRestart(session)),
+    action: ({ session }) => session && !isAway(session) && (() => askToRestart(session)),
   },
   "session.resume": {
     name: "Resume the conversation",

@@ -15,6 +15,7 @@ import { isInTurn } from "../activity/states";
 import type { Session } from "../api/generated";
 import type { MenuItem } from "../design/Menu";
 import { openDialog } from "../dialogs/store";
+import { isAway } from "../machines/absence";
 import { forkOf } from "../new-task/drafts";
 import { inGroups } from "../panes/menu";
 import { openComposer } from "../prompts/drafts";
@@ -22,6 +23,8 @@ import { takesPrompts } from "../prompts/queue";
 import { askToClose, askToRestart, canResume, resumeSession } from "./actions";
 
 export function sessionMenu(session: Session): MenuItem[] {
+  // Each of these needs its machine.
+  if (isAway(session)) return [];
   return inGroups(agentItems(session), programItems(session));
 }
 

@@ -4,6 +4,7 @@ import { refresh } from "../api/queries";
 import { currentIncidents } from "../health/incidents";
 import { currentLaunches } from "../launches/queue";
 import { launchOf } from "../launches/status";
+import { isAway } from "../machines/absence";
 import { wasOverLimit } from "../tasks/overLimit";
 import { showFailure } from "../toasts/show";
 import { currentFacts } from "../workspace/current";
@@ -20,7 +21,9 @@ export function resumable(sessions: Session[], launches: QueuedLaunch[], inciden
   const queued = (halted: boolean) =>
     launches
       .filter(({ is_halted }) => is_halted === halted)
-      .flatMap(({ subject }) => sessions.find(({ id }) => id === subject) ?? []);
+      .flatMap(
+        ({ subject }) => sessions.find((each) => each.id === subject && !isAway(each)) ?? [],
+      );
   const offered = sessions.filter((each) => isCutOff(each, incidents) && !launchOf(launches, each));
   return { offered, waiting: queued(false), halted: queued(true) };
 }

@@ -10,6 +10,7 @@ import type {
   TurnOutcome,
 } from "../api/generated";
 import type { Status } from "../design/Status";
+import { awayOf } from "../machines/absence";
 import { OUTCOMES } from "../turns/wording";
 
 /** Only the signals that have the same number on Linux and macOS. */
@@ -35,6 +36,8 @@ const HIDDEN_BY: Partial<Record<AgentState, TurnOutcome[]>> = {
 type Ending = Pick<Session, "status" | "outcome" | "stopped">;
 
 export function sessionStatus(session: Session): Status {
+  const away = awayOf(session);
+  if (away) return away;
   if (session.status !== "running") return endedStatus(session);
   const { state, degraded } = session.activity;
   // Nothing more is expected of a shell, so its silence is no news.

@@ -3,7 +3,9 @@ import type { Session } from "../api/generated";
 import type { Status } from "../design/Status";
 import { currentLaunches, useLaunches } from "../launches/queue";
 import { launchOf, launchStatus } from "../launches/status";
+import { awayOf } from "../machines/absence";
 import { sessionStatus } from "./status";
+import { seatOf } from "./tabs";
 
 export interface Transition {
   session: Session;
@@ -38,7 +40,8 @@ export async function during<Result>(
 export function useSessionStatus(session: Session): Status {
   const queued = launchStatus(launchOf(useLaunches(), session));
   const word = useTransitions((all) => underWay(all, session, queued !== undefined)?.word);
-  return word ? { tone: "changing", word } : (queued ?? sessionStatus(session));
+  if (word) return { tone: "changing", word };
+  return awayOf(session) ?? queued ?? sessionStatus(session);
 }
 
 /**
@@ -50,7 +53,7 @@ export function withTransitions(sessions: Session[], transitions: Transition[]):
     const replaces = (other: Session) =>
       word !== "Closing" &&
       other.task === old.task &&
-      other.position === old.position &&
+      seatOf(other) === seatOf(old) &&
       other.created_at > old.created_at;
     const rest = listed.filter((other) => !replaces(other));
     return rest.some(({ id }) => id === old.id) ? rest : [...rest, old];

@@ -21,7 +21,7 @@ interface Props {
 
 export function SettingsDialog({ section: first = "Appearance", field }: Props) {
   const [{ section, wanted }, setShown] = useState({ section: first, wanted: field });
-  const fields = allFields(useQuery(agentsQuery).data?.agents ?? []);
+  const fields = allFields(useQuery(agentsQuery()).data?.agents ?? []);
   const rows = fields
     .filter((each) => each.section === section)
     .map((each) => (

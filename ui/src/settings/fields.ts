@@ -50,7 +50,10 @@ export interface Field {
   read: (settings: Settings) => SettingValue;
 }
 
-type Table = Exclude<keyof Settings, "default_agent" | "keys" | "agents" | "providers" | "prices">;
+type Table = Exclude<
+  keyof Settings,
+  "default_agent" | "keys" | "agents" | "providers" | "prices" | "machines"
+>;
 
 function at<Name extends Table>(
   table: Name,
@@ -424,6 +427,13 @@ const FIELDS: Field[] = [
     label: "Check for updates daily",
     hint: "In a build that updates itself. Nothing is installed unless you ask.",
     control: { kind: "switch" },
+  },
+  {
+    ...at("updates", "release_address"),
+    section: "Advanced",
+    label: "Release address",
+    hint: "Where this release's headless tarballs and SHA256SUMS are, for installing on other machines.",
+    control: { kind: "optional", placeholder: "The build's own" },
   },
   {
     ...at("git", "timeout_seconds"),

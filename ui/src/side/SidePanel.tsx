@@ -8,6 +8,7 @@ import { ResizeEdge } from "../design/ResizeEdge";
 import { FilesPanel } from "../files/FilesPanel";
 import { LandingPanel } from "../landing/LandingPanel";
 import { changeLayout, useLayout } from "../layout/store";
+import { isAway } from "../machines/absence";
 import { ChangesPanel } from "../review/ChangesPanel";
 import { damageOf } from "../tasks/damage";
 import { isWorkable } from "../tasks/status";
@@ -115,6 +116,7 @@ const Content = memo(function Content({ task }: { task: Task }) {
     <>
       <div className="side-body" role="tabpanel" aria-label={label} tabIndex={-1} ref={body}>
         {open && <Panel task={task} />}
+        {isAway(task) && <p className="nothing-found">Not connected to {task.machine}.</p>}
         {damageOf(task) && <p className="nothing-found">The task needs repair first.</p>}
       </div>
       {open && <LandingPanel task={task} />}

@@ -7,6 +7,9 @@ import { openDialog } from "../dialogs/store";
 import { cancelQueuedTask } from "../launches/actions";
 import type { Selection } from "../layout/layout";
 import { setProjectCollapsed, useLayout } from "../layout/store";
+import { awayOf, isAway } from "../machines/absence";
+import { MachineTag } from "../machines/MachineTag";
+import { onMachine } from "../machines/standing";
 import { openNewTask } from "../new-task/drafts";
 import { projectMenu } from "../projects/actions";
 import { askToClose } from "../sessions/actions";
@@ -72,7 +75,9 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
     <Row
       level={1}
       selected={selected}
-      aria-label={project.name}
+      aria-label={[onMachine(project.name, project.machine), awayOf(project)?.word]
+        .filter(Boolean)
+        .join(", ")}
       aria-expanded={!collapsed}
       data-project={project.id}
       menu={projectMenu(project)}
@@ -87,9 +92,10 @@ export const ProjectRow = memo(function ProjectRow(props: ProjectRowProps) {
       <span className="grow truncate" title={project.path}>
         {project.name}
       </span>
+      <MachineTag machine={project.machine} />
       {collapsed && openTasks > 0 && <StatusWord tone="quiet" word={String(openTasks)} />}
       <IconButton
-        label={`New task in ${project.name}`}
+        label={onMachine(`New task in ${project.name}`, project.machine)}
         icon={Plus}
         tabIndex={-1}
         onClick={only(() => openNewTask(project))}
@@ -120,6 +126,7 @@ export const TaskRow = memo(function TaskRow(props: Relative & Status) {
       title={task.kept ? `${task.worktree}\n${keptBecause(task.kept)}` : task.name}
       data-task={task.id}
       data-state={task.state}
+      data-away={isAway(task) || undefined}
       menu={taskMenu(task)}
       onOpen={() => showTask(task)}
       onDoubleClick={rename}
@@ -130,7 +137,7 @@ export const TaskRow = memo(function TaskRow(props: Relative & Status) {
         <span className="row-branch" style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
       )}
       <Labelled name={task.name} status={status}>
-        <TaskMarks task={task} />
+        {!isAway(task) && <TaskMarks task={task} />}
         {hasChildren && <FamilyCost task={task.id} />}
       </Labelled>
     </Row>
@@ -145,14 +152,17 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
     <Row
       level={1}
       selected={selected}
-      aria-label={`${session.name}, ${spoken(status)}`}
+      aria-label={`${onMachine(session.name, session.machine)}, ${spoken(status)}`}
       data-session={session.id}
+      data-away={isAway(session) || undefined}
       menu={sessionMenu(session)}
       onOpen={() => showSession(session)}
       onDoubleClick={rename}
       keys={{ F2: rename, Delete: () => askToClose(session) }}
     >
-      <Labelled name={session.name} status={status} />
+      <Labelled name={session.name} status={status}>
+        <MachineTag machine={session.machine} />
+      </Labelled>
     </Row>
   );
 });

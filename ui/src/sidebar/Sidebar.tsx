@@ -8,6 +8,8 @@ import { IconButton } from "../design/Button";
 import { Inbox } from "../inbox/Inbox";
 import { useLaunches } from "../launches/queue";
 import { useLayout } from "../layout/store";
+import { MachineRows } from "../machines/MachineRows";
+import { onMachine } from "../machines/standing";
 import { inTreeOrder, withoutCollapsed } from "../tasks/family";
 import { taskStatus } from "../tasks/status";
 import { toggleGrid } from "../workspace/navigation";
@@ -60,6 +62,7 @@ export const Sidebar = memo(function Sidebar({ facts }: { facts: Facts }) {
           </div>
         )}
       </div>
+      <MachineRows />
     </ResizableNav>
   );
 });
@@ -86,7 +89,7 @@ function ProjectGroup({ project, facts }: { project: Project; facts: Facts }) {
   // Otherwise a switch of task would redraw every project.
   const selected = useLayout(({ selection }) => (folded.length > 0 ? selection?.id : undefined));
   return (
-    <div role="group" aria-label={project.name}>
+    <div role="group" aria-label={onMachine(project.name, project.machine)}>
       <ProjectRow
         project={project}
         collapsed={collapsed}

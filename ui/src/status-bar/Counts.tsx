@@ -6,17 +6,18 @@ import { goToNextWaiting } from "../inbox/actions";
 import { needsUser } from "../inbox/waiting";
 import { useIsAway } from "../link/absence";
 import { useLink } from "../link/store";
+import { isAway } from "../machines/absence";
 import { Resuming } from "./Resuming";
 
 /** Without the core, none of these is known. */
 export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }) {
   const link = useLink(({ state }) => state);
-  const isAway = useIsAway();
+  const isCoreAway = useIsAway();
   const offline = link === "connecting" ? "Reconnecting…" : "Disconnected";
   return (
     <>
       <output className="status-item status-activity" data-link={link}>
-        {!isAway ? (
+        {!isCoreAway ? (
           <Busy sessions={sessions} />
         ) : (
           <>
@@ -25,13 +26,13 @@ export const Counts = memo(function Counts({ sessions }: { sessions: Session[] }
           </>
         )}
       </output>
-      {!isAway && <Resuming sessions={sessions} />}
+      {!isCoreAway && <Resuming sessions={sessions} />}
     </>
   );
 });
 
 function Busy({ sessions }: { sessions: Session[] }) {
-  const running = sessions.filter(({ status }) => status === "running");
+  const running = sessions.filter((session) => session.status === "running" && !isAway(session));
   const working = running.filter(({ activity }) => activity.state === "working").length;
   const waiting = sessions.filter(needsUser).length;
   const atRest = running.length > 0 ? "running" : "quiet";

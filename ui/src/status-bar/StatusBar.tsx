@@ -6,6 +6,9 @@ import { Button, IconButton } from "../design/Button";
 import { count } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { HealthStatus } from "../health/HealthStatus";
+import { isAway } from "../machines/absence";
+import { MachineStatus } from "../machines/MachineStatus";
+import { fullPath } from "../machines/standing";
 import { Ports } from "../scripts/Ports";
 import { showNotes } from "../tasks/actions";
 import { ThemeMenu } from "../theme/ThemeMenu";
@@ -14,8 +17,11 @@ import { CostStatus } from "../usage/CostStatus";
 import type { Facts, Place } from "../workspace/place";
 import { Counts } from "./Counts";
 
-export function StatusBar({ facts, place: { task, session } }: { facts: Facts; place: Place }) {
-  const folder = session?.cwd ?? task?.worktree;
+export function StatusBar({ facts, place }: { facts: Facts; place: Place }) {
+  const { project, task, session } = place;
+  const machine = (session ?? project)?.machine;
+  const path = session?.cwd ?? task?.worktree;
+  const folder = path && fullPath(path, machine);
   return (
     <footer className="status-bar">
       <Counts sessions={facts.sessions} />
@@ -25,7 +31,7 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
           <span className="truncate selectable">{task.branch}</span>
         </span>
       )}
-      {task?.state === "open" && <Ports task={task} />}
+      {task?.state === "open" && !isAway(task) && <Ports task={task} />}
       {task && task.notes.length > 0 && (
         <Button variant="quiet" onClick={() => showNotes(task)}>
           <TriangleAlert />
@@ -39,8 +45,12 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
         </span>
       )}
       <div className="status-buttons">
+        <MachineStatus />
         <CostStatus />
-        <Button variant="quiet" onClick={() => openDialog({ kind: "environment", session })}>
+        <Button
+          variant="quiet"
+          onClick={() => openDialog({ kind: "environment", session, machine })}
+        >
           <EyeOff />
           {session ? `${session.withheld.length} withheld` : "Environment"}
         </Button>
@@ -54,7 +64,7 @@ export function StatusBar({ facts, place: { task, session } }: { facts: Facts; p
 const AppButtons = memo(function AppButtons() {
   return (
     <>
-      <Button variant="quiet" onClick={() => openDialog({ kind: "agents" })}>
+      <Button variant="quiet" onClick={() => runCommand("app.agents")}>
         <Bot />
         Agents
       </Button>

@@ -43,7 +43,7 @@ const undoable = (span: string) =>
 export function CloseTaskDialog({ task, facts, failed }: Props) {
   const [choices, setChoices] = useState(failed?.choices ?? REMOVING);
   const choose = (change: Partial<Closing>) => setChoices({ ...choices, ...change });
-  const span = useRestorableSpan();
+  const span = useRestorableSpan(task.machine);
   const releasing = task.state === "closed";
   const descendants = useOpenDescendants(task, facts.tasks);
   const undecided = descendants.length > 0 && choices.closeChildren === undefined;
@@ -79,8 +79,8 @@ function describeEffect(task: Task, sessions: Session[]): string {
   return stops + (task.in_place ? "The project's folder is left as it is." : "");
 }
 
-function KeepOrRemove({ choices: { keep }, choose }: PartProps) {
-  const span = useRestorableSpan();
+function KeepOrRemove({ task, choices: { keep }, choose }: PartProps) {
+  const span = useRestorableSpan(task.machine);
   return (
     <div className="page-section" role="radiogroup" aria-label="Worktree">
       <Choice

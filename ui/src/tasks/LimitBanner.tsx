@@ -14,9 +14,11 @@ export function LimitBanner({ task, sessions }: { task: Task; sessions: Session[
   if (!sessions.some((session) => wasOverLimit(session, incidents))) return null;
   return (
     <Notice banner tone="warning" title="Stopped for passing a limit" lines={[sentence(note)]}>
-      <Button onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
-        Change the limits
-      </Button>
+      {!task.machine && (
+        <Button onClick={() => openDialog({ kind: "settings", section: "Limits" })}>
+          Change the limits
+        </Button>
+      )}
     </Notice>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import { useState } from "react";
+import { isLinkDown } from "../api/errors";
 import type { Project, Task } from "../api/generated";
 import { Button } from "../design/Button";
 import { FilterField } from "../design/Form";
@@ -8,6 +9,7 @@ import { ErrorNotice } from "../design/Notice";
 import { clockTime } from "../design/time";
 import { Dialog } from "../dialogs/Dialog";
 import { closeDialog, openDialog } from "../dialogs/store";
+import { onMachine } from "../machines/standing";
 import { restoreTask } from "./actions";
 import { useRestorableSpan } from "./closing";
 import { restorableQuery } from "./queries";
@@ -18,7 +20,8 @@ const MOST_IN_DIALOG = 50;
 /** On a project's page: the last few of its tasks that can be restored. */
 export function RecentlyClosed({ project }: { project: Project }) {
   const { data, error } = useQuery(restorableQuery);
-  if (error) return <ErrorNotice title="Could not list the closed tasks" error={error} />;
+  if (error && !isLinkDown(error))
+    return <ErrorNotice title="Could not list the closed tasks" error={error} />;
   const tasks = data?.filter((task) => task.project === project.id) ?? [];
   if (tasks.length === 0) return null;
   return (
@@ -46,7 +49,8 @@ export function RestoreDialog({ projects }: { projects: Project[] }) {
   const { data, error } = useQuery(restorableQuery);
   const [query, setQuery] = useState("");
   const span = useRestorableSpan();
-  const nameOf = (task: Task) => projects.find(({ id }) => id === task.project)?.name;
+  const nameOf = ({ project, machine }: Task) =>
+    onMachine(projects.find(({ id }) => id === project)?.name ?? "", machine);
   const wanted = query.trim().toLowerCase();
   const tasks = (data ?? []).filter((task) =>
     [task.name, task.branch, nameOf(task)].some((text) => text?.toLowerCase().includes(wanted)),

@@ -1,6 +1,7 @@
 import type { Task } from "../api/generated";
 import { Button } from "../design/Button";
 import { Notice } from "../design/Notice";
+import { isAway } from "../machines/absence";
 import { useFollowAgent } from "../scripts/followAgent";
 import { SetupBanner } from "../scripts/SetupBanner";
 import type { Place } from "../workspace/place";
@@ -12,7 +13,7 @@ import { LimitBanner } from "./LimitBanner";
 export function TaskBanners({ place }: { place: Place }) {
   const { task, session, view, tabs } = place;
   useFollowAgent(place);
-  if (!task) return null;
+  if (!task || isAway(task)) return null;
   const damage = describeDamage(task);
   if (!damage) {
     if (task.state !== "open") return null;

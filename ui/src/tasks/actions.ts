@@ -18,6 +18,7 @@ import type { MenuItem } from "../design/Menu";
 import { sentence } from "../design/wording";
 import { openDialog } from "../dialogs/store";
 import { cancelQueuedTask, startTaskNow } from "../launches/actions";
+import { isAway } from "../machines/absence";
 import { startShell } from "../sessions/actions";
 import { dismissToast, showFailure, showToast } from "../toasts/show";
 import { whileWatching } from "../workspace/attention";
@@ -103,13 +104,14 @@ export async function cancelTask({ id, name }: Task): Promise<void> {
 }
 
 export function taskMenu(task: Task): MenuItem[] {
+  const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
+  if (isAway(task)) return [copyPath];
   if (task.state === "queued") {
     return [
       { label: "Start now", icon: Play, run: () => startTaskNow(task) },
       { label: "Cancel task", icon: X, run: () => cancelQueuedTask(task) },
     ];
   }
-  const copyPath = { label: "Copy path", icon: Copy, run: () => copyText(task.worktree) };
   const run = () => askToCloseTask(task);
   const close: MenuItem = { label: "Close task", icon: X, command: "task.close", run };
   if (task.state === "closed") {

@@ -1,12 +1,12 @@
 import type { ApiError, ClosedTask, RemovalPlan } from "../api/generated";
 import { count, sentence } from "../design/wording";
+import { useSettingsOn } from "../machines/settings";
 import { describeStop } from "../sessions/status";
-import { useSettings } from "../settings/current";
 import { keptBecause } from "./status";
 
 /** Completes "it can be restored ...". */
-export function useRestorableSpan(): string {
-  const days = useSettings(({ upkeep }) => upkeep.removed_days);
+export function useRestorableSpan(machine?: string): string {
+  const days = useSettingsOn(machine, ({ upkeep }) => upkeep.removed_days);
   return days === 0 ? "only until upkeep next runs" : `for ${count(days, "day")}`;
 }
 

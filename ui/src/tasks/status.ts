@@ -3,6 +3,7 @@ import type { Status } from "../design/Status";
 import { needsUser } from "../inbox/waiting";
 import { isUnderWay } from "../landing/standing";
 import { launchOf, launchStatus, QUEUED } from "../launches/status";
+import { awayOf, isAway } from "../machines/absence";
 import { sessionStatus } from "../sessions/status";
 import { describeDamage } from "./damage";
 
@@ -37,6 +38,8 @@ const UNOPENED: Record<Exclude<Task["state"], "queued" | "open" | "missing">, St
 };
 
 export function taskStatus(task: Task, sessions: Session[], launches: QueuedLaunch[] = []): Status {
+  const away = awayOf(task);
+  if (away) return away;
   const queued = (subject: Task | Session) => launchStatus(launchOf(launches, subject));
   if (task.state === "queued") return queued(task) ?? QUEUED;
   if (task.state !== "open" && task.state !== "missing") return UNOPENED[task.state];
@@ -59,9 +62,9 @@ function stageOf({ setup, landing }: Task): Status | undefined {
   return { tone: "changing", word: "Setting up" };
 }
 
-/** It is open, and its folder is sound. */
+/** It is open, and its folder is sound and within reach. */
 export function isWorkable(task: Task | undefined): task is Task & { state: "open" } {
-  return task?.state === "open" && !task.damage;
+  return task?.state === "open" && !task.damage && !isAway(task);
 }
 
 /** It has a branch and a worktree of its own to land from. */

@@ -1,4 +1,5 @@
 import type { WindowEvent } from "../api/generated";
+import { refuseDrop } from "../machines/localFiles";
 import { currentFacts } from "../workspace/current";
 import { showSession } from "../workspace/navigation";
 import type { TerminalControls } from "./controls";
@@ -11,9 +12,10 @@ let highlighted: TerminalControls | undefined;
 export function onFileDrag(event: Extract<WindowEvent, { type: "dragging" | "dropped" }>): void {
   const under = event.at ? terminalAround(document.elementFromPoint(event.at.x, event.at.y)) : null;
   const terminal = under?.paster.possible ? under : undefined;
-  highlight(event.type === "dragging" ? terminal : undefined);
+  const session = currentFacts()?.sessions.find(({ id }) => id === terminal?.view.session);
+  highlight(event.type === "dragging" && !session?.machine ? terminal : undefined);
   if (event.type !== "dropped" || !terminal) return;
-  const session = currentFacts()?.sessions.find(({ id }) => id === terminal.view.session);
+  if (session?.machine) return refuseDrop(session.machine);
   if (session) showSession(session);
   terminal.paster.paste(quotePaths(event.paths));
 }

@@ -1,6 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { call } from "../api/call";
-import { toApiError } from "../api/errors";
+import { isLinkDown, toApiError } from "../api/errors";
 import type { Size } from "../api/generated";
 import { serially } from "../api/serially";
 import { showFailure } from "../toasts/show";
@@ -76,7 +76,7 @@ async function resizeSession(session: string, size: Size): Promise<boolean> {
     return true;
   } catch (thrown) {
     // An ended session has no size to change, and a core that returns is told again.
-    const expected = ["ended", "not_found", "disconnected"].includes(toApiError(thrown).kind);
+    const expected = isLinkDown(thrown) || ["ended", "not_found"].includes(toApiError(thrown).kind);
     if (!expected) showFailure("Could not resize the terminal", thrown);
     return false;
   }

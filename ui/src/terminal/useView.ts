@@ -1,6 +1,8 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { ApiError, Link, Session } from "../api/generated";
 import { useLink } from "../link/store";
+import { isAway } from "../machines/absence";
+import { onMachineBack } from "../machines/store";
 import { TerminalView } from "./view";
 import type { Purpose } from "./xterm";
 
@@ -32,6 +34,10 @@ export function useView(session: Session, purpose: Purpose, onOpen: (view: Termi
   const onLink = useEffectEvent(({ state }: Link) => state === "connected" && failure && reopen());
   useEffect(() => useLink.subscribe((link) => onLink(link)), []);
 
+  // One that was opened while its machine was away has no stream to go on with.
+  const onBack = useEffectEvent((name: string) => name === session.machine && failure && reopen());
+  useEffect(() => onMachineBack((name) => onBack(name)), []);
+
   const opened = useEffectEvent(onOpen);
   const failed = useEffectEvent((error: ApiError) => setFailure({ error, of: session }));
   const stalled = useEffectEvent(() => {
@@ -57,5 +63,6 @@ export function useView(session: Session, purpose: Purpose, onOpen: (view: Termi
     return () => view.dispose();
   }, [session.id, purpose, attempt]);
 
-  return { container, error: failure?.error, reopen };
+  // The machine's own banner says why.
+  return { container, error: isAway(session) ? undefined : failure?.error, reopen };
 }

@@ -3,6 +3,8 @@ import { memo, useState } from "react";
 import type { Usage, UsageReport } from "../api/generated";
 import { agentsQuery } from "../api/queries";
 import { Button } from "../design/Button";
+import { onMachine } from "../machines/standing";
+import { currentFacts } from "../workspace/current";
 import { compact, costText, exactDollars, UNPRICED, whole } from "./money";
 import { type Grouping, GROUPINGS, MOST_TASKS, type Narrowing, type Row, rowsOf } from "./rows";
 import { Segments } from "./Segments";
@@ -13,9 +15,9 @@ const FIRST_ROWS = 12;
 
 export function Breakdown({ report }: { report: UsageReport }) {
   const grouping = useView((view) => view.grouping);
-  const agents = useQuery({ ...agentsQuery, enabled: grouping === "agent" }).data?.agents ?? [];
+  const agents = useQuery({ ...agentsQuery(), enabled: grouping === "agent" }).data?.agents ?? [];
   const [expanded, expand] = useState<Grouping>();
-  const rows = rowsOf(report, grouping, agents);
+  const rows = rowsOf(report, grouping, agents).map(withMachine);
   const all = expanded === grouping;
   return (
     <section className="breakdown">
@@ -40,6 +42,16 @@ export function Breakdown({ report }: { report: UsageReport }) {
       )}
     </section>
   );
+}
+
+/** Two machines may each have a project of the same name. */
+function withMachine(row: Row): Row {
+  const { projects = [], tasks = [] } = currentFacts() ?? {};
+  const isIt = ({ id }: { id: string }) => id === row.narrowing?.id;
+  const machine = (projects.find(isIt) ?? tasks.find(isIt))?.machine;
+  if (!machine || !row.narrowing) return row;
+  const name = onMachine(row.name, machine);
+  return { ...row, name, narrowing: { ...row.narrowing, name } };
 }
 
 const Head = memo(function Head({ grouping }: { grouping: Grouping }) {

@@ -4,14 +4,14 @@ import { memo, useEffect } from "react";
 import type { Budget } from "../api/generated";
 import { BudgetMark } from "../budgets/BudgetMark";
 import { budgetsQuery } from "../budgets/queries";
-import { ofLimit, spentText, summarise } from "../budgets/standing";
+import { ofLimit, spentText, summarise, wholeDay } from "../budgets/standing";
 import { Button } from "../design/Button";
 import { followTheDay } from "./today";
 import { openCost } from "./view";
 
 /** Only what is written, so that a change below a cent draws nothing. */
 function select(budgets: Budget[]) {
-  const day = budgets.find(({ scope }) => scope === "day");
+  const day = wholeDay(budgets);
   const today = day && { spent: spentText(day).toLowerCase(), limit: ofLimit(day) };
   return { today, alarm: summarise(budgets) };
 }

@@ -10,6 +10,7 @@ import { Button } from "../design/Button";
 import { SelectField, TextField } from "../design/Form";
 import { ErrorNotice } from "../design/Notice";
 import { sentence } from "../design/wording";
+import { MachineField } from "../machines/MachinePicker";
 import { describeImport, IMPORT_FAILED, importUsage, useImport } from "./import";
 import { whole } from "./money";
 import { useView } from "./view";
@@ -38,7 +39,8 @@ export function ImportPage() {
 }
 
 function ImportForm({ reading }: { reading: boolean }) {
-  const { data, error } = useQuery(agentsQuery);
+  const [machine, setMachine] = useState<string>();
+  const { data, error } = useQuery(agentsQuery(machine));
   const options = (data?.agents ?? [])
     .filter(({ name, launch_only }) => !launch_only && name !== SHELL)
     .map(({ name, label }) => ({ value: name, label }));
@@ -48,11 +50,12 @@ function ImportForm({ reading }: { reading: boolean }) {
   const agent = chosen ?? options[0]?.value ?? "";
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    if (agent && !reading) void importUsage(agent, path.trim());
+    if (agent && !reading) void importUsage(agent, path.trim(), machine);
   };
   const problem = error ?? pickerError;
   return (
     <>
+      <MachineField machine={machine} onChange={setMachine} />
       <form onSubmit={submit}>
         <SelectField label="Agent" options={options} value={agent} onChange={choose} />
         <TextField
@@ -61,7 +64,7 @@ function ImportForm({ reading }: { reading: boolean }) {
           value={path}
           onChange={setPath}
         />
-        <BrowseButton onPick={setPath} onError={setPickerError} />
+        {!machine && <BrowseButton onPick={setPath} onError={setPickerError} />}
         <Button type="submit" variant="primary" disabled={!agent || reading}>
           Read transcripts
         </Button>

@@ -5,6 +5,7 @@ import type { Period, UsageFilter, UsageReport } from "../api/generated";
 import { refresh } from "../api/queries";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
+import { MachineCosts } from "../machines/MachineCosts";
 import { Breakdown } from "./Breakdown";
 import { PriceNote, UnattributedNote, UnpricedNotice } from "./Caveats";
 import { DayChart } from "./DayChart";
@@ -101,6 +102,7 @@ function Report({ report, chart }: { report: UsageReport; chart: Answer }) {
   return (
     <>
       <Totals usage={report.totals} />
+      <MachineCosts report={report} />
       {chart.report.totals.calls > 0 && (
         <DayChart title={title} report={chart.report} period={period} />
       )}

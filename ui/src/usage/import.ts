@@ -17,10 +17,10 @@ export const useImport = create<Import>(() => ({ state: "none" }));
 
 export const IMPORT_FAILED = "Could not import the transcripts";
 
-export async function importUsage(agent: string, path: string): Promise<void> {
+export async function importUsage(agent: string, path: string, machine?: string): Promise<void> {
   useImport.setState({ state: "reading" }, true);
   try {
-    const imported = await call("usage.import", { agent, path: path || undefined });
+    const imported = await call("usage.import", { agent, path: path || undefined }, machine);
     useImport.setState({ state: "done", imported }, true);
     tellIfClosed(describeImport(imported), imported.skipped.length > 0 ? "warning" : "info");
   } catch (thrown) {

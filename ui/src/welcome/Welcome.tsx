@@ -5,6 +5,7 @@ import icon from "../../../src-tauri/icons/icon.svg";
 import { AgentList } from "../agents/AgentList";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
+import { MachineEntry } from "../machines/MachineEntry";
 import { addProject } from "../projects/actions";
 import { PathField } from "../projects/PathField";
 import { Page } from "../workspace/Page";
@@ -12,7 +13,7 @@ import { Page } from "../workspace/Page";
 /** The first-run screen, shown while there is no project. */
 export function Welcome() {
   const [path, setPath] = useState("");
-  const add = useMutation({ mutationFn: addProject });
+  const add = useMutation({ mutationFn: (folder: string) => addProject(folder) });
   return (
     <Page
       mark={<img className="welcome-icon" src={icon} alt="" />}
@@ -33,6 +34,7 @@ export function Welcome() {
           </Button>
         </PathField>
         {add.error && <ErrorNotice error={add.error} />}
+        <MachineEntry />
       </form>
       <AgentList />
     </Page>

@@ -4,6 +4,7 @@ import { BudgetBanner } from "../budgets/BudgetBanner";
 import { Grid } from "../grid/Grid";
 import { needsUser } from "../inbox/waiting";
 import { QueuedPage } from "../launches/QueuedPage";
+import { MachineBanner } from "../machines/MachineBanner";
 import { measureFloor } from "../panes/area";
 import { ProjectPage } from "../projects/ProjectPage";
 import { SessionArea } from "../sessions/SessionArea";
@@ -33,6 +34,7 @@ export function Workspace({ facts, banners }: { facts: Facts; banners: ReactNode
       {!firstRun && <Sidebar facts={facts} />}
       <main>
         {banners}
+        <MachineBanner place={place} />
         <BudgetBanner place={place} />
         <TaskBanners place={place} />
         <div className="floor" ref={measureFloor}>

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import type { ApiError } from "../api/generated";
+import type { ApiError, Machine } from "../api/generated";
 import { projectsQuery, queryClient, sessionsQuery, tasksQuery } from "../api/queries";
 import { pruneLayout } from "../layout/layout";
 import { changeLayout, useLayout } from "../layout/store";
+import { withAbsence, withoutActivity } from "../machines/absence";
+import { useMachines } from "../machines/store";
 import { sessionTabs } from "../sessions/tabs";
-import { useTransitions, withTransitions } from "../sessions/transitions";
+import { type Transition, useTransitions, withTransitions } from "../sessions/transitions";
 import { arranged, type Facts, findPlace, type Place, sessionsOf } from "./place";
 
 /** `facts` is undefined until all three lists have arrived, and outlasts a later failure. */
@@ -14,16 +16,18 @@ export function useFacts(): { facts: Facts | undefined; error: ApiError | null }
   const tasks = useQuery(tasksQuery);
   const sessions = useQuery(sessionsQuery);
   const transitions = useTransitions();
+  const machines = useMachines();
   const facts = useMemo(
     () =>
       projects.data &&
       tasks.data &&
-      sessions.data && {
-        projects: projects.data,
-        tasks: tasks.data,
-        sessions: withTransitions(sessions.data, transitions),
-      },
-    [projects.data, tasks.data, sessions.data, transitions],
+      sessions.data &&
+      asShown(
+        { projects: projects.data, tasks: tasks.data, sessions: sessions.data },
+        transitions,
+        machines,
+      ),
+    [projects.data, tasks.data, sessions.data, transitions, machines],
   );
   return { facts, error: projects.error ?? tasks.error ?? sessions.error };
 }
@@ -45,7 +49,16 @@ export function currentFacts(): Facts | undefined {
   const tasks = queryClient.getQueryData(tasksQuery.queryKey);
   const sessions = queryClient.getQueryData(sessionsQuery.queryKey);
   if (!projects || !tasks || !sessions) return undefined;
-  return { projects, tasks, sessions: withTransitions(sessions, useTransitions.getState()) };
+  return asShown({ projects, tasks, sessions }, useTransitions.getState(), useMachines.getState());
+}
+
+function asShown(listed: Facts, transitions: Transition[], machines: Machine[]): Facts {
+  const sessions = withTransitions(listed.sessions, transitions);
+  return {
+    projects: withAbsence(listed.projects, machines),
+    tasks: withAbsence(listed.tasks, machines),
+    sessions: withAbsence(sessions, machines, withoutActivity),
+  };
 }
 
 export function currentPlace(): Place | undefined {

@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import { call } from "../api/call";
-import { toApiError } from "../api/errors";
+import { isLinkDown, toApiError } from "../api/errors";
 import { queryClient } from "../api/queries";
 import { serially } from "../api/serially";
 import { useLink } from "../link/store";
@@ -20,7 +20,7 @@ const report = serially(async () => {
     await call("worktree.watch", { tasks });
   } catch (thrown) {
     // A task that has just gone is about to leave the screen.
-    if (["disconnected", "not_found"].includes(toApiError(thrown).kind)) return;
+    if (isLinkDown(thrown) || toApiError(thrown).kind === "not_found") return;
     showFailure("Changes to the files may not be shown", thrown);
   }
   // No event told of what changed while it was not watched.

@@ -1,5 +1,6 @@
 import { type ReactNode, type SyntheticEvent, use } from "react";
-import { openUrl } from "../../api/window";
+import { openAddress } from "../../machines/forward";
+import { machineOfSession } from "../../machines/whereabouts";
 import { addressOf } from "../../terminal/links/target";
 import { showFailure } from "../../toasts/show";
 import { ViewportContext } from "../useViewport";
@@ -15,7 +16,10 @@ export function Link({ href, children }: { href: string; children: ReactNode }) 
   const open = (event: SyntheticEvent) => {
     // An image may be within a link.
     event.stopPropagation();
-    const opening = "url" in target ? openUrl(target.url) : openFile(session, target);
+    const opening =
+      "url" in target
+        ? openAddress(target.url, machineOfSession(session))
+        : openFile(session, target);
     opening.catch((error: unknown) => showFailure("Could not open the link", error));
   };
   return (

@@ -32,8 +32,9 @@ export const Picker = memo(function Picker(props: { session: string; picker: Age
     );
   };
   if (options.length === 0) {
-    const agent = currentFacts()?.sessions.find(({ id }) => id === session)?.agent;
-    return agent === BUILT_IN && <FirstModel label={picker.name} onChange={choose} />;
+    const { agent, machine } = currentFacts()?.sessions.find(({ id }) => id === session) ?? {};
+    // This machine's models are not another's.
+    return agent === BUILT_IN && !machine && <FirstModel label={picker.name} onChange={choose} />;
   }
   return (
     <div title={picker.name}>

@@ -10,6 +10,7 @@ import { historyQuery, queryClient } from "../../api/queries";
 import { Button, IconButton } from "../../design/Button";
 import { draftOf, setDraftText, useDraftText } from "../../prompts/drafts";
 import { appended } from "../../prompts/recall";
+import { seatOf } from "../../sessions/tabs";
 import { showFailure } from "../../toasts/show";
 import type { Viewport } from "../viewport";
 import { ContextMeter, Picker } from "./Controls";
@@ -17,7 +18,7 @@ import { MessageField } from "./MessageField";
 
 /** Its text is the session's draft, which "Write a prompt" shows too. */
 export function MessageBox({ session, viewport }: { session: Session; viewport: Viewport }) {
-  const text = useDraftText(session.position);
+  const text = useDraftText(seatOf(session));
   const controls = useStore(viewport.feed.state, ({ held }) => held?.controls);
   const context = useStore(viewport.feed.state, ({ held }) => held?.context);
   const inTurn = isInTurn(session.activity);
@@ -63,14 +64,15 @@ export function MessageBox({ session, viewport }: { session: Session; viewport: 
 }
 
 /** The field is free for the next message at once, and a failure puts this one back. */
-async function send({ id, position }: Session, text: string): Promise<void> {
-  setDraftText(position, "");
+async function send(session: Session, text: string): Promise<void> {
+  const seat = seatOf(session);
+  setDraftText(seat, "");
   try {
-    await call("prompt.queue", { session: id, text });
+    await call("prompt.queue", { session: session.id, text });
     void queryClient.invalidateQueries({ queryKey: historyQuery.queryKey });
   } catch (error) {
-    const since = draftOf(position).text;
-    setDraftText(position, since ? appended(text, since) : text);
+    const since = draftOf(seat).text;
+    setDraftText(seat, since ? appended(text, since) : text);
     showFailure("The prompt was not queued, and is kept as a draft", error);
   }
 }

@@ -4,6 +4,7 @@ import { clipboardAsText } from "../../api/clipboard";
 import type { Session, SlashCommand } from "../../api/generated";
 import { setDraftText } from "../../prompts/drafts";
 import { isComposing, PromptField } from "../../prompts/PromptField";
+import { seatOf } from "../../sessions/tabs";
 import { showFailure } from "../../toasts/show";
 import { consumeKey } from "../../workspace/keys";
 import { inserted, mentionsOf, type Span, triggerAt } from "./mentions";
@@ -36,7 +37,7 @@ export function MessageField({ session, commands, text, placeholder }: Props) {
     if (!field.current) return;
     const { value, selectionStart: from, selectionEnd: to } = field.current;
     const edited = inserted(value, span ?? { from, to }, words);
-    flushSync(() => setDraftText(session.position, edited.text));
+    flushSync(() => setDraftText(seatOf(session), edited.text));
     field.current.setSelectionRange(edited.caret, edited.caret);
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -58,7 +59,7 @@ export function MessageField({ session, commands, text, placeholder }: Props) {
   const onPaste = (event: ClipboardEvent) => {
     if (pastesSelection.current || isPlainText(event.clipboardData)) return;
     event.preventDefault();
-    clipboardAsText(mentionsOf).then(
+    clipboardAsText(mentionsOf, session.machine).then(
       (words) => words && put(words),
       (error: unknown) => showFailure("Could not paste", error),
     );
@@ -82,7 +83,7 @@ export function MessageField({ session, commands, text, placeholder }: Props) {
         aria-activedescendant={isOffering ? `${list}-${chosen}` : undefined}
         {...{ placeholder, onPaste }}
         value={text}
-        onChange={(next) => setDraftText(session.position, next)}
+        onChange={(next) => setDraftText(seatOf(session), next)}
         onInput={({ currentTarget: { value, selectionStart } }) =>
           setTyped({ text: value, caret: selectionStart, chosen: 0 })
         }

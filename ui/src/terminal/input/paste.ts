@@ -1,5 +1,6 @@
 import { clipboardAsText } from "../../api/clipboard";
 import { openDialog } from "../../dialogs/store";
+import { machineOfSession } from "../../machines/whereabouts";
 import { useSettings } from "../../settings/current";
 import { showFailure } from "../../toasts/show";
 import type { TerminalView } from "../view";
@@ -29,7 +30,7 @@ export class Paster {
   async pasteClipboard(): Promise<void> {
     const inTurn = this.#turns.reserve();
     try {
-      const text = await clipboardAsText(quotePaths);
+      const text = await clipboardAsText(quotePaths, machineOfSession(this.#view.session));
       inTurn(() => this.#guard(text));
     } catch (error) {
       inTurn();

@@ -1,8 +1,9 @@
 import { call } from "../../api/call";
 import type { Session } from "../../api/generated";
 import { remember } from "../../api/queries";
-import { openUrl } from "../../api/window";
 import { closeDialog } from "../../dialogs/store";
+import { openAddress } from "../../machines/forward";
+import { machineOfSession } from "../../machines/whereabouts";
 import { showFailure } from "../../toasts/show";
 import { showSession } from "../../workspace/navigation";
 import { type FileTarget, fileInUrl } from "./mentions";
@@ -27,7 +28,7 @@ export function addressOf(target: Target): string {
 
 export async function openTarget(session: string, target: Target): Promise<void> {
   try {
-    if ("url" in target) return await openUrl(target.url);
+    if ("url" in target) return await openAddress(target.url, machineOfSession(session));
     showEditor(await call("file.open", { session, ...target }));
   } catch (error) {
     showFailure("Could not open the link", error);

@@ -1,6 +1,8 @@
+import { toApiError } from "../../api/errors";
 import type { TerminalSource } from "../../api/generated";
 import { openTerminal, type TerminalMessage, type TerminalPort } from "../../api/terminal";
-import { showFailure } from "../../toasts/show";
+import { describeError } from "../../design/wording";
+import { showFailure, showToast } from "../../toasts/show";
 import { joinBytes } from "./bytes";
 import { type Display, OutputQueue } from "./output";
 
@@ -92,5 +94,9 @@ export class Connection {
 }
 
 function showInputRefused(thrown: unknown): void {
-  showFailure("Your input did not reach the program", thrown);
+  const title = "Your input did not reach the program";
+  const error = toApiError(thrown);
+  // The banner over the terminal lasts as long as the cause, so this need not.
+  if (error.kind === "unreachable") showToast({ id: title, title, lines: describeError(error) });
+  else showFailure(title, error);
 }
