@@ -14,10 +14,10 @@ import { findProgram, type Sandbox } from "./sandbox.ts";
 import { Scene, sceneTest } from "./scene.ts";
 import { Network } from "./ssh-proxy.ts";
 import { makeKey, SshServer } from "./ssh-server.ts";
-import { eventually } from "./waiting.ts";
+import { eventually, withinDeadline } from "./waiting.ts";
 
 /** What any server has, beyond a sandbox's own. */
-const PROGRAMS = "chmod dd getconf mktemp mv rmdir sha256sum wc";
+const PROGRAMS = "chmod getconf mktemp mv rmdir sha256sum tr wc";
 
 export const MachineJson = v.custom<Machine>((value) =>
   v.is(v.object({ name: v.string(), state: v.string() }), value),
@@ -106,9 +106,17 @@ export class Remote {
     await eventually(() => new Cli(this.local).run("machine", "connect", this.name));
   }
 
+  /** Cuts the link once the core there has saved `text`, which it does before it replies. */
+  cutOnceSaved(text: string): Promise<void> {
+    const database = join(this.sandbox.berthHome, "berth.db");
+    const has = (file: string) => existsSync(file) && readFileSync(file).includes(text);
+    const cut = this.network.cutBeforeReply(() => [`${database}-wal`, database].some(has));
+    return withinDeadline(`The call with "${text}"`, cut);
+  }
+
   linkPid(): number {
-    const file = join(this.local.berthHome, "machines", this.name, "link.pid");
-    return Number(readFileSync(file, "utf8"));
+    const file = join(this.local.berthHome, "machines", this.name, "link.json");
+    return v.parse(v.object({ pid: v.number() }), JSON.parse(readFileSync(file, "utf8"))).pid;
   }
 
   /** Undoes `refusesKey`. */
