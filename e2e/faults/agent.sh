@@ -27,8 +27,8 @@ work() {
 # Numbers its lines above the input, and outlives its terminal as a development server would.
 tick() {
   local count=1 pause=0.1
-  # The window shows this task, and with no GPU each line costs it dearly.
-  [[ $PWD != */task-1 ]] || pause=0.5
+  # The window shows these tasks, and with no GPU each line costs it dearly.
+  [[ $PWD != */task-1 && $PWD != */outpost ]] || pause=0.5
   trap '' HUP
   while :; do
     printf '\r\e[Ktick %s\n> ' $count && echo "$((count++)) $EPOCHREALTIME" >> ~/ledger/"$BERTH_SESSION".ticks

@@ -6,7 +6,7 @@ import { fail } from "../../scripts/lib/failure.ts";
 const USAGE = `npm run faults -- [--seed N] [--kills N] [--each] [--only PATTERN]
 
   --seed N        Repeats a run's choices. By default it is random
-  --kills N       How many, with another fault after every twelfth. By default 500
+  --kills N       How many, with two other faults after every twelfth. By default 500
   --each          Every kind of fault once, in place of that
   --only PATTERN  Leaves out the faults whose name does not match`;
 

@@ -29,6 +29,7 @@ async function begin(stage: Stage, random: Random): Promise<void> {
   await stage.user.begin(random);
   await stage.talker.begin();
   await stage.builder.begin();
+  await stage.outpost.begin(random);
   await stage.openWindow();
   // Until its first checkpoint, the database's file holds next to nothing to damage.
   await stage.api.call("upkeep.run", {});
@@ -65,6 +66,7 @@ async function playRound(stage: Stage, fault: Fault, seed: number, isWatched: bo
       () => assertWindowFollows(stage),
       () => talker.assertShown(),
       () => builder.assertShown(),
+      () => stage.outpost.assertShown(),
     ];
     const first = seed % looks.length;
     for (const look of [...looks.slice(first), ...looks.slice(0, first)]) await look();

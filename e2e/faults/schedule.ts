@@ -12,6 +12,7 @@ import {
   WEB_PROCESS,
   WINDOW,
 } from "./kills.ts";
+import { LINK_FAULTS } from "./link.ts";
 import { REPOSITORY_AWAY } from "./repository.ts";
 import { FULL_DISK, LOCKED_DATABASE } from "./storage.ts";
 
@@ -37,7 +38,7 @@ const OTHERS = [
   ...CORRUPTIONS,
 ];
 
-export const EVERY_KIND = [...new Set([...KILLS, ...OTHERS])];
+export const EVERY_KIND = [...new Set([...KILLS, ...OTHERS, ...LINK_FAULTS])];
 
 /** Deals as from a shuffled pack, so that no kind is left out by chance. */
 function dealer(pack: Fault[], random: Random): () => Fault[] {
@@ -51,7 +52,8 @@ function dealer(pack: Fault[], random: Random): () => Fault[] {
 /** A shorter run is the start of a longer one with the same seed. */
 export function schedule(kills: number, random: Random): Fault[] {
   const [kill, other] = [dealer(KILLS, random), dealer(OTHERS, random)];
+  const link = dealer(LINK_FAULTS, random);
   return Array.from({ length: kills }).flatMap((_, index) =>
-    (index + 1) % KILLS_FOR_EACH_OTHER_FAULT === 0 ? [...kill(), ...other()] : kill(),
+    (index + 1) % KILLS_FOR_EACH_OTHER_FAULT === 0 ? [...kill(), ...other(), ...link()] : kill(),
   );
 }

@@ -1,4 +1,4 @@
-// One Berth on a disk of its own, with two projects, a user, agents and the window.
+// One Berth on a disk of its own, with two projects, a user, agents, the window and another machine.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +14,7 @@ import { Builder } from "./builder.ts";
 import { Disk } from "./disk.ts";
 import { Figures } from "./figures.ts";
 import { Ledger } from "./ledger.ts";
+import { Outpost } from "./outpost.ts";
 import { Talker } from "./talker.ts";
 import { User } from "./user.ts";
 
@@ -24,6 +25,12 @@ limits = { free_memory_mb = 0, free_disk_mb = 0 }
 upkeep = { turn_days = 0, turns_kept = 5, scrollback_days = 0, scrollbacks_kept = 20 }
 `;
 const PROJECTS = ["shop", "blog"];
+
+/** What one machine's core says, and what its agents do. */
+export interface Witnesses {
+  api: Api;
+  ledger: Ledger;
+}
 
 export class Stage extends Scene {
   readonly api = new Api(this.sandbox);
@@ -37,6 +44,7 @@ export class Stage extends Scene {
   /** When the host of each session was killed, since the last check. */
   readonly lostHosts = new Map<string, number>();
   #app?: App;
+  #outpost?: Outpost;
 
   private constructor(
     readonly disk: Disk,
@@ -62,11 +70,16 @@ export class Stage extends Scene {
     return this.#app ?? assert.fail("the window is not open");
   }
 
+  get outpost(): Outpost {
+    return this.#outpost ?? assert.fail("there is no other machine yet");
+  }
+
   async prepare(): Promise<void> {
     this.sandbox.configure(SETTINGS);
     await this.builder.install();
     for (const name of PROJECTS) await this.sandbox.repository(name);
     await this.startCore();
+    this.#outpost = await Outpost.start(this);
   }
 
   async openWindow(): Promise<void> {
@@ -93,11 +106,13 @@ export class Stage extends Scene {
       cpSync(join(this.sandbox.berthHome, name), join(folder, name), { recursive: true });
     }
     cpSync(this.ledger.folder, join(folder, "ledger"), { recursive: true, filter });
+    await this.#outpost?.remote.saveEvidence(join(folder, "remote"));
   }
 
   override async dispose(): Promise<void> {
     await this.api.close();
     await super.dispose();
+    await this.#outpost?.dispose();
     this.ledger.close();
   }
 }

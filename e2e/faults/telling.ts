@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 
 import type { Incident, IncidentKind } from "../../ui/src/api/generated.ts";
+import type { Page } from "../harness/page.ts";
 import { eventually } from "../harness/waiting.ts";
 import type { Moment } from "./fault.ts";
 import type { Stage } from "./stage.ts";
@@ -29,17 +30,21 @@ async function assertOnScreen({ app }: Stage, text: string): Promise<void> {
 }
 
 /** The window lists the open and kept tasks, and shows what an agent prints from now on. */
-export async function assertWindowFollows({ app: { page }, user, ledger }: Stage): Promise<void> {
+export async function assertWindowFollows(stage: Stage): Promise<void> {
+  const { app, user, ledger, outpost } = stage;
   const open = user.tasks
     .filter(({ state, kept }) => state === "open" || kept)
     .map(({ name }) => name);
   await eventually(async () => {
-    const listed = (await page.texts("tasks")).map((text) => text.trim().split("\n")[0] ?? "");
-    assert.deepEqual(listed.toSorted(), open.toSorted());
+    const listed = (await app.page.texts("tasks")).map((text) => text.trim().split("\n")[0] ?? "");
+    assert.deepEqual(listed.toSorted(), [...open, outpost.name].toSorted());
   });
   const anchor = user.firstTask;
-  const printed = ledger.ticks(user.agentOf(anchor)).length;
-  await page.click(anchor.name);
+  await assertTerminalFollows(app.page, anchor.name, ledger.ticks(user.agentOf(anchor)).length);
+}
+
+export async function assertTerminalFollows(page: Page, task: string, printed: number) {
+  await page.click(task);
   await eventually(async () => {
     const rows = await page.texts("terminal");
     const isNew = (row: string) => Number(/^tick (\d+)$/.exec(row)?.[1]) > printed;

@@ -11,9 +11,19 @@ const FEWEST_TASKS = 3;
 const MOST_TASKS = 6;
 const LONGEST_GAP_MS = 120;
 
-export interface GivenPrompt {
+/** A prompt that `agent.sh` can run. */
+export interface Work {
   number: number;
   text: string;
+}
+
+export function composeWork(number: number, random: Random): Work {
+  const [tokens, seconds] = [random.between(1, 9999), random.between(1, 100) / 1000];
+  const ending = random.pick(["commit", "leave", "leave"]);
+  return { number, text: `work ${number} ${tokens} ${seconds} ${ending}` };
+}
+
+export interface GivenPrompt extends Work {
   task: string;
   /** Absent for a task's first prompt. */
   id?: string;
@@ -185,7 +195,7 @@ export class User {
     return [`create in ${folder}`, () => this.create(folder, random)];
   }
 
-  async #queue(task: Task, prompts: Omit<GivenPrompt, "task">[]): Promise<void> {
+  async #queue(task: Task, prompts: Work[]): Promise<void> {
     const session = this.agentOf(task);
     for (const prompt of prompts) {
       const { id } = await this.caller.call("prompt.queue", { session, text: prompt.text });
@@ -198,11 +208,8 @@ export class User {
     await this.caller.call("session.resume", { session: this.agentOf(task) });
   }
 
-  #compose(random: Random): Omit<GivenPrompt, "task"> {
-    const number = ++this.#serial;
-    const [tokens, seconds] = [random.between(1, 9999), random.between(1, 100) / 1000];
-    const ending = random.pick(["commit", "leave", "leave"]);
-    return { number, text: `work ${number} ${tokens} ${seconds} ${ending}` };
+  #compose(random: Random): Work {
+    return composeWork(++this.#serial, random);
   }
 
   #openTasks(): number {

@@ -6,7 +6,7 @@ import { Refusal } from "../../harness/api.ts";
 import { isRunning, untilGone } from "../../harness/processes.ts";
 import { eventually } from "../../harness/waiting.ts";
 import type { Agent } from "../ledger.ts";
-import type { Stage } from "../stage.ts";
+import type { Stage, Witnesses } from "../stage.ts";
 
 const MOST_LOST_MS = 2000;
 
@@ -17,7 +17,7 @@ function ifUnsaved(error: unknown): string {
 }
 
 /** How many of its numbered lines Berth has. None before the last may be missing or repeated. */
-async function linesKept({ api }: Stage, session: string): Promise<number> {
+async function linesKept({ api }: Witnesses, session: string): Promise<number> {
   const text = await api.call("session.capture", { session, scrollback: true }).catch(ifUnsaved);
   // The echo of a prompt may share a line with one.
   const numbers = [...text.matchAll(/tick (\d+)/g)].map(([, number]) => Number(number));
@@ -26,7 +26,7 @@ async function linesKept({ api }: Stage, session: string): Promise<number> {
   return numbers.length;
 }
 
-async function assertUntouched(stage: Stage, { session, pid, host, ticker }: Agent) {
+export async function assertUntouched(stage: Witnesses, { session, pid, host, ticker }: Agent) {
   assert.deepEqual([pid, host, ticker].filter(isRunning), [pid, host, ticker], `${session} ended`);
   const printed = stage.ledger.ticks(session).length;
   await eventually(async () => {

@@ -35,6 +35,7 @@ export async function checkEverything(stage: Stage, excuses: ErrorKind[] = []): 
   const open = user.tasks.filter(({ state }) => state === "open").map(({ id }) => id);
   await checkTurns(stage, open);
   await checkUsage(stage, [...open, ...user.requests.closed]);
+  await stage.outpost.check();
   for (const { id, state } of user.tasks)
     user.expected.set(id, state === "open" ? state : "closed");
   await stage.api.call("incident.see", {});

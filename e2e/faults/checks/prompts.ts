@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 
 import { eventually } from "../../harness/waiting.ts";
-import type { Stage } from "../stage.ts";
+import type { Stage, Witnesses } from "../stage.ts";
 import type { GivenPrompt } from "../user.ts";
 
 /** Waits until every agent is between turns, with nothing queued. */
@@ -52,7 +52,7 @@ export async function checkPrompts(stage: Stage): Promise<void> {
   assert.deepEqual(repeated, [], "these prompts ran more than once");
 }
 
-export async function checkTurns({ api }: Stage, tasks: string[]): Promise<void> {
+export async function checkTurns({ api }: Witnesses, tasks: string[]): Promise<void> {
   for (const task of tasks) {
     const prompts = (await api.call("turn.list", { task })).flatMap(({ prompt }) => prompt ?? []);
     assert.deepEqual(prompts, [...new Set(prompts)], `${task} has two turns for one prompt`);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 
 import type { Usage } from "../../../ui/src/api/generated.ts";
 import { eventually } from "../../harness/waiting.ts";
-import type { Stage } from "../stage.ts";
+import type { Stage, Witnesses } from "../stage.ts";
 
 /** The list price of the stand-in's model, in millionths of a dollar. */
 const PRICE_OF_A_TOKEN = 3;
@@ -11,7 +11,7 @@ const PRICE_OF_A_TOKEN = 3;
 const millionths = (usd?: number | null) => Math.round((usd ?? 0) * 1e6);
 const spent = ({ calls, input }: Usage) => ({ calls, input });
 
-export async function checkUsage({ api, ledger }: Stage, tasks: string[]): Promise<void> {
+export async function checkUsage({ api, ledger }: Witnesses, tasks: string[]): Promise<void> {
   await eventually(async () => {
     const { totals } = await api.call("usage.get", { filter: { agent: "claude" } });
     assert.deepEqual(spent(totals), ledger.read().spending());

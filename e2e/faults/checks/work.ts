@@ -7,7 +7,7 @@ import type { Task } from "../../../ui/src/api/generated.ts";
 import { eventually } from "../../harness/waiting.ts";
 import { readIn } from "../../harness/work.ts";
 import type { Edit } from "../ledger.ts";
-import type { Stage } from "../stage.ts";
+import type { Stage, Witnesses } from "../stage.ts";
 
 const UNDER_WAY = ["queued", "merging", "checking"];
 
@@ -42,14 +42,18 @@ function assertHas(folder: string, edits: Edit[]): void {
   }
 }
 
-function assertHasEdits({ ledger }: Stage, { id, worktree }: Task): void {
+export function assertHasEdits({ ledger }: Witnesses, { id, worktree }: Task): void {
   assertHas(
     worktree,
     ledger.edits.filter(({ task }) => task === id),
   );
 }
 
-async function assertHasCommits({ sandbox, ledger }: Stage, folder: string, tasks: Task[]) {
+export async function assertHasCommits(
+  { sandbox, ledger }: Pick<Stage, "sandbox" | "ledger">,
+  folder: string,
+  tasks: Task[],
+) {
   const wanted = ledger.commits.filter(({ task }) => tasks.some(({ id }) => id === task));
   if (wanted.length === 0) return;
   const branches = tasks.map(({ branch }) => `refs/heads/${branch}`);
