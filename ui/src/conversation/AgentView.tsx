@@ -8,6 +8,7 @@ import type { Session } from "../api/generated";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
 import { useLink } from "../link/store";
+import { dropWarning } from "../machines/localFiles";
 import { usePaneFocus } from "../workspace/focus";
 import { Conversation } from "./Conversation";
 import { useDropTarget } from "./drop";
@@ -59,7 +60,9 @@ export function AgentView({ session, focused }: { session: Session; focused: boo
       </div>
       {dropping && (
         <div className="drop-target">
-          <span className="raised">Drop to mention in the message</span>
+          <span className="raised">
+            {dropWarning(session.machine) ?? "Drop to mention in the message"}
+          </span>
         </div>
       )}
     </div>

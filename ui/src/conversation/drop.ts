@@ -16,8 +16,8 @@ export function onDragOverConversation(
 ): void {
   const under = event.at && document.elementFromPoint(event.at.x, event.at.y);
   const id = under?.closest<HTMLElement>("[data-takes-files]")?.dataset.takesFiles;
+  useDropTarget.setState((event.type === "dragging" && id) || null, true);
   const session = currentFacts()?.sessions.find((each) => each.id === id);
-  useDropTarget.setState((event.type === "dragging" && !session?.machine && id) || null, true);
   if (event.type !== "dropped" || !session) return;
   if (session.machine) return refuseDrop(session.machine);
   const { text } = draftOf(seatOf(session));

@@ -31,5 +31,5 @@ export function MachineBanner({ place: { project, task, session, grid } }: { pla
 function consequenceOf({ state }: ShownMachine): string {
   if (state === "stopped") return "Its tasks and worktrees are as you left them.";
   if (state === "needs_install") return "This is as it was last seen.";
-  return "Its agents carry on. This is as it was last seen, and will catch up.";
+  return "Its agents carry on, and this catches up when it is back.";
 }

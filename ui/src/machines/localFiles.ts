@@ -16,3 +16,8 @@ export function refuseDrop(machine: string): void {
   const lines = describeError(localFilesRefusal(machine));
   showToast({ id: title, title, lines, tone: "warning" });
 }
+
+/** What a session on another machine says while files are dragged over it. */
+export function dropWarning(machine: string | undefined): string | undefined {
+  return machine && `${machine} cannot read this machine's files`;
+}

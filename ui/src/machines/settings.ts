@@ -19,4 +19,4 @@ export function useSettingsOn<Value>(
 
 /** The window's settings pages are this machine's alone. */
 export const providerAdvice = (machine: string) =>
-  `Add one to Berth's \`config.toml\` on ${machine}, which has its own settings and keys.`;
+  `Add one on ${machine} itself, with \`berth provider add\`.`;

@@ -6,6 +6,7 @@ import { ON_MAC } from "../app/platform";
 import { Button } from "../design/Button";
 import { type MenuItem, WithContextMenu } from "../design/Menu";
 import { ErrorNotice } from "../design/Notice";
+import { dropWarning } from "../machines/localFiles";
 import { TerminalControls } from "./controls";
 import { FindBar } from "./find/FindBar";
 import { addressOf } from "./links/target";
@@ -42,13 +43,13 @@ export function TerminalSurface({ session, purpose, onOpen }: Props) {
         <WithContextMenu items={menu}>
           <div className="terminal-screen" ref={container} />
         </WithContextMenu>
-        {terminal && <Overlays terminal={terminal} />}
+        {terminal && <Overlays terminal={terminal} machine={session.machine} />}
       </div>
     </>
   );
 }
 
-function Overlays({ terminal }: { terminal: TerminalControls }) {
+function Overlays({ terminal, machine }: { terminal: TerminalControls; machine?: string }) {
   const { find, link, dropping } = useStore(terminal.overlays);
   return (
     <>
@@ -61,7 +62,7 @@ function Overlays({ terminal }: { terminal: TerminalControls }) {
       )}
       {dropping && (
         <div className="drop-target">
-          <span className="raised">Drop to paste the path</span>
+          <span className="raised">{dropWarning(machine) ?? "Drop to paste the path"}</span>
         </div>
       )}
     </>

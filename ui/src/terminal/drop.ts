@@ -12,9 +12,9 @@ let highlighted: TerminalControls | undefined;
 export function onFileDrag(event: Extract<WindowEvent, { type: "dragging" | "dropped" }>): void {
   const under = event.at ? terminalAround(document.elementFromPoint(event.at.x, event.at.y)) : null;
   const terminal = under?.paster.possible ? under : undefined;
-  const session = currentFacts()?.sessions.find(({ id }) => id === terminal?.view.session);
-  highlight(event.type === "dragging" && !session?.machine ? terminal : undefined);
+  highlight(event.type === "dragging" ? terminal : undefined);
   if (event.type !== "dropped" || !terminal) return;
+  const session = currentFacts()?.sessions.find(({ id }) => id === terminal.view.session);
   if (session?.machine) return refuseDrop(session.machine);
   if (session) showSession(session);
   terminal.paster.paste(quotePaths(event.paths));
