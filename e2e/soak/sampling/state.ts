@@ -1,5 +1,5 @@
 // What Berth stores, without what it keeps for good.
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { query } from "../../harness/database.ts";
@@ -71,9 +71,15 @@ function measureFolder(folder: string): Values {
   return values;
 }
 
-/** Whether a host that is killed has saved any output by then is a matter of timing. */
-function countUnsaved(sessions: string): number {
-  return readdirSync(sessions).filter((id) => !existsSync(join(sessions, id, "output.lz4"))).length;
+/** Which of these a session has is a matter of timing, as of when its host was killed. */
+const ONE_FOR_A_SESSION =
+  /^(host\.(sock|lock|json|log)|journal\.jsonl|output\.lz4|usage\.jsonl|hold|conversation\.db(-wal|-shm)?)$/;
+
+/** The folders, and in them whatever could multiply. */
+function countSessionFiles(sessions: string): number {
+  const othersIn = (id: string) =>
+    readdirSync(join(sessions, id)).filter((name) => !ONE_FOR_A_SESSION.test(name)).length;
+  return sum(readdirSync(sessions).map((id) => 1 + othersIn(id)));
 }
 
 /** An open conversation is the user's record, and grows with each turn until its own limit. */
@@ -104,8 +110,7 @@ export async function sampleState(sandbox: Sandbox, conversation: string) {
     live.map(({ id }) => id),
     conversation,
   );
-  const unsaved = countUnsaved(join(home, "sessions"));
-  values["files/sessions"] = (values["files/sessions"] ?? NaN) + unsaved;
+  values["files/sessions"] = await eventually(() => countSessionFiles(join(home, "sessions")));
   const tables = await tablesOf(sandbox, database);
   for (const { name, rows, history } of tables) values[`rows/${name}`] = rows - history;
   const backup = `file:${join(home, "backups", "latest.db")}?immutable=1`;
@@ -115,7 +120,6 @@ export async function sampleState(sandbox: Sandbox, conversation: string) {
   const aside = {
     ...kept,
     "State folder with history, bytes": whole,
-    "Sessions that saved no output": unsaved,
     "Rows of history": sum(tables.map(({ history }) => history)),
   };
   return { values, aside };
