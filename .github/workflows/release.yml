@@ -20,6 +20,8 @@ defaults:
 env:
   BERTH_UPDATE_KEY: ${{ vars.BERTH_UPDATE_KEY }}
   BERTH_UPDATE_ENDPOINT: ${{ vars.BERTH_UPDATE_KEY && format('{0}/{1}/releases/latest/download/latest.json', github.server_url, github.repository) || '' }}
+  # Where Berth fetches the headless tarball for another machine.
+  BERTH_RELEASE_ADDRESS: ${{ github.ref_type == 'tag' && format('{0}/{1}/releases/download/{2}', github.server_url, github.repository, github.ref_name) || '' }}
 
 jobs:
   version:

@@ -22,8 +22,13 @@ use crate::updates::Updates;
 use crate::{browser, log_failure};
 
 #[tauri::command]
-pub async fn call(link: State<'_, Arc<CoreLink>>, method: String, params: Value) -> Result<Value> {
-    link.client.call_by_name(&method, params).await
+pub async fn call(
+    link: State<'_, Arc<CoreLink>>,
+    method: String,
+    params: Value,
+    machine: Option<String>,
+) -> Result<Value> {
+    link.fleet.call(&method, params, machine.as_deref()).await
 }
 
 #[tauri::command]
@@ -50,7 +55,7 @@ pub fn terminal_open(
     source: TerminalSource,
     channel: Channel,
 ) -> u64 {
-    terminals.open(link.inner().clone(), session, source, channel)
+    terminals.open(link.fleet.transport_for(&session), session, source, channel)
 }
 
 #[tauri::command]

@@ -1,10 +1,12 @@
-//! The window's connection to the core, and telling the page what becomes of it.
+//! The window's connections to the cores, and telling the page what becomes of them.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use berth_client::{Client, Local};
+use berth_fleet::Fleet;
 use berth_protocol::Home;
+use berth_protocol::api::Event;
 use berth_protocol::window::{Link, WindowEvent};
 use tauri::ipc::Channel;
 use tokio::sync::Notify;
@@ -12,18 +14,34 @@ use tokio::sync::Notify;
 use crate::{locked, log_failure};
 
 pub struct CoreLink {
-    pub client: Client,
+    client: Arc<Client>,
+    pub fleet: Arc<Fleet>,
     pub page: Arc<Page>,
     start_requested: Notify,
+    /// Or may have, unheard.
+    settings_changed: Arc<Notify>,
 }
 
 impl CoreLink {
     pub fn start(home: Home) -> Arc<Self> {
         let page = Arc::new(Page::default());
-        let listening = page.clone();
-        let client = Client::new(Arc::new(Local::new(home)));
-        let client = client.subscribed(move |event| listening.send(WindowEvent::Core { event }));
-        let link = Arc::new(Self { client, page, start_requested: Notify::new() });
+        let tell = |page: Arc<Page>| move |event| page.send(WindowEvent::Core { event });
+        let settings_changed = Arc::new(Notify::new());
+        let (pass_on, changed) = (tell(page.clone()), settings_changed.clone());
+        let client =
+            Arc::new(Client::new(Arc::new(Local::new(home.clone()))).subscribed(move |event| {
+                matches!(event, Event::SettingsChanged | Event::Lagged)
+                    .then(|| changed.notify_one());
+                pass_on(event);
+            }));
+        let fleet = Fleet::following(home, client.clone(), tell(page.clone()));
+        let link = Arc::new(Self {
+            client,
+            fleet,
+            page,
+            start_requested: Notify::new(),
+            settings_changed,
+        });
         tauri::async_runtime::spawn(link.clone().stay_connected());
         link
     }
@@ -33,7 +51,21 @@ impl CoreLink {
     }
 
     async fn stay_connected(self: Arc<Self>) {
-        self.client.stay_connected(&self.start_requested, |link| self.page.set_link(link)).await;
+        let tell = |link| {
+            (link == Link::Connected).then(|| self.settings_changed.notify_one());
+            self.page.set_link(link);
+        };
+        tokio::join!(
+            self.client.stay_connected(&self.start_requested, tell),
+            self.follow_settings()
+        );
+    }
+
+    async fn follow_settings(&self) {
+        loop {
+            self.settings_changed.notified().await;
+            log_failure("reading the machines", self.fleet.reload().await);
+        }
     }
 }
 

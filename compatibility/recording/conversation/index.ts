@@ -9,6 +9,7 @@ import type { Recorder } from "../recorder.ts";
 import { setScene, SHOP } from "../scenery.ts";
 import { unusualLayout } from "../window.ts";
 import { agentView } from "./agent-view.ts";
+import { machines } from "./machines.ts";
 import { images, projects, scripts, sessions, settings } from "./setup.ts";
 import { approvals, limitWork, loss, prompts, usage } from "./supervision.ts";
 import { health, upkeep } from "./upkeep.ts";
@@ -18,7 +19,7 @@ import { Worker } from "./worker.ts";
 export async function converse(r: Recorder): Promise<void> {
   await setScene(r);
   await r.connect();
-  for (const part of [settings, projects, scripts, sessions, loss, agentView, providers])
+  for (const part of [settings, machines, projects, scripts, sessions, loss, agentView, providers])
     await part(r);
   const worker = await Worker.hire(r, "Cart");
   for (const part of [turns, approvals, prompts, usage, documents, review, branch, landings]) {

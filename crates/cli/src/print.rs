@@ -88,7 +88,7 @@ pub fn note(message: &str) {
 }
 
 /// File names, branch names and hooks' messages must not steer the user's terminal.
-fn harmless(line: &str) -> String {
+pub fn harmless(line: &str) -> String {
     line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
 }
 

@@ -25,24 +25,43 @@ const QUEUE: usize = 64;
 
 type Reply = oneshot::Sender<Result<Value>>;
 
+/// The same for every connection to one core, and for no other core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CoreIdentity(u32, u64);
+
 /// The connection closes when the last clone is dropped.
 #[derive(Clone)]
 pub struct Api {
-    calls: mpsc::Sender<(String, Value, Reply)>,
+    calls: mpsc::Sender<(Call, Reply)>,
     is_replaced: Arc<AtomicBool>,
+    core: CoreIdentity,
 }
 
 impl Api {
-    pub(crate) fn over(connection: Connection, on_event: Arc<dyn Fn(Event) + Send + Sync>) -> Self {
+    pub(crate) fn over(
+        connection: Connection,
+        core: &Welcome,
+        on_event: Arc<dyn Fn(Event) + Send + Sync>,
+    ) -> Self {
         let ((calls, queue), is_replaced) = (mpsc::channel(QUEUE), Arc::<AtomicBool>::default());
         tokio::spawn(carry(connection, queue, on_event, is_replaced.clone()));
-        Self { calls, is_replaced }
+        Self { calls, is_replaced, core: CoreIdentity(core.pid, core.started_at) }
+    }
+
+    pub fn core(&self) -> CoreIdentity {
+        self.core
     }
 
     /// `None` if the core has made way for a newer one, to which the call is to be sent.
-    pub(crate) async fn call(&self, method: &str, params: Value) -> Option<Result<Value>> {
+    pub(crate) async fn call(
+        &self,
+        method: &str,
+        params: Value,
+        token: Option<String>,
+    ) -> Option<Result<Value>> {
         let (reply, answer) = oneshot::channel();
-        if self.calls.send((method.to_owned(), params, reply)).await.is_ok()
+        let call = Call { id: 0, method: method.to_owned(), params, token };
+        if self.calls.send((call, reply)).await.is_ok()
             && let Ok(result) = answer.await
         {
             return Some(result);
@@ -61,7 +80,10 @@ impl Api {
 }
 
 /// Connects and says hello, again if the core that took the connection was on its way out.
-pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result<Connection> {
+pub(crate) async fn greet(
+    transport: &dyn Transport,
+    purpose: Purpose,
+) -> Result<(Connection, Welcome)> {
     let hello = Hello { version: VERSION, purpose };
     let attempts = async {
         let mut backoff = Backoff::new(FIRST_PAUSE, LONGEST_PAUSE);
@@ -70,7 +92,7 @@ pub(crate) async fn greet(transport: &dyn Transport, purpose: Purpose) -> Result
             match connection.ask::<Welcome>(&hello).await {
                 Err(error) if error.kind == ErrorKind::Disconnected => backoff.pause().await,
                 Ok(core) if makes_way(transport, &core).await => {}
-                welcome => return welcome.map(|_| connection),
+                welcome => return welcome.map(|core| (connection, core)),
             }
         }
         Err(keeps_dropping(MAX_DROPS))
@@ -107,7 +129,7 @@ pub(crate) fn keeps_dropping(times: u32) -> Error {
 /// Ending drops every reply channel, which tells each caller that the core went away.
 async fn carry(
     Connection { reader, writer }: Connection,
-    mut queue: mpsc::Receiver<(String, Value, Reply)>,
+    mut queue: mpsc::Receiver<(Call, Reply)>,
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
     is_replaced: Arc<AtomicBool>,
 ) {
@@ -124,13 +146,13 @@ async fn carry(
 
 async fn write_calls(
     mut writer: FrameWriter,
-    queue: &mut mpsc::Receiver<(String, Value, Reply)>,
+    queue: &mut mpsc::Receiver<(Call, Reply)>,
     waiting: &Mutex<HashMap<u64, Reply>>,
 ) {
     for id in 0.. {
-        let Some((method, params, reply)) = queue.recv().await else { return };
+        let Some((call, reply)) = queue.recv().await else { return };
         waiting.lock().await.insert(id, reply);
-        match writer.message(&Call { id, method, params }).await {
+        match writer.message(&Call { id, ..call }).await {
             // The reader finds that out too, once it has read what the core last said.
             Err(error) if error.kind != ErrorKind::Disconnected => {
                 answer(waiting, id, Err(error)).await

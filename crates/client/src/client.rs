@@ -12,7 +12,7 @@ use crate::api::{Api, greet};
 use crate::transport::Transport;
 
 /// A call that a core died under this often may be what kills it. A wait is not counted against it.
-const MAX_ATTEMPTS: usize = 5;
+pub(crate) const MAX_ATTEMPTS: usize = 5;
 
 type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -70,9 +70,13 @@ impl Client {
     }
 
     pub async fn call_by_name(&self, method: &str, params: Value) -> Result<Value> {
+        if self.transport.machine().is_some() {
+            return self.call_across(method, params).await;
+        }
         let mut attempts = 1;
         loop {
-            let Some(answer) = self.connection().await?.call(method, params.clone()).await else {
+            let Some(answer) = self.connection().await?.call(method, params.clone(), None).await
+            else {
                 continue;
             };
             match answer {
@@ -96,7 +100,7 @@ impl Client {
         }
         let (env, session) = (self.env.clone(), self.session.clone());
         let purpose = Purpose::Api { env, session, subscribe: self.listener.is_some() };
-        let connection = greet(self.transport(), purpose).await?;
+        let (connection, core) = greet(self.transport(), purpose).await?;
         let (transport, listener) = (self.transport.clone(), self.listener.clone());
         let on_event = move |event| {
             if event == Event::ShuttingDown {
@@ -104,6 +108,6 @@ impl Client {
             }
             listener.iter().for_each(|listener| listener(event));
         };
-        Ok(current.insert(Api::over(connection, Arc::new(on_event))).clone())
+        Ok(current.insert(Api::over(connection, &core, Arc::new(on_event))).clone())
     }
 }

@@ -1,7 +1,6 @@
 //! The core and the hosts run from a copy of the binaries under the state folder, one copy for each
 //! build. An installer can then replace or unmount the app while they carry on.
 
-use std::env::consts::EXE_EXTENSION;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -9,7 +8,7 @@ use std::{fs, io};
 use berth_process::appimage::AppImage;
 use berth_process::{LaunchError, files};
 use berth_protocol::api::Welcome;
-use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result, host, in_use};
+use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result, host, in_use, program_in};
 
 const CLI: &str = "berth";
 const DESKTOP: &str = "berth-desktop";
@@ -22,18 +21,18 @@ pub fn copy_binaries(home: &Home) -> Result<PathBuf> {
     if source.join(ORIGIN).exists()
         && fs::canonicalize(home.binaries()).ok().as_deref() == source.parent()
     {
-        return Ok(program(&source, CLI));
+        return Ok(program_in(&source, CLI));
     }
     Home::create_private_folder(&home.binaries())?;
     let copy = home.binaries().join(format!("{RELEASE}-{:016x}", fingerprint(&source)?));
     let copied = make_copy(&source, &copy);
     copied.map_err(|cause| Error::file("copy Berth's programs to", &copy, cause))?;
-    Ok(program(&copy, CLI))
+    Ok(program_in(&copy, CLI))
 }
 
 /// Whether the programs beside this one are of a later build than that core.
 pub fn is_newer_than(core: &Welcome) -> bool {
-    let built_at = own_folder().ok().and_then(|it| files::modified_at(&program(&it, CLI)).ok());
+    let built_at = own_folder().ok().and_then(|it| files::modified_at(&program_in(&it, CLI)).ok());
     built_at.is_some_and(|at| is_later((RELEASE, at), (&core.release, core.built_at)))
 }
 
@@ -60,7 +59,7 @@ pub fn desktop_program() -> Result<PathBuf> {
 fn window_of(folder: &Path) -> PathBuf {
     let image = AppImage::own().map(AppImage::launcher);
     let recorded = fs::read_to_string(folder.join(ORIGIN)).ok().map(PathBuf::from);
-    recorded.or(image).unwrap_or_else(|| program(folder, DESKTOP))
+    recorded.or(image).unwrap_or_else(|| program_in(folder, DESKTOP))
 }
 
 fn own_folder() -> Result<PathBuf> {
@@ -71,14 +70,10 @@ fn own_folder() -> Result<PathBuf> {
     Ok(own.parent().unwrap_or(&own).to_owned())
 }
 
-fn program(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name).with_extension(EXE_EXTENSION)
-}
-
 /// Tells builds apart without reading them.
 fn fingerprint(folder: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
-    for path in [program(folder, CLI), program(folder, host::PROGRAM)] {
+    for path in [program_in(folder, CLI), program_in(folder, host::PROGRAM)] {
         let metadata = fs::metadata(&path).map_err(|cause| {
             let remedy =
                 format!("Install Berth again: {CLI} and {} belong in one folder.", host::PROGRAM);
@@ -107,7 +102,7 @@ fn make_copy(source: &Path, copy: &Path) -> io::Result<()> {
     let staged = staging.path().join("copy");
     Home::create_private_folder(&staged).map_err(io::Error::other)?;
     for name in [CLI, host::PROGRAM] {
-        copy_program(&program(source, name), &program(&staged, name))?;
+        copy_program(&program_in(source, name), &program_in(&staged, name))?;
     }
     record_origin(&staged)?;
     in_use::rename(&staged, copy).or_else(|cause| if copy.exists() { Ok(()) } else { Err(cause) })

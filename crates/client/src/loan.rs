@@ -8,8 +8,7 @@ use berth_protocol::host::Channel;
 use berth_protocol::loan::Device;
 use tokio::time::timeout;
 
-use crate::streams::{host_has_gone, open_host};
-use crate::transport::Transport;
+use crate::transport::{Transport, host_has_gone, open_host};
 
 /// A paused host must not keep the user from their own terminal.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -19,6 +18,9 @@ pub struct Loan(Connection);
 impl Loan {
     /// `None` if the host cannot use the terminal, as after `su` or on another machine.
     pub async fn offer(transport: &dyn Transport, session: &str, device: &Device) -> Option<Self> {
+        if transport.machine().is_some() {
+            return None;
+        }
         let mut connection = open_host(transport, session, Channel::Loan).await.ok()?;
         connection.ask::<()>(device).await.ok()?;
         Some(Self(connection))

@@ -11,6 +11,7 @@ use berth_process::{LaunchError, blocking, detach, tree};
 use berth_protocol::api::Welcome;
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, SESSION_VARIABLE, Started};
+use berth_protocol::link::Record;
 use berth_protocol::{Error, ErrorKind, Home, Lock, Result, SessionFolder, clock, local};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
@@ -52,9 +53,10 @@ impl Local {
         Self { home, may_start_core: true.into(), offers: Offers::default() }
     }
 
-    /// Whether a core, its supervisor or any host is alive.
+    /// Whether a core, its supervisor, any host or any link is alive.
     pub fn is_anything_running(&self) -> Result<bool> {
-        Ok(self.is_core_alive()? || live_sessions(&self.home).next().is_some())
+        let has_links = !Record::all_live(&self.home).is_empty();
+        Ok(has_links || self.is_core_alive()? || live_sessions(&self.home).next().is_some())
     }
 
     /// Goes by the locks, which a paused or restarting core still holds.

@@ -2,9 +2,10 @@
 
 use std::pin::Pin;
 
-use berth_protocol::Result;
 use berth_protocol::api::Welcome;
 use berth_protocol::frame::Connection;
+use berth_protocol::host::{self, Channel};
+use berth_protocol::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Endpoint<'a> {
@@ -26,4 +27,30 @@ pub trait Transport: Send + Sync {
     fn stage_successor<'a>(&'a self, _core: &'a Welcome) -> Pending<'a, Option<String>> {
         Box::pin(std::future::ready(None))
     }
+
+    /// The name of the other machine, if it leads to one. A stream that ends then says nothing of
+    /// its peer, since the link may have been cut.
+    fn machine(&self) -> Option<&str> {
+        None
+    }
+
+    /// Returns once opening a stream is worth trying.
+    fn reachable(&self) -> Pending<'_, Result<()>> {
+        Box::pin(std::future::ready(Ok(())))
+    }
+}
+
+pub(crate) async fn open_host(
+    transport: &dyn Transport,
+    session: &str,
+    channel: Channel,
+) -> Result<Connection> {
+    let mut connection = transport.open(Endpoint::Host(session)).await?;
+    host::greet(&mut connection, channel).await?;
+    Ok(connection)
+}
+
+/// Only of a host on this machine.
+pub(crate) fn host_has_gone(error: Error) -> Error {
+    if error.kind == ErrorKind::Disconnected { Error::ended() } else { error }
 }

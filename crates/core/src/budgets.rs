@@ -148,6 +148,7 @@ fn measure(db: &Connection, standing: &Standing, settings: &BudgetSettings) -> S
         limit_usd: limit.map(to_usd),
         is_own_limit: standing.own_limit.is_some() || (is_day && limit.is_some()),
         state,
+        machine: None,
     })
 }
 

@@ -30,7 +30,16 @@ pub struct Report(Incident);
 impl Report {
     pub fn new(kind: IncidentKind, text: String) -> Self {
         let (text, at) = (text.chars().take(MAX_TEXT).collect(), clock::now());
-        Self(Incident { kind, text, task: None, session: None, at, count: 1, is_seen: false })
+        Self(Incident {
+            kind,
+            text,
+            task: None,
+            session: None,
+            at,
+            count: 1,
+            is_seen: false,
+            machine: None,
+        })
     }
 
     pub fn of_session(self, id: &str) -> Self {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use berth_process::{files, tree};
+use berth_process::tree;
 use berth_protocol::api::{IncidentKind, Status};
 use berth_protocol::local::Listener;
 use berth_protocol::{Error, ErrorKind, Home, Lock, RELEASE, Result, StopReport};
@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 use crate::incidents::{self, Report};
 use crate::store::Store;
 use crate::{
-    Core, api, awake, budgets, builds, governor, landing, launches, logging, notifications,
+    Core, api, awake, budgets, builds, governor, landing, launches, links, logging, notifications,
     restoration, sessions, settings, succession, supervisor, tasks, turns, upkeep, worktrees,
 };
 
@@ -121,16 +121,7 @@ async fn report_crash(core: &Core) -> bool {
 /// Of what a core that was killed has left there.
 async fn empty_scratch(home: &Home) {
     let folder = home.scratch();
-    let empty = move || {
-        let failed = |cause| Error::file("empty", &folder, cause);
-        folder
-            .read_dir()
-            .map_err(failed)?
-            .flatten()
-            .filter(|it| crate::ids::is_temporary(&it.file_name().to_string_lossy()))
-            .try_for_each(|it| files::delete(&it.path()))
-            .map_err(failed)
-    };
+    let empty = move || crate::paths::delete_temporaries(&folder);
     logging::failure("clearing up", berth_process::blocking(empty).await);
 }
 
@@ -161,6 +152,7 @@ pub fn supervisor_pid() -> Option<u32> {
 pub async fn status(core: &Core) -> Result<Status> {
     let (core_pid, supervisor_pid) = (std::process::id(), supervisor_pid());
     let host_pids = core.store.call(crate::store::sessions::host_pids).await?;
+    let link_pids = links::running(core).await.into_iter().map(|link| link.pid);
     Ok(Status {
         release: RELEASE.to_owned(),
         build: builds::own(),
@@ -168,7 +160,12 @@ pub async fn status(core: &Core) -> Result<Status> {
         core_pid,
         supervisor_pid,
         sessions: host_pids.len(),
-        pids: [core_pid].into_iter().chain(supervisor_pid).chain(host_pids).collect(),
+        pids: [core_pid]
+            .into_iter()
+            .chain(supervisor_pid)
+            .chain(host_pids)
+            .chain(link_pids)
+            .collect(),
         watches: core.watches.count(),
         debounced: core.watches.debounced(),
         writes: core.store.condition.writes.load(Ordering::Relaxed),
@@ -188,6 +185,7 @@ pub async fn shutdown(core: &Arc<Core>) -> Result<StopReport> {
     }
     // A launch that was under way has a host by now.
     report.merge(sessions::end_all(core).await?);
+    report.merge(links::end_all(core).await);
     report.survivors.sort_by_key(|process| process.pid);
     report.survivors.dedup();
     core.finished.cancel();

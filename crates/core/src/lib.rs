@@ -23,6 +23,7 @@ mod incidents;
 mod instance;
 mod landing;
 mod launches;
+mod links;
 mod logging;
 mod notifications;
 mod paths;
@@ -89,6 +90,7 @@ struct Core {
     upkeep: upkeep::Upkeep,
     paces: authority::Paces,
     succession: succession::Succession,
+    tokens: api::Tokens,
     /// By the id of a project, task or session, for changes that must not overlap.
     queues: queues::Queues,
     /// Changes under way, which a shutdown lets finish.
@@ -125,6 +127,7 @@ impl Core {
             upkeep: Default::default(),
             paces: Default::default(),
             succession: Default::default(),
+            tokens: Default::default(),
             queues: Default::default(),
             work: TaskTracker::new(),
             closing: CancellationToken::new(),

@@ -1,11 +1,14 @@
 //! Telling the user, on the desktop and through a command of their own. Nobody waits for either.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use berth_process::Run;
-use berth_protocol::{Error, ErrorKind, Result};
-use tokio::sync::{Semaphore, mpsc};
+pub use berth_protocol::api::Notification;
+use berth_protocol::api::Notified;
+use berth_protocol::{Error, ErrorKind, Result, clock};
+use tokio::sync::{Semaphore, mpsc, watch};
 
 use crate::agents::Context;
 use crate::{Caller, Core, locked, logging};
@@ -13,24 +16,19 @@ use crate::{Caller, Core, locked, logging};
 /// Waiting, and under way in each of the two ways. Past it they are dropped: the inbox has them.
 const MAX_PENDING: usize = 64;
 const COMMAND_LIMIT: Duration = Duration::from_secs(20);
-const MAX_BODY: usize = 200;
-
-#[derive(Clone)]
-pub struct Notification {
-    pub title: String,
-    pub body: String,
-    pub session: Option<String>,
-}
+const MAX_TEXT: usize = 200;
 
 pub struct Notifier {
     sender: mpsc::Sender<Notification>,
     receiver: Mutex<Option<mpsc::Receiver<Notification>>>,
+    /// For clients on other machines. Each has its time as its mark, which outlasts this core.
+    latest: watch::Sender<VecDeque<(u64, Notification)>>,
 }
 
 impl Default for Notifier {
     fn default() -> Self {
         let (sender, receiver) = mpsc::channel(MAX_PENDING);
-        Self { sender, receiver: Mutex::new(Some(receiver)) }
+        Self { sender, receiver: Mutex::new(Some(receiver)), latest: Default::default() }
     }
 }
 
@@ -39,15 +37,32 @@ impl Notifier {
         let one_line = |text: &str| {
             text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "")
         };
-        let body = one_line(&notification.body).chars().take(MAX_BODY).collect();
-        if self
-            .sender
-            .try_send(Notification { title: one_line(&notification.title), body, ..notification })
-            .is_err()
-        {
+        let [title, body] = [&notification.title, &notification.body]
+            .map(|text| one_line(text).chars().take(MAX_TEXT).collect());
+        let notification = Notification { title, body, ..notification };
+        self.latest.send_modify(|latest| {
+            let mark = latest.back().map_or(0, |(last, _)| last + 1).max(clock::now());
+            latest.drain(..latest.len().saturating_sub(MAX_PENDING - 1));
+            latest.push_back((mark, notification.clone()));
+        });
+        if self.sender.try_send(notification).is_err() {
             tracing::warn!("a notification was dropped, since {MAX_PENDING} are waiting");
         }
     }
+}
+
+pub async fn wait(core: &Core, caller: &Caller, after: Option<u64>) -> Result<Notified> {
+    let mut latest = core.notifier.latest.subscribe();
+    let last_mark = |latest: &VecDeque<(u64, _)>| latest.back().map_or(0, |(mark, _)| *mark);
+    let Some(after) = after else {
+        return Ok(Notified { notifications: Vec::new(), mark: last_mark(&latest.borrow()) });
+    };
+    let has_news = async { latest.wait_for(|latest| last_mark(latest) > after).await.is_ok() };
+    let is_over = async { caller.gone.run_until_cancelled(has_news).await };
+    core.closing.run_until_cancelled(is_over).await;
+    let latest = latest.borrow();
+    let news = latest.iter().filter(|(mark, _)| *mark > after).map(|(_, it)| it.clone());
+    Ok(Notified { notifications: news.collect(), mark: last_mark(&latest).max(after) })
 }
 
 /// Runs for as long as the core does.

@@ -47,3 +47,12 @@ pub fn text(path: &Path) -> Result<String> {
         Error::new(ErrorKind::Invalid, message, "Rename the folder.")
     })
 }
+
+/// What a kill has left half written in this folder. It blocks.
+pub fn delete_temporaries(folder: &Path) -> Result<()> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries
+        .filter(|it| crate::ids::is_temporary(&it.file_name().to_string_lossy()))
+        .try_for_each(|it| files::delete(&it.path()))
+        .map_err(|cause| Error::file("empty", folder, cause))
+}

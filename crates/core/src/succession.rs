@@ -3,13 +3,12 @@
 //! The core leaves at an instant when it has nothing under way, so no change is cut short. It names
 //! its successor in a file, and its supervisor then becomes that build's.
 
-use std::env::consts::EXE_EXTENSION;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use berth_process::files;
-use berth_protocol::{Error, ErrorKind, Home, Result};
+use berth_protocol::{Error, ErrorKind, Home, Result, program_in};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -90,5 +89,5 @@ pub fn successor(home: &Home) -> Option<(String, PathBuf)> {
 
 fn program_of(home: &Home, build: &str) -> Option<PathBuf> {
     let folder = builds::is_name(build).then(|| home.binaries().join(build))?;
-    Some(folder.join("berth").with_extension(EXE_EXTENSION))
+    Some(program_in(&folder, "berth"))
 }

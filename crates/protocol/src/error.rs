@@ -44,6 +44,8 @@ pub enum ErrorKind {
     Ended,
     /// The peer cannot be reached, or went away before it answered.
     Disconnected,
+    /// Another machine cannot be reached. That says nothing of what runs there.
+    Unreachable,
     /// The peer sent something that is not part of the protocol.
     Protocol,
     /// A kind from a newer release.
@@ -65,11 +67,23 @@ impl Error {
         )
     }
 
+    pub fn conflict(message: impl Into<String>, remedy: &str) -> Self {
+        Self::new(ErrorKind::Conflict, message, remedy)
+    }
+
     pub fn disconnected(cause: impl Display) -> Self {
         Self::new(
             ErrorKind::Disconnected,
             format!("the connection was lost: {cause}"),
             "Try again; `berth ls` shows what is running.",
+        )
+    }
+
+    pub fn unreachable(machine: &str, cause: impl Display) -> Self {
+        Self::new(
+            ErrorKind::Unreachable,
+            format!("{machine} is unreachable: {cause}"),
+            "Whatever runs there carries on. Check the network, and try again.",
         )
     }
 

@@ -4,7 +4,7 @@ use bytes::{Buf, BufMut, Bytes, BytesMut};
 use futures_util::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio_util::codec::{Decoder, FramedRead};
 
 use crate::{Error, ErrorKind, Result};
@@ -41,6 +41,12 @@ impl Connection {
             reader: FrameReader(FramedRead::new(Box::new(reader), Splitter)),
             writer: FrameWriter(Box::new(writer)),
         }
+    }
+
+    /// The stream itself, from the first byte that no frame has taken.
+    pub fn into_halves(self) -> (impl AsyncRead + Send + Unpin, impl AsyncWrite + Send + Unpin) {
+        let parts = self.reader.0.into_parts();
+        (AsyncReadExt::chain(std::io::Cursor::new(parts.read_buf), parts.io), self.writer.0)
     }
 
     /// Sends one message and reads its answer, which is a `Result` on the wire.
@@ -160,7 +166,6 @@ impl Decoder for Splitter {
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
-    use tokio::io::AsyncReadExt;
 
     use super::*;
 

@@ -181,6 +181,11 @@ impl Home {
         self.binaries().join("current")
     }
 
+    /// A path that stays the same when Berth is updated.
+    pub fn current_berth(&self) -> PathBuf {
+        program_in(&self.current_binaries(), "berth")
+    }
+
     pub fn core_socket(&self) -> PathBuf {
         self.run().join("core.sock")
     }
@@ -229,8 +234,50 @@ impl Home {
         Ok(SessionFolder(self.sessions().join(id)))
     }
 
+    /// Holds a folder for each other machine.
+    pub fn machines(&self) -> PathBuf {
+        self.state.join("machines")
+    }
+
+    pub fn machine(&self, name: &str) -> Result<MachineFolder> {
+        crate::api::check_machine_name(name).map(|()| MachineFolder(self.machines().join(name)))
+    }
+
     fn run(&self) -> PathBuf {
         self.state.join("run")
+    }
+}
+
+pub fn program_in(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name).with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+/// What is kept here of another machine.
+#[derive(Clone, Debug)]
+pub struct MachineFolder(pub PathBuf);
+
+impl MachineFolder {
+    pub fn socket(&self) -> PathBuf {
+        self.0.join("link.sock")
+    }
+
+    pub fn lock(&self) -> PathBuf {
+        self.0.join("link.lock")
+    }
+
+    /// A [`crate::link::Record`], as JSON.
+    pub fn record(&self) -> PathBuf {
+        self.0.join("link.json")
+    }
+
+    /// As last seen, for while it cannot be reached.
+    pub fn lists(&self) -> PathBuf {
+        self.0.join("lists.json")
+    }
+
+    /// Likewise.
+    pub fn usage(&self) -> PathBuf {
+        self.0.join("usage.json")
     }
 }
 

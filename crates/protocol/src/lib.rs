@@ -1,8 +1,8 @@
 //! What Berth's processes say to each other, and how they find each other.
 //!
-//! Both wire protocols ([`api`] to the core, [`host`] to a session) announce a version first and
-//! change only by addition: a new field has a default, and a new variant is ignored or refused
-//! by an older peer.
+//! The wire protocols ([`api`] to the core, [`host`] to a session, [`link`] to another machine)
+//! announce a version first and change only by addition: a new field has a default, and a new
+//! variant is ignored or refused by an older peer.
 
 pub mod action;
 pub mod api;
@@ -15,6 +15,7 @@ pub mod frame;
 mod home;
 pub mod host;
 pub mod in_use;
+pub mod link;
 pub mod loan;
 pub mod local;
 mod lock;
@@ -25,7 +26,7 @@ pub mod window;
 
 pub use backoff::Backoff;
 pub use error::{Error, ErrorKind, Result};
-pub use home::{Home, SessionFolder};
+pub use home::{Home, MachineFolder, SessionFolder, program_in};
 pub use lock::Lock;
 pub use outcome::{Outcome, ProcessName, StopReport};
 pub use terminal::{Palette, Size};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use berth_protocol::api::{Methods, Settings};
+use berth_protocol::api::{MachineMethods, Methods, Settings};
 use berth_protocol::window::{
     About, Clipping, NewRelease, TerminalEvent, TerminalSource, UpdateProgress, WindowEvent,
 };
@@ -34,6 +34,7 @@ fn the_typescript_types_are_current() {
     let config = Config::new().with_large_int("number");
     let mut declarations = Declarations { config, by_name: BTreeMap::new() };
     declarations.visit::<Methods>();
+    declarations.visit::<MachineMethods>();
     declarations.visit::<WindowEvent>();
     declarations.visit::<TerminalEvent>();
     declarations.visit::<TerminalSource>();

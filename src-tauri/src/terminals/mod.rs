@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use berth_client::{Output, send_input};
+use berth_client::{Output, Transport, send_input};
 use berth_protocol::host::{ViewRequest, Viewer};
 use berth_protocol::window::{TerminalEvent, TerminalSource};
 use berth_protocol::{Error, ErrorKind};
@@ -17,7 +17,6 @@ use tauri::ipc::{Channel, InvokeResponseBody};
 use tokio::sync::mpsc;
 
 use self::feed::Feed;
-use crate::link::CoreLink;
 use crate::{locked, log_failure};
 
 /// Keystrokes and pastes that wait for the host.
@@ -48,7 +47,7 @@ impl Drop for Terminal {
 impl Terminals {
     pub fn open(
         &self,
-        link: Arc<CoreLink>,
+        transport: Arc<dyn Transport>,
         session: String,
         source: TerminalSource,
         page: Channel,
@@ -56,9 +55,9 @@ impl Terminals {
         let (input, typed) = mpsc::channel(INPUT_QUEUE);
         let (requests, requested) = mpsc::unbounded_channel();
         let feed = Feed::new(page.clone(), requested);
-        spawn(carry_input(link.clone(), session.clone(), typed, page.clone()));
+        spawn(carry_input(transport.clone(), session.clone(), typed, page.clone()));
         let showing = spawn(async move {
-            let transport = link.client.transport();
+            let transport = &*transport;
             let output = match source {
                 TerminalSource::Live => Output::follow(transport, &session, Viewer::Pane).await,
                 TerminalSource::Transcript => Output::transcript(transport, &session),
@@ -100,14 +99,14 @@ impl Terminals {
 
 /// Connects at the first keystroke, and again at the next one after a refusal.
 async fn carry_input(
-    link: Arc<CoreLink>,
+    transport: Arc<dyn Transport>,
     session: String,
     mut typed: mpsc::Receiver<Bytes>,
     page: Channel,
 ) {
     while let Some(first) = typed.recv().await {
         let keys = stream::iter([first]).chain(stream::poll_fn(|context| typed.poll_recv(context)));
-        match send_input(link.client.transport(), &session, keys).await {
+        match send_input(&*transport, &session, keys).await {
             // The page learns of the end from the output, and no key can have been meant for after it.
             Err(error) if error.kind != ErrorKind::Ended => {
                 tell(&page, &TerminalEvent::InputRefused { error })

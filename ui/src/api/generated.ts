@@ -79,6 +79,15 @@ tree: string,
 path: string, side: Side, line: number, last_line: number, text: string, };
 
 /**
+ * Puts it in the settings. Connecting begins, and is not waited for.
+ */
+export type AddMachine = { name: string,
+/**
+ * In place of `ssh NAME`, with its words split as a shell would split them.
+ */
+command?: string, };
+
+/**
  * Adds the repository that holds `path`, or the folder itself if none does. Adding it again
  * returns the same project.
  */
@@ -184,6 +193,12 @@ default: string, login_shell: LoginShell, };
  */
 export type AllowVariables = { names: Array<string>, };
 
+export type AnswerQuestion = { machine: string, question: number,
+/**
+ * Null declines, and ends this attempt to connect.
+ */
+answer: string | null, };
+
 /**
  * Fails with a conflict if the request has been answered, here or in the terminal.
  */
@@ -242,7 +257,11 @@ unpriced_calls: number, limit_usd: number | null,
 /**
  * The limit is this one's own, and not the default from the settings.
  */
-is_own_limit: boolean, state: BudgetState, };
+is_own_limit: boolean, state: BudgetState,
+/**
+ * Set by a client, if this is on another machine.
+ */
+machine?: string, };
 
 export type BudgetScope = "day" | "project" | "task";
 
@@ -508,6 +527,11 @@ export type CommitChanges = { task: string, message: string,
 all: boolean, };
 
 /**
+ * Tries now, and does not wait.
+ */
+export type ConnectMachine = { machine: string, };
+
+/**
  * In tokens.
  */
 export type ContextUse = { used: number, size: number, };
@@ -545,7 +569,9 @@ is_live: boolean, };
 /**
  * Says what changed; the subscriber asks again for what it shows.
  */
-export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "turns_changed" } | { "type": "worktree_changed" } | { "type": "review_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "upkeep_changed" } | { "type": "incidents_changed" } | { "type": "launches_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+export type CoreEvent = { "type": "projects_changed" } | { "type": "tasks_changed" } | { "type": "sessions_changed" } | { "type": "prompts_changed" } | { "type": "turns_changed" } | { "type": "worktree_changed" } | { "type": "review_changed" } | { "type": "usage_changed" } | { "type": "settings_changed" } | { "type": "upkeep_changed" } | { "type": "incidents_changed" } | { "type": "launches_changed" } | { "type": "machines_changed" } | { "type": "lagged" } | { "type": "shutting_down" };
+
+export type CoreNotification = { title: string, body: string, session: string | null, };
 
 export type CoreSettings = { idle_exit_seconds: number, };
 
@@ -713,7 +739,7 @@ export type Environment = { passed: Array<string>, withheld: Array<string>, logi
 
 export type EnvironmentSettings = { allow: Array<string>, login_timeout_seconds: number, };
 
-export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "forbidden" | "settings" | "launch" | "git" | "timed_out" | "storage" | "ended" | "disconnected" | "protocol" | "other";
+export type ErrorKind = "not_found" | "invalid" | "conflict" | "limit" | "forbidden" | "settings" | "launch" | "git" | "timed_out" | "storage" | "ended" | "disconnected" | "unreachable" | "protocol" | "other";
 
 /**
  * A text of any length. Only its beginning is here if `conversation.text` has the whole.
@@ -795,6 +821,12 @@ export type FolderEntry = { name: string, is_folder: boolean, is_ignored: boolea
  * `conversation.read` would give, it gives only what has changed.
  */
 export type FollowConversation = { session: string, after: number, from?: number, limit?: number, };
+
+/**
+ * Answers with a port on this machine's loopback that leads to this one on the other's: the same
+ * number if that is free. It lasts as long as the client.
+ */
+export type ForwardPort = { machine: string, port: number, };
 
 export type Gauge = { resource: Resource, title: string, is_bytes: boolean,
 /**
@@ -968,11 +1000,26 @@ at: number,
 /**
  * How often it has happened since it was last seen.
  */
-count: number, is_seen: boolean, };
+count: number, is_seen: boolean,
+/**
+ * Set by a client, if this is on another machine.
+ */
+machine?: string, };
 
 export type IncidentKind = "core_restarted" | "host_lost" | "session_recovered" | "storage_failed" | "database_restored" | "message_set_aside" | "task_stopped" | "launches_halted" | "job_parked";
 
 export type InspectProject = { project: string, };
+
+/**
+ * Installs or upgrades Berth there, and answers when that is done. No session is stopped.
+ */
+export type InstallOnMachine = { machine: string,
+/**
+ * A headless tarball on this machine.
+ */
+tarball?: string, };
+
+export type InstallSource = { "kind": "own" } | { "kind": "download", address: string, } | { "kind": "missing", tarball: string, };
 
 /**
  * Ends the agent's turn, as its own key for that would. Does nothing between turns.
@@ -1167,6 +1214,11 @@ export type ListLandings = { task: string, };
 export type ListLaunches = Record<symbol, never>;
 
 /**
+ * In order of name.
+ */
+export type ListMachines = Record<symbol, never>;
+
+/**
  * The path of every file that is not ignored.
  */
 export type ListPaths = { task: string, };
@@ -1217,6 +1269,24 @@ export type LoginShell = { shell: string,
  */
 error: ApiError | null, };
 
+export type Machine = { name: string,
+/**
+ * Empty for `ssh NAME`.
+ */
+command: Array<string>, } & ({ "state": "connecting" } | { "state": "asking", question: Question, } | { "state": "needs_install", offer: Offer, } | { "state": "installing", sent: number, total: number, } | { "state": "connected",
+/**
+ * Of the programs there.
+ */
+release: string,
+/**
+ * Set if they are older than this machine's.
+ */
+upgrade: Offer | null, } | { "state": "unreachable", error: ApiError,
+/**
+ * Milliseconds since 1970.
+ */
+since: number, } | { "state": "refused", error: ApiError, } | { "state": "stopped" });
+
 /**
  * In bytes. What the system does not tell is null.
  */
@@ -1225,6 +1295,23 @@ export type MachineLoad = { memory: number | null, free_memory: number | null,
  * Where worktrees are made.
  */
 free_disk: number | null, };
+
+/**
+ * Every method by name, with its parameters and its reply.
+ */
+export type MachineMethods = { "machine.list": [ListMachines, Array<Machine>], "machine.suggest": [SuggestMachines, Array<string>], "machine.add": [AddMachine, null], "machine.remove": [RemoveMachine, null], "machine.connect": [ConnectMachine, null], "machine.answer": [AnswerQuestion, null], "machine.install": [InstallOnMachine, null], "machine.forward": [ForwardPort, number], };
+
+export type MachineSettings = {
+/**
+ * In place of `ssh NAME`. It is given `sh` as its last argument, and must run that there.
+ */
+command: Array<string>, };
+
+export type MachineUsage = { machine: string, usage: Usage,
+/**
+ * Otherwise it has not answered, and its part is as last seen, or else nothing.
+ */
+is_current: boolean, };
 
 /**
  * Makes a turn of all that has changed since the last one.
@@ -1269,7 +1356,7 @@ export type MeasureDisk = Record<symbol, never>;
 /**
  * Every method by name, with its parameters and its reply.
  */
-export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "provider.presets": [ListProviderPresets, Array<ProviderPreset>], "provider.test": [TestProvider, ProviderTest], "provider.save": [SaveProvider, CurrentSettings], "provider.remove": [RemoveProvider, CurrentSettings], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.open_input": [OpenInput, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "conversation.read": [ReadConversation, ConversationPage], "conversation.follow": [FollowConversation, ConversationPage], "conversation.text": [ReadText, TextPart], "conversation.choose": [ChooseValue, null], "child.start": [StartChild, ChildTask], "child.list": [ListChildren, Array<ChildTask>], "child.wait": [WaitForChildren, Waited], "child.prompt": [PromptChild, Prompt], "child.read": [ReadChild, ChildPart], "child.stop": [StopChild, ChildTask], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], };
+export type Methods = { "core.status": [GetStatus, Status], "core.shutdown": [Shutdown, StopReport], "layout.get": [GetLayout, JsonValue | null], "layout.set": [SetLayout, null], "palette.set": [SetPalette, null], "settings.get": [GetSettings, CurrentSettings], "settings.change": [ChangeSetting, CurrentSettings], "settings.open": [OpenSettings, Session | null], "agent.list": [ListAgents, Agents], "environment.get": [GetEnvironment, Environment], "environment.allow": [AllowVariables, null], "environment.refresh": [RefreshEnvironment, LoginShell], "provider.presets": [ListProviderPresets, Array<ProviderPreset>], "provider.test": [TestProvider, ProviderTest], "provider.save": [SaveProvider, CurrentSettings], "provider.remove": [RemoveProvider, CurrentSettings], "project.list": [ListProjects, Array<Project>], "project.add": [AddProject, Project], "project.remove": [RemoveProject, null], "project.move": [MoveProject, Project], "project.inspect": [InspectProject, ProjectFolder], "task.list": [ListTasks, Array<Task>], "task.get": [GetTask, Task], "task.create": [CreateTask, CreatedTask], "task.rename": [RenameTask, Task], "task.plan_removal": [PlanRemoval, RemovalPlan], "task.close": [CloseTask, ClosedTask], "task.restore": [RestoreTask, Task], "task.repair": [RepairTask, Task], "task.start_agent": [StartWaitingAgent, Session], "task.wait_for_agent": [WaitForAgent, Session], "scripts.get": [GetScripts, Scripts], "scripts.approve": [ApproveScripts, null], "scripts.run": [RunScript, Session], "worktree.watch": [WatchWorktrees, null], "worktree.status": [GetWorktreeStatus, WorktreeStatus], "worktree.change_hunks": [ChangeHunks, number | null], "worktree.commit": [CommitChanges, string], "worktree.push": [PushBranch, null], "worktree.pull": [PullBranch, null], "turn.list": [ListTurns, Array<Turn>], "turn.mark": [MarkTurn, Turn], "turn.rewind": [RewindTurn, Rewound], "diff.get": [GetDiff, Diff], "diff.file": [GetFileDiff, FileDiff], "diff.patch": [GetPatch, string], "review.mark_viewed": [MarkViewed, null], "review.finish": [FinishReview, null], "comment.list": [ListComments, Array<Comment>], "comment.add": [AddComment, string], "comment.edit": [EditComment, null], "comment.send": [SendComments, Prompt], "document.list_folder": [ListFolder, Array<FolderEntry>], "document.list_paths": [ListPaths, Array<string>], "document.search": [SearchFiles, FileMatches], "document.read": [ReadDocument, Document], "document.write": [WriteDocument, string], "document.open": [OpenDocument, Session | null], "landing.start": [LandTasks, Array<Landing>], "landing.list": [ListLandings, Array<Landing>], "landing.wait": [WaitForLanding, Landing], "landing.cancel": [CancelLanding, Landing], "landing.undo": [UndoLanding, Landing], "landing.hand_back": [HandBack, Prompt], "landing.clashes": [FindClashes, Array<Clash>], "pull_request.open": [OpenPullRequest, PullRequest], "pull_request.get": [GetPullRequest, PullRequest | null], "session.list": [ListSessions, Array<Session>], "session.get": [GetSession, Session], "session.open_input": [OpenInput, Session], "session.start": [StartSession, Session], "session.restart": [RestartSession, Session], "session.resume": [ResumeSession, Session], "session.resume_all": [ResumeAll, Array<QueuedLaunch>], "session.rename": [RenameSession, Session], "session.resize": [ResizeSession, null], "session.capture": [CaptureSession, string], "session.wait": [WaitForSession, Session], "session.stop": [StopSession, StoppedSession], "output.search": [SearchOutput, SearchResults], "conversation.read": [ReadConversation, ConversationPage], "conversation.follow": [FollowConversation, ConversationPage], "conversation.text": [ReadText, TextPart], "conversation.choose": [ChooseValue, null], "child.start": [StartChild, ChildTask], "child.list": [ListChildren, Array<ChildTask>], "child.wait": [WaitForChildren, Waited], "child.prompt": [PromptChild, Prompt], "child.read": [ReadChild, ChildPart], "child.stop": [StopChild, ChildTask], "activity.explain": [ExplainActivity, Explanation], "activity.watch": [WatchSessions, null], "activity.snooze": [Snooze, null], "activity.dismiss": [Dismiss, null], "activity.interrupt": [InterruptSession, null], "activity.wait": [WaitUntilIdle, Session], "approval.answer": [AnswerRequest, null], "prompt.queue": [QueuePrompt, Prompt], "prompt.list": [ListPrompts, Array<Prompt>], "prompt.edit": [EditPrompt, Prompt], "prompt.cancel": [CancelPrompt, Prompt], "prompt.send_next": [SendPromptNext, Prompt], "prompt.wait": [WaitForPrompt, Prompt], "prompt.history": [PromptHistory, Array<string>], "usage.get": [GetUsage, UsageReport], "usage.export": [ExportUsage, string], "usage.import": [ImportUsage, Imported], "budget.list": [ListBudgets, Array<Budget>], "budget.set": [SetBudget, null], "launch.list": [ListLaunches, Array<QueuedLaunch>], "launch.start": [StartLaunch, Session], "launch.cancel": [CancelLaunch, null], "upkeep.list": [ListJobs, Array<Job>], "upkeep.run": [RunUpkeep, Array<JobRun>], "health.get": [GetHealth, Health], "health.disk": [MeasureDisk, DiskUse], "health.end_stray": [EndStray, StopReport], "health.save_diagnostics": [SaveDiagnostics, string], "incident.list": [ListIncidents, Array<Incident>], "incident.see": [SeeIncidents, null], "file.locate": [LocateFiles, Array<string | null>], "file.open": [OpenFile, Session | null], "image.save": [SaveImage, string], "link.start": [StartLink, null], "notification.wait": [WaitForNotifications, Notified], "notification.post": [PostNotification, null], };
 
 /**
  * Says where a project's folder has been moved to, and links its worktrees to it again.
@@ -1295,6 +1382,29 @@ when_done: boolean,
  * Also run for each. `{title}`, `{body}` and `{session}` are filled in.
  */
 command: Array<string>, };
+
+export type Notified = {
+/**
+ * The latest 64 at most, oldest first.
+ */
+notifications: Array<CoreNotification>,
+/**
+ * For the next wait.
+ */
+mark: number, };
+
+/**
+ * What an install would do.
+ */
+export type Offer = {
+/**
+ * Such as `Linux x86_64`.
+ */
+platform: string, folder: string, release: string,
+/**
+ * Where the programs come from unless a tarball is named.
+ */
+source: InstallSource, };
 
 /**
  * In the user's own editor. Answers as `file.open`.
@@ -1379,6 +1489,11 @@ export type PlanStepStatus = "in_progress" | "completed" | "pending";
 export type Point = { x: number, y: number, };
 
 /**
+ * Tells the user as this core's settings say.
+ */
+export type PostNotification = { notification: CoreNotification, };
+
+/**
  * In US dollars for a million tokens. A cache price that is left out is that of input.
  */
 export type PriceSettings = { input: number, output: number, cache_read: number | null, cache_write: number | null,
@@ -1399,7 +1514,11 @@ path: string,
 /**
  * Milliseconds since 1970.
  */
-created_at: number, };
+created_at: number,
+/**
+ * Set by a client, if this is on another machine.
+ */
+machine?: string, };
 
 /**
  * What a project's folder holds right now.
@@ -1494,6 +1613,17 @@ export type PullRequestCheck = { name: string, state: CheckState, url: string | 
 export type PushBranch = { task: string, };
 
 /**
+ * What `ssh` would have asked in a terminal.
+ */
+export type Question = { id: number,
+/**
+ * Several lines, perhaps of the other machine's choosing.
+ */
+text: string, kind: QuestionKind, };
+
+export type QuestionKind = "secret" | "confirm" | "notice";
+
+/**
  * Refused while a budget is spent, and for a session that has ended and cannot be resumed.
  */
 export type QueuePrompt = { session: string, text: string, };
@@ -1567,6 +1697,11 @@ uncommitted: number,
  * Commits that the base lacks, and that have not been landed.
  */
 unlanded: number, };
+
+/**
+ * Forgets it here. Nothing there is stopped or deleted.
+ */
+export type RemoveMachine = { machine: string, };
 
 /**
  * Takes a project off the list and touches none of its files. Refused while it has open tasks.
@@ -1862,7 +1997,11 @@ position: number,
 /**
  * Milliseconds since 1970.
  */
-created_at: number, ended_at: number | null, closed_at: number | null, };
+created_at: number, ended_at: number | null, closed_at: number | null,
+/**
+ * Set by a client, if this is on another machine.
+ */
+machine?: string, };
 
 export type SessionMatches = { session: Session,
 /**
@@ -1925,7 +2064,7 @@ keys: Record<string, Array<string>>, editor: EditorSettings, agents: { [key in s
 /**
  * By model, in place of the built-in table's.
  */
-prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, upkeep: UpkeepSettings, limits: LimitSettings, updates: UpdateSettings, };
+prices: { [key in string]: PriceSettings }, environment: EnvironmentSettings, tasks: TaskSettings, git: GitSettings, stop: StopSettings, core: CoreSettings, upkeep: UpkeepSettings, limits: LimitSettings, updates: UpdateSettings, machines: { [key in string]: MachineSettings }, };
 
 export type Setup = { state: SetupState, session: string | null,
 /**
@@ -1999,6 +2138,11 @@ budget_usd?: number, };
  * Starts it now, whatever the limits say, and answers with its session.
  */
 export type StartLaunch = { subject: string, };
+
+/**
+ * Has this core start the process that holds the connection to a machine, unless it runs.
+ */
+export type StartLink = { machine: string, };
 
 export type StartSession = { task?: string,
 /**
@@ -2095,6 +2239,11 @@ export type Stray = { pid: number, name: string, session: string, memory: number
  */
 is_shared: boolean, };
 
+/**
+ * The hosts in `~/.ssh/config` that have not been added.
+ */
+export type SuggestMachines = Record<symbol, never>;
+
 export type SupervisionSettings = {
 /**
  * A turn that makes no progress for this long is reported as stalled.
@@ -2165,7 +2314,11 @@ landing: Landing | null,
 /**
  * Milliseconds since 1970.
  */
-created_at: number, closed_at: number | null, };
+created_at: number, closed_at: number | null,
+/**
+ * Set by a client, if this is on another machine.
+ */
+machine?: string, };
 
 export type TaskDisk = { task: string, bytes: number, };
 
@@ -2353,7 +2506,11 @@ export type UpdateSettings = {
 /**
  * Whether an open window asks for a newer release once a day. It installs none unasked.
  */
-check_daily: boolean, };
+check_daily: boolean,
+/**
+ * Where this release's headless tarballs and `SHA256SUMS` are, in place of the build's own address.
+ */
+release_address: string | null, };
 
 export type UpkeepSettings = {
 /**
@@ -2440,7 +2597,11 @@ by_task: Array<NamedUsage>,
 /**
  * What agents report beyond the calls in their transcripts. It is no part of the totals.
  */
-unattributed: Unattributed, prices: PriceSource, };
+unattributed: Unattributed, prices: PriceSource,
+/**
+ * Set by a client: the other machines whose usage the figures include.
+ */
+machines?: Array<MachineUsage>, };
 
 export type Verdict = "passed" | "warning" | "failed";
 
@@ -2472,6 +2633,11 @@ any?: boolean, timeout_ms?: number, };
  * Answers once it is no longer under way.
  */
 export type WaitForLanding = { landing: string, };
+
+/**
+ * Answers once there is one after this mark. Without a mark it answers at once, with none.
+ */
+export type WaitForNotifications = { after?: number, };
 
 /**
  * Answers once the prompt has an `end`.
@@ -2639,6 +2805,8 @@ export const DEFAULT_SETTINGS: Settings = {
     "free_disk_mb": 100
   },
   "updates": {
-    "check_daily": false
-  }
+    "check_daily": false,
+    "release_address": null
+  },
+  "machines": {}
 };

@@ -97,6 +97,9 @@ pub struct UsageArguments {
     /// Print a row for each day, session and model
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
+    /// Leave out the other machines
+    #[arg(long)]
+    pub here: bool,
     #[command(subcommand)]
     pub command: Option<UsageCommand>,
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod children;
 mod completions;
+mod machines;
 mod manual;
 mod providers;
 mod tasks;
@@ -18,6 +19,7 @@ use clap_complete::Shell;
 pub use self::agents::*;
 pub use self::children::*;
 pub use self::completions::completions;
+pub use self::machines::*;
 pub use self::manual::manual;
 pub use self::providers::*;
 pub use self::tasks::*;
@@ -42,6 +44,9 @@ pub struct Arguments {
     /// Print one JSON value instead of text
     #[arg(long, global = true)]
     pub json: bool,
+    /// Run the command on this machine, where paths are then looked for
+    #[arg(long, global = true, value_name = "MACHINE")]
+    pub on: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -60,6 +65,15 @@ pub enum Command {
     /// Work with the repositories and folders that tasks belong to
     #[command(subcommand)]
     Project(ProjectCommand),
+    /// Work with other machines, which are reached through ssh
+    #[command(subcommand)]
+    Machine(MachineCommand),
+    /// Hold the connection to another machine
+    #[command(hide = true)]
+    Link { machine: String },
+    /// Be the far end of such a connection, on standard input and output
+    #[command(hide = true)]
+    Relay,
     #[command(flatten)]
     Session(SessionCommand),
     #[command(flatten)]
@@ -325,4 +339,10 @@ pub fn unknown_command(word: &Path) -> ! {
             .error(ErrorKind::ArgumentConflict, "give a folder or a command, not both")
             .exit(),
     }
+}
+
+/// Exits as for wrong usage.
+pub fn refuse_on() -> ! {
+    let message = "--on needs a command that asks a core, such as `ls` or `task`";
+    Arguments::command().error(ErrorKind::ArgumentConflict, message).exit()
 }

@@ -36,11 +36,12 @@ pub async fn status(berth: &Berth) -> Result<()> {
 
 pub async fn shutdown(berth: &Berth, local: &Local) -> Result<()> {
     let mut report = StopReport::default();
-    let was_running = local.is_anything_running()?;
+    let is_here = berth.client.transport().machine().is_none();
+    let was_running = !is_here || local.is_anything_running()?;
     if was_running {
         let status = berth.client.call(GetStatus {}).await?;
         report = berth.client.call(Shutdown {}).await?;
-        for pid in [status.core_pid].into_iter().chain(status.supervisor_pid) {
+        for pid in [status.core_pid].into_iter().chain(status.supervisor_pid).filter(|_| is_here) {
             if !tree::wait_until_gone(pid, EXIT_LIMIT).await {
                 report.survivors.push(ProcessName { pid, name: "berth".to_owned() });
             }

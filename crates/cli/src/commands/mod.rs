@@ -10,6 +10,7 @@ mod gc;
 mod hook;
 mod instance;
 mod launches;
+mod machines;
 mod projects;
 mod prompts;
 mod providers;
@@ -27,7 +28,7 @@ mod work;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use berth_client::{Client, Local};
+use berth_client::{Client, Local, Remote};
 use berth_protocol::api::{AgentOptions, SessionView};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 
@@ -35,21 +36,34 @@ use crate::arguments::{self, AgentArguments, Arguments, Command, View};
 use crate::print::{self, Printer};
 
 struct Berth {
-    client: Client,
+    client: Arc<Client>,
     printer: Printer,
 }
 
-pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
+pub async fn run(Arguments { dir, json, on, command }: Arguments) -> Result<()> {
     let (home, printer) = (Home::from_env()?, Printer { json });
     let local = Arc::new(Local::new(home.clone()));
     // A hook runs at every step of an agent, and asks the core nothing.
     let is_client = !matches!(
         command,
-        None | Some(Command::Hook { .. } | Command::Agent { .. } | Command::Core { .. })
+        None | Some(
+            Command::Hook { .. }
+                | Command::Agent { .. }
+                | Command::Core { .. }
+                | Command::Link { .. }
+                | Command::Relay
+        )
     );
     let own_session = is_client.then(|| berth_client::own_session(&home)).flatten();
-    let berth =
-        Berth { client: Client::new(local.clone()).in_session(own_session.clone()), printer };
+    let mut client = Arc::new(Client::new(local.clone()).in_session(own_session.clone()));
+    if let Some(machine) = on {
+        if !is_client || command.as_ref().is_some_and(is_of_this_machine) {
+            arguments::refuse_on();
+        }
+        client =
+            Arc::new(machines::connect(&Arc::new(Remote::new(&home, &machine, client)?)).await?);
+    }
+    let berth = Berth { client, printer };
     let command = match (dir, command) {
         (dir, None) => return window::open(&home, dir, printer).await,
         (Some(word), Some(_)) => arguments::unknown_command(&word),
@@ -60,6 +74,11 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Turn(command) => turns::run(&berth, command).await,
         Command::Script(command) => scripts::run(&berth, command).await,
         Command::Project(command) => projects::run(&berth, command).await,
+        Command::Machine(command) => machines::run(&berth, &home, command).await,
+        Command::Link { machine } => {
+            berth_link::run(home, machine, berth_core::read_settings).await
+        }
+        Command::Relay => berth_link::relay(home).await,
         Command::Session(command) => sessions::run(&berth, command).await,
         Command::Activity(command) => activity::run(&berth, command).await,
         Command::Prompt(arguments) => prompts::prompt(&berth, arguments).await,
@@ -72,7 +91,7 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
         Command::Agent { errand } => agent::run(home, errand).await,
         Command::Provider(command) => providers::run(&berth, command).await,
         Command::Acp { command } => match berth_acp::run(&command)? {},
-        Command::Usage(arguments) => usage::usage(&berth, arguments).await,
+        Command::Usage(arguments) => usage::usage(&berth, home, arguments).await,
         Command::Budget { command } => usage::budget(&berth, command).await,
         Command::Hook { agent } => {
             hook::run(&agent.unwrap_or_default()).await;
@@ -93,6 +112,10 @@ pub async fn run(Arguments { dir, json, command }: Arguments) -> Result<()> {
     }
 }
 
+fn is_of_this_machine(command: &Command) -> bool {
+    matches!(command, Command::Machine(_) | Command::Mcp { .. })
+}
+
 impl From<AgentArguments> for AgentOptions {
     fn from(
         AgentArguments { view, delegate, no_delegate, model, effort, mode }: AgentArguments,
@@ -105,8 +128,16 @@ impl From<AgentArguments> for AgentOptions {
     }
 }
 
-/// The core does not know this command's folder.
-fn absolute(path: &Path) -> Result<PathBuf> {
+/// The core does not know this command's folder. On another machine, the home folder stands for it.
+fn absolute(client: &Client, path: &Path) -> Result<PathBuf> {
+    match client.transport().machine() {
+        Some(_) if path.has_root() || path.starts_with("~") => Ok(path.to_owned()),
+        Some(_) => Ok(format!("~/{}", path.display()).into()),
+        None => absolute_here(path),
+    }
+}
+
+fn absolute_here(path: &Path) -> Result<PathBuf> {
     if path.starts_with("~") {
         return Ok(path.to_owned());
     }

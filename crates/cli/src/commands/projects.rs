@@ -10,7 +10,7 @@ use crate::print;
 pub async fn run(Berth { client, printer }: &Berth, command: ProjectCommand) -> Result<()> {
     match command {
         ProjectCommand::Add { dir } => {
-            let project = client.call(AddProject { path: absolute(&dir)? }).await?;
+            let project = client.call(AddProject { path: absolute(client, &dir)? }).await?;
             printer.show(&project, |project| {
                 vec![format!("Project {} is {}", project.id, project.path.display())]
             })
@@ -21,10 +21,10 @@ pub async fn run(Berth { client, printer }: &Berth, command: ProjectCommand) -> 
             };
             print::table(["ID", "NAME", "PATH"], projects.iter().map(row), "No projects.")
         }),
-        ProjectCommand::Move { project, dir } => printer
-            .show(&client.call(MoveProject { project, path: absolute(&dir)? }).await?, |_| {
-                Vec::new()
-            }),
+        ProjectCommand::Move { project, dir } => printer.show(
+            &client.call(MoveProject { project, path: absolute(client, &dir)? }).await?,
+            |_| Vec::new(),
+        ),
         ProjectCommand::Remove { project } => {
             printer.show(&client.call(RemoveProject { project }).await?, |()| Vec::new())
         }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use berth_client::Client;
 use berth_protocol::api::{
     CancelPrompt, EditPrompt, ListPrompts, Party, Prompt, PromptState, QueuePrompt, SendPromptNext,
     TurnEnd, TurnOutcome, WaitForPrompt,
@@ -34,8 +35,8 @@ pub async fn prompt(Berth { client, printer }: &Berth, arguments: PromptArgument
         prompt = client.call(WaitForPrompt { prompt: prompt.id }).await?;
     }
     let end = prompt.end.clone();
-    let (outcome, by, message) =
-        end.map_or((None, None, None), |end| (Some(end.outcome), end.by, whole_message(end)));
+    let (outcome, by, message) = end
+        .map_or((None, None, None), |end| (Some(end.outcome), end.by, whole_message(client, end)));
     let flat = Flat { outcome, by, message, prompt };
     let is_failure = outcome.is_some_and(|outcome| outcome != TurnOutcome::Completed);
     printer.show(&flat, |flat| match outcome {
@@ -48,8 +49,15 @@ pub async fn prompt(Berth { client, printer }: &Berth, arguments: PromptArgument
     if is_failure { Err(failure(&flat)) } else { Ok(()) }
 }
 
-fn whole_message(TurnEnd { message, message_file, .. }: TurnEnd) -> Option<String> {
-    message_file.and_then(|file| std::fs::read_to_string(file).ok()).or(message)
+/// Another machine must not have a file of this one read.
+fn whole_message(
+    client: &Client,
+    TurnEnd { message, message_file, .. }: TurnEnd,
+) -> Option<String> {
+    message_file
+        .filter(|_| client.transport().machine().is_none())
+        .and_then(|file| std::fs::read_to_string(file).ok())
+        .or(message)
 }
 
 fn failure(Flat { prompt, message, .. }: &Flat) -> Error {

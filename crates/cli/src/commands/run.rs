@@ -20,7 +20,7 @@ pub async fn run(berth: &Berth, arguments: RunArguments) -> Result<()> {
         cwd: cwd
             .as_deref()
             .or(task.is_none().then_some(Path::new(".")))
-            .map(absolute)
+            .map(|path| absolute(&berth.client, path))
             .transpose()?,
         task,
         agent,

@@ -8,7 +8,7 @@ use crate::arguments::{ScriptCommand, ScriptPlace};
 
 pub async fn run(Berth { client, printer }: &Berth, command: ScriptCommand) -> Result<()> {
     let get = async |ScriptPlace { repo, task }| {
-        client.call(GetScripts { task, folder: Some(absolute(&repo)?) }).await
+        client.call(GetScripts { task, folder: Some(absolute(client, &repo)?) }).await
     };
     match command {
         ScriptCommand::Ls(place) => printer.show(&get(place).await?, describe),

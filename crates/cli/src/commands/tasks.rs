@@ -116,7 +116,7 @@ async fn create(berth: &Berth, arguments: NewTaskArguments) -> Result<()> {
         options,
     } = arguments;
     let (folder, in_place, argv, fetch) =
-        (absolute(&repo)?, Some(in_place), Some(argv), fetch.then_some(true));
+        (absolute(&berth.client, &repo)?, Some(in_place), Some(argv), fetch.then_some(true));
     let request = CreateTask {
         folder,
         name,

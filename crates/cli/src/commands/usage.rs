@@ -1,16 +1,21 @@
 //! `berth usage` and `berth budget`.
 
-use berth_protocol::Result;
+use berth_fleet::Fleet;
 use berth_protocol::api::{
     Budget, BudgetScope, BudgetState, ExportUsage, GetUsage, ImportUsage, Imported, ListBudgets,
-    Period, SetBudget, Usage, UsageFilter, UsageReport,
+    MachineUsage, Period, SetBudget, Usage, UsageFilter, UsageReport,
 };
+use berth_protocol::{Home, Result};
 
 use super::{Berth, absolute};
 use crate::arguments::{BudgetCommand, UsageArguments, UsageCommand};
 use crate::print;
 
-pub async fn usage(Berth { client, printer }: &Berth, arguments: UsageArguments) -> Result<()> {
+pub async fn usage(
+    Berth { client, printer }: &Berth,
+    home: Home,
+    arguments: UsageArguments,
+) -> Result<()> {
     let UsageArguments {
         today,
         week,
@@ -22,18 +27,38 @@ pub async fn usage(Berth { client, printer }: &Berth, arguments: UsageArguments)
         session,
         agent,
         csv,
+        here,
         command,
     } = arguments;
     if let Some(UsageCommand::Import { agent, dir }) = command {
-        let path = dir.as_deref().map(absolute).transpose()?;
+        let path = dir.as_deref().map(|path| absolute(client, path)).transpose()?;
         return printer.show(&client.call(ImportUsage { agent, path }).await?, describe_import);
     }
     let periods = [(today, Period::Today), (week, Period::Week), (month, Period::Month)];
     let period = periods.into_iter().find_map(|(is_chosen, period)| is_chosen.then_some(period));
     let filter = UsageFilter { period, since, until, project, task, session, agent };
-    match csv {
-        true => print::text(&client.call(ExportUsage { filter, file: None }).await?),
-        false => printer.show(&client.call(GetUsage { filter }).await?, describe_usage),
+    let export = ExportUsage { filter: filter.clone(), file: None, others: Default::default() };
+    let fleet =
+        (!here && client.transport().machine().is_none()).then(|| Fleet::new(home, client.clone()));
+    match (fleet, csv) {
+        (None, true) => print::text(&client.call(export).await?),
+        (None, false) => printer.show(&client.call(GetUsage { filter }).await?, describe_usage),
+        (Some(fleet), true) => print::text(&fleet.export_usage(export).await?),
+        (Some(fleet), false) => printer.show(&fleet.usage(filter).await?, |report| {
+            [describe_usage(report), report.machines.iter().map(describe_machine).collect()]
+                .concat()
+        }),
+    }
+}
+
+fn describe_machine(MachineUsage { machine, usage, is_current }: &MachineUsage) -> String {
+    let [.., cost] = row(machine, usage);
+    match is_current {
+        true => format!("This includes {machine}: {cost}."),
+        false if usage.calls == 0 => {
+            format!("{machine} has not answered, so its usage is missing.")
+        }
+        false => format!("{machine} has not answered, so this includes it as last seen: {cost}."),
     }
 }
 

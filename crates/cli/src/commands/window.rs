@@ -20,7 +20,7 @@ pub async fn open(home: &Home, dir: Option<PathBuf>, printer: Printer) -> Result
     if let Some(word) = dir.as_ref().filter(|dir| dir.components().count() == 1 && !dir.exists()) {
         unknown_command(word);
     }
-    let project = dir.as_deref().map(super::absolute).transpose()?;
+    let project = dir.as_deref().map(super::absolute_here).transpose()?;
     project.as_deref().map(check_folder).transpose()?;
     let program = berth_client::desktop_program()?;
     home.create()?;

@@ -170,6 +170,24 @@ fn a_resume_keeps_the_conversation_and_the_choices() {
 }
 
 #[test]
+fn a_lost_session_leaves_its_conversation_in_one_file() {
+    let berth = Berth::with_agents("");
+    let session = berth.in_view();
+    berth.turn(&session, "says('before')");
+    assert_contains(&berth.refusal(&["resize", &session, "80", "24"]), "has no terminal");
+    let folder = berth.home.join("sessions").join(&session);
+    let half_written = berth.write(folder.join(".tmpAbC123"), "");
+    let listed = &berth.json(&["ls"])[0];
+    let [bridge, host] = ["pid", "host_pid"].map(|key| listed[key].as_u64().unwrap() as u32);
+    signal(host, rustix::process::Signal::STOP);
+    signal(bridge, rustix::process::Signal::KILL);
+    kill(host);
+    berth.ok(&["wait", &session]);
+    assert!(!half_written.exists() && !folder.join("conversation.db-wal").exists());
+    assert_eq!(berth.texts(&session, "message", "text"), ["before"]);
+}
+
+#[test]
 fn mentions_go_with_a_prompt_and_long_results_can_be_read_and_found() {
     let berth = Berth::with_agents("upkeep.scrollbacks_kept = 0").with_clock();
     let session = berth.in_view();

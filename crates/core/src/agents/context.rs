@@ -85,6 +85,11 @@ impl Context {
             .filter(self.variables.clone())
     }
 
+    /// For `ssh`, whose configuration may run anything that the user's terminal can.
+    pub fn unfiltered(self) -> Variables {
+        self.variables
+    }
+
     /// For a tool of the user's own that needs these variables too.
     pub fn filtered_with(&self, names: &[&str]) -> Variables {
         let mut env = self.filtered(None).passed;

@@ -108,9 +108,6 @@ pub async fn refresh_environment(core: &Arc<Core>) -> Result<LoginShell> {
     Ok(core.login.settled().await.shell.clone())
 }
 
-/// The path that stays the same when Berth is updated.
 fn stable_berth(home: &Home) -> String {
-    let program =
-        home.current_binaries().join("berth").with_extension(std::env::consts::EXE_EXTENSION);
-    program.to_string_lossy().into_owned()
+    home.current_berth().to_string_lossy().into_owned()
 }

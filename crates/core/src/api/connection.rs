@@ -46,7 +46,8 @@ async fn greet_and_serve(core: &Arc<Core>, mut connection: Connection) -> Result
     // Before the welcome, so that nothing is missed that happens after it.
     let events = core.events.subscribe();
     let (release, pid) = (RELEASE.to_owned(), std::process::id());
-    let welcome = Welcome { version: VERSION, release, pid, built_at: core.built_at };
+    let (built_at, started_at) = (core.built_at, core.started_at);
+    let welcome = Welcome { version: VERSION, release, pid, built_at, started_at };
     connection.writer.message(&purpose.as_ref().map(|_| welcome)).await?;
     match purpose? {
         Purpose::Replay { session } => tokio::select! {
@@ -130,7 +131,7 @@ impl Calls {
     }
 
     /// Returns the reply if the call is refused.
-    fn start(&mut self, Call { id, method, params }: Call) -> Option<Incoming> {
+    fn start(&mut self, Call { id, method, params, token }: Call) -> Option<Incoming> {
         if self.running.len() >= MAX_CALLS {
             let message =
                 format!("this connection is at the limit of {MAX_CALLS} unanswered calls");
@@ -142,7 +143,8 @@ impl Calls {
         let task = self.running.spawn(async move {
             let _under_way = under_way;
             let params = authority::admit(&core, &caller, &method, params).await?;
-            let reply = routes::route(&core, &caller, &method, params).await?;
+            let call = Box::pin(routes::route(&core, &caller, &method, params));
+            let reply = core.tokens.once(token, call).await?;
             authority::narrow(&core, &caller, &method, reply).await
         });
         self.ids.insert(task.id(), id);

@@ -2,6 +2,7 @@
 
 mod connection;
 mod routes;
+mod tokens;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
+pub use self::tokens::Tokens;
 use crate::Core;
 
 /// For the last replies to go out.

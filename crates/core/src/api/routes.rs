@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::{
     Caller, Core, activity, agents, budgets, children, conversations, documents, files, health,
-    incidents, instance, landing, launches, projects, prompts, providers, review, scripts, search,
-    sessions, settings, tasks, turns, upkeep, usage, window, worktrees,
+    incidents, instance, landing, launches, links, notifications, projects, prompts, providers,
+    review, scripts, search, sessions, settings, tasks, turns, upkeep, usage, window, worktrees,
 };
 
 pub async fn route(
@@ -177,6 +177,13 @@ pub async fn route(
         LocateFiles request => files::locate(core, &request.session, request.names),
         OpenFile request => files::open(core, caller, request),
         SaveImage request => files::save_image(core, request.png),
+
+        StartLink request => links::start(core, caller, request.machine),
+        WaitForNotifications request => notifications::wait(core, caller, request.after),
+        PostNotification request => async {
+            core.notifier.post(request.notification);
+            Ok::<_, Error>(())
+        },
     }
 }
 

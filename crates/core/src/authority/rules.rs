@@ -60,6 +60,7 @@ pub fn rule_for(method: &str) -> Rule {
         "settings.change" | "provider.save" | "provider.remove" => {
             Rule::Never("change the settings")
         }
+        "link.start" => Rule::Never("reach another machine"),
         "core.shutdown" => Rule::Never("stop Berth"),
         "task.create" | "session.start" => {
             Rule::Never("start anything but a child (`berth child new`)")

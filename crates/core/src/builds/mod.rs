@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use berth_process::files;
-use berth_protocol::{Error, Home, Result};
+use berth_protocol::{Error, Home, Result, program_in};
 
 pub use self::os::pass_to;
 
@@ -24,7 +24,7 @@ pub fn own_folder() -> io::Result<PathBuf> {
 }
 
 pub fn own_program(name: &str) -> PathBuf {
-    own_folder().unwrap_or_default().join(name).with_extension(std::env::consts::EXE_EXTENSION)
+    program_in(&own_folder().unwrap_or_default(), name)
 }
 
 pub fn own_time() -> u64 {

@@ -107,7 +107,11 @@ async fn edit(core: &Arc<Core>, context: &Context, target: Target) -> Result<Opt
 
 fn usual_editor(env: &Variables) -> Result<EditorSettings> {
     let named = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| environment::get(env, name));
-    let known = FAMILIES.iter().flat_map(|family| family.programs.split(' '));
+    // As on a server, where `code` may be installed and could show nothing.
+    let has_desktop = !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|it| env.contains_key(*it));
+    let usable = FAMILIES.iter().filter(|family| family.in_terminal || has_desktop);
+    let known = usable.flat_map(|family| family.programs.split(' '));
     let is_installed = |program: &str| find_program(program, env, Path::new("/")).is_ok();
     let split = |command: &str| match is_installed(command) {
         true => vec![command.to_owned()],
@@ -181,6 +185,19 @@ async fn launch_windowed(command: Vec<String>, folder: &Path, env: Variables) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_editor_with_a_window_is_picked_only_where_there_is_a_desktop() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["code", "vi"] {
+            std::os::unix::fs::symlink("/bin/sh", folder.path().join(name)).unwrap();
+        }
+        let mut env = Variables::from([("PATH".into(), folder.path().display().to_string())]);
+        assert_eq!(usual_editor(&env).unwrap().command[0], "vi");
+        env.insert("DISPLAY".into(), ":0".into());
+        assert_eq!(usual_editor(&env).unwrap().command[0], "code");
+    }
 
     #[test]
     fn each_editor_is_given_the_line_as_it_expects() {

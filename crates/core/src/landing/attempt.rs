@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use berth_git::{Lineage, Merged, paths};
-use berth_protocol::Result;
 use berth_protocol::api::{LandTasks, Landing, LandingMethod, LandingState};
+use berth_protocol::{Error, Result};
 use tokio_util::sync::CancellationToken;
 
-use super::{Reverts, check, conflict, reassess_project, save, save_end};
+use super::{Reverts, check, reassess_project, save, save_end};
 use crate::store::landings::{self as rows, Move};
 use crate::tasks::{self, Base, Site};
 use crate::{Caller, Core, logging, store, turns, worktrees};
@@ -27,7 +27,7 @@ impl Attempt<'_> {
     /// Returns whether it landed.
     pub async fn run(mut self, follows_failure: bool) -> bool {
         let outcome = match follows_failure {
-            true => Err(conflict("a task before it did not land", "Land it again.")),
+            true => Err(Error::conflict("a task before it did not land", "Land it again.")),
             false => self.land().await,
         };
         self.landing.state = match (&outcome, self.landing.state) {
@@ -44,7 +44,10 @@ impl Attempt<'_> {
 
     pub async fn enter(&mut self, state: LandingState) -> Result<()> {
         if self.cancel.is_cancelled() {
-            return Err(conflict("the landing was cancelled", "Land it again when you want it."));
+            return Err(Error::conflict(
+                "the landing was cancelled",
+                "Land it again when you want it.",
+            ));
         }
         self.landing.state = state;
         save(self.core, &self.landing).await
@@ -81,7 +84,7 @@ impl Attempt<'_> {
                 return Ok(());
             }
         }
-        Err(conflict(
+        Err(Error::conflict(
             format!("`{branch}` kept moving while the task was being checked"),
             "Land it again.",
         ))
@@ -89,7 +92,7 @@ impl Attempt<'_> {
 
     async fn base(&self, site: &Site) -> Result<Base> {
         let Some(checkout) = &site.checkout else {
-            return Err(conflict(
+            return Err(Error::conflict(
                 "the task runs in the project's own folder, with no branch to land",
                 "Commit its changes there.",
             ));
@@ -104,7 +107,7 @@ impl Attempt<'_> {
         };
         let name = self.request.into.as_ref().unwrap_or(&checkout.base);
         base.ok_or_else(|| {
-            conflict(
+            Error::conflict(
                 format!("there is no local branch `{name}` to land on"),
                 "Choose another, as with `--into`.",
             )
@@ -124,7 +127,7 @@ impl Attempt<'_> {
         let (place, id) = (site.place().await?, site.task.id.clone());
         let _held = tasks::hold_open(self.core, Some(&id)).await?;
         if self.core.store.call(move |db| store::turns::is_any_under_way(db, &id)).await? {
-            return Err(conflict(
+            return Err(Error::conflict(
                 "an agent is at work in the task",
                 "Wait for its turn to end, or interrupt it.",
             ));
@@ -136,13 +139,13 @@ impl Attempt<'_> {
         if let Some(operation) =
             summary.operation.as_deref().or(summary.conflicted.first().map(|_| "conflict"))
         {
-            return Err(conflict(
+            return Err(Error::conflict(
                 format!("the task has an unfinished {operation}"),
                 "Finish or abort it there first.",
             ));
         }
         if summary.branch.as_deref() == Some(base) {
-            return Err(conflict(
+            return Err(Error::conflict(
                 format!("the task has `{base}` itself checked out"),
                 "Switch it back to its own branch.",
             ));
@@ -157,7 +160,7 @@ impl Attempt<'_> {
             .head()
             .await?
             .commit
-            .ok_or_else(|| conflict("the task has no commit", "Commit its work first."))
+            .ok_or_else(|| Error::conflict("the task has no commit", "Commit its work first."))
     }
 
     async fn merge(&mut self, site: &Site, branch: &str, base: &str, tip: &str) -> Result<String> {
@@ -171,7 +174,7 @@ impl Attempt<'_> {
         let commit = match merged {
             Merged::Clean(commit) => commit,
             Merged::Conflicted(files) => {
-                let error = conflict(
+                let error = Error::conflict(
                     format!("it conflicts with `{branch}` in {}", paths::some_of(&files)),
                     "Resolve that in the task, or hand it back to the agent.",
                 );
@@ -183,7 +186,7 @@ impl Attempt<'_> {
             repository.tree_of(&commit).await? == repository.tree_of(base).await?;
         if commit == base || (changes_nothing && commit != tip) {
             let message = format!("`{branch}` already has all that the task has changed");
-            return Err(conflict(message, "There is nothing to land."));
+            return Err(Error::conflict(message, "There is nothing to land."));
         }
         Ok(commit)
     }

@@ -1,10 +1,10 @@
 //! After a landing: taking it back, or handing its failure to the agent.
 
 use berth_git::{Merged, Place, paths};
-use berth_protocol::Result;
 use berth_protocol::api::{HandBack, Landing, LandingMethod, LandingState, Prompt, Task};
+use berth_protocol::{Error, Result};
 
-use super::{conflict, reassess_project, save};
+use super::{reassess_project, save};
 use crate::store::landings::{self as rows, Move};
 use crate::tasks::{self, Site};
 use crate::{Caller, Core, prompts, sessions};
@@ -19,14 +19,18 @@ pub async fn undo(core: &Core, caller: &Caller, task: &str) -> Result<Landing> {
     let (repository, id) = (site.repository()?, site.task.id.clone());
     let last = core.store.call(move |db| rows::last_landed(db, &id)).await?;
     let (landing, moved) = last.ok_or_else(|| {
-        conflict(
+        Error::conflict(
             format!("the task `{}` has not landed", site.task.name),
             "There is nothing to undo.",
         )
     })?;
     let branch = &moved.branch;
-    let gone =
-        || conflict(format!("`{branch}` no longer has that landing"), "There is nothing to undo.");
+    let gone = || {
+        Error::conflict(
+            format!("`{branch}` no longer has that landing"),
+            "There is nothing to undo.",
+        )
+    };
     let tip = repository.branch_tip(branch).await?.ok_or_else(gone)?;
     if tip != moved.before {
         if !repository.contains(&tip, &moved.after).await? {
@@ -40,7 +44,7 @@ pub async fn undo(core: &Core, caller: &Caller, task: &str) -> Result<Landing> {
         let (id, intent) = (landing.id.clone(), Move { revert, ..moved.clone() });
         core.store.call(move |db| rows::intend(db, &id, &intent)).await?;
         if !repository.move_branch(branch, &tip, &undone).await? {
-            return Err(conflict(format!("`{branch}` has just moved"), "Try again."));
+            return Err(Error::conflict(format!("`{branch}` has just moved"), "Try again."));
         }
     }
     let landing = Landing { state: LandingState::Undone, ..landing };
@@ -62,7 +66,7 @@ async fn without(
     }
     match repository.reverting(before, after, tip, &format!("Revert \"{name}\"")).await? {
         Merged::Clean(commit) => Ok(commit),
-        Merged::Conflicted(files) => Err(conflict(
+        Merged::Conflicted(files) => Err(Error::conflict(
             format!("later commits on `{branch}` build on it in {}", paths::some_of(&files)),
             "Undo those first, or revert it by hand.",
         )),
@@ -106,7 +110,7 @@ pub async fn hand_back(core: &Core, HandBack { task, session }: HandBack) -> Res
             )
         }
         _ => {
-            return Err(conflict(
+            return Err(Error::conflict(
                 "the task's last landing met no conflict and failed no check",
                 "There is nothing to hand back.",
             ));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use berth_protocol::api::{
     Clash, ClosedTasks, Event, LandTasks, Landing, LandingState, Task, TaskState,
 };
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::{Error, Result};
 
 use self::attempt::Attempt;
 pub use self::follow_up::{hand_back, undo};
@@ -21,10 +21,6 @@ use crate::cancellations::Cancellable;
 use crate::store::{self, landings as rows};
 use crate::tasks::{self, Site};
 use crate::{Caller, Core, activity, ids, instance, logging, settings, worktrees};
-
-fn conflict(message: impl Into<String>, remedy: &str) -> Error {
-    Error::new(ErrorKind::Conflict, message, remedy)
-}
 
 pub async fn start(core: &Arc<Core>, caller: &Caller, request: LandTasks) -> Result<Vec<Landing>> {
     instance::refuse_if_closing(core)?;
@@ -126,7 +122,7 @@ pub async fn cancel(core: &Core, id: String) -> Result<Landing> {
 
 pub fn refuse_while_under_way(task: &Task) -> Result<()> {
     match task.landing.as_ref().is_some_and(|it| it.state.is_under_way()) {
-        true => Err(conflict(
+        true => Err(Error::conflict(
             format!("the task `{}` is being landed", task.name),
             "Wait for that, or cancel it.",
         )),
@@ -188,7 +184,10 @@ pub async fn reconcile(core: &Arc<Core>) -> Result<()> {
                 _ => {
                     (landing.state, landing.error) = (
                         LandingState::Failed,
-                        Some(conflict("Berth was stopped before it landed", "Land it again.")),
+                        Some(Error::conflict(
+                            "Berth was stopped before it landed",
+                            "Land it again.",
+                        )),
                     )
                 }
             }

@@ -7,7 +7,6 @@ use berth_protocol::api::{CheckState, OpenPullRequest, PullRequest, PullRequestC
 use berth_protocol::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
-use super::conflict;
 use crate::tasks::Site;
 use crate::{Caller, Core, worktrees};
 
@@ -89,7 +88,7 @@ async fn branch_of(site: &Site) -> Result<String> {
         .head()
         .await?
         .branch
-        .ok_or_else(|| conflict("the worktree is on no branch", "Switch to one there."))
+        .ok_or_else(|| Error::conflict("the worktree is on no branch", "Switch to one there."))
 }
 
 pub async fn pull_request(core: &Core, caller: &Caller, task: &str) -> Result<Option<PullRequest>> {
@@ -159,6 +158,9 @@ pub async fn open_pull_request(
         gh(core, &site, &args.collect::<Vec<_>>(), &body).await?;
     }
     pull_request(core, caller, &task).await?.ok_or_else(|| {
-        conflict("`gh` does not find the pull request that it has made", "Look for it on GitHub.")
+        Error::conflict(
+            "`gh` does not find the pull request that it has made",
+            "Look for it on GitHub.",
+        )
     })
 }

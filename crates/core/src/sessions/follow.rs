@@ -18,7 +18,7 @@ use super::journal::Journal;
 use super::loss;
 use crate::activity::{self, Machine, Meter};
 use crate::store::{self, sessions as rows};
-use crate::{Core, paths};
+use crate::{Core, logging, paths};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
@@ -121,6 +121,7 @@ impl Follower {
         let machine = self.machine().await?;
         Meter::default().read(&self.core, &self.id, &machine).await?;
         activity::note_host_gone(&self.core, &self.id).await?;
+        logging::failure("tidying a session's folder", loss::tidy(self.folder.clone()).await);
         let id = self.id.clone();
         let is_lost = self.core.store.call(move |db| rows::was_running_unreported(db, &id)).await?;
         self.finish().await.map(|()| is_lost)

@@ -3,12 +3,12 @@
 use berth_process::blocking;
 use berth_process::tree::{self, Spare};
 use berth_protocol::api::IncidentKind;
-use berth_protocol::{Lock, Result, StopReport};
+use berth_protocol::{Lock, Result, SessionFolder, StopReport};
 
 use crate::activity::Meter;
 use crate::incidents::{self, Report};
 use crate::store::sessions as rows;
-use crate::{Core, launches, logging, settings};
+use crate::{Core, launches, logging, paths, settings};
 
 pub async fn tell(core: &Core, lost: &[String]) {
     let report = match lost {
@@ -62,4 +62,13 @@ pub async fn end_leftovers(core: &Core) -> Result<()> {
 pub async fn end_orphans(core: &Core, sessions: &[String]) -> StopReport {
     let spare = Spare::with_defaults(&settings::last_readable(core).await.0.stop.spare);
     tree::stop_orphans_of(sessions, &spare).await
+}
+
+/// Deletes what a killed host had half written, and folds a conversation's log into its file.
+pub async fn tidy(folder: SessionFolder) -> Result<()> {
+    blocking(move || {
+        paths::delete_temporaries(&folder.0)?;
+        berth_acp::Reader::open(&folder.conversation()).map(drop)
+    })
+    .await
 }

@@ -189,7 +189,7 @@ pub async fn rename(core: &Core, wanted: String, name: &str) -> Result<Session> 
 }
 
 pub async fn resize(core: &Core, wanted: &str, size: Size) -> Result<()> {
-    let session = find(core, wanted).await?;
+    let session = open_input(core, wanted).await?;
     if session.status != SessionStatus::Running {
         return Err(Error::ended());
     }

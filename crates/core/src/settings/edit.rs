@@ -10,7 +10,8 @@ use super::lists;
 pub fn changed(text: &str, key: &[String], value: &Json) -> Option<String> {
     let parsed = Document::parse(text).ok()?;
     if let [section, _name] = key
-        && (section == "prices" || (section == "providers" && value.is_null()))
+        && (section == "prices"
+            || (["providers", "machines"].contains(&&**section) && value.is_null()))
     {
         return with_table(text, key, value);
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use berth_protocol::api::{
-    AgentSettings, McpServerSettings, PriceSettings, ProviderSettings, Settings,
+    AgentSettings, McpServerSettings, PriceSettings, ProviderSettings, Settings, check_machine_name,
 };
 use serde_json::Value;
 use toml_edit::Document;
@@ -82,6 +82,11 @@ fn check(text: &str, settings: &Settings) -> Result<(), Mistake> {
                 (format!("`{like}` is no built-in agent"), "`berth agents` lists them.");
             return Err(Mistake::at(text, &["agents", name, "like"], cause, remedy));
         }
+    }
+    for name in settings.machines.keys() {
+        check_machine_name(name).map_err(|error| {
+            Mistake::at(text, &["machines", name], error.message, &error.remedy)
+        })?;
     }
     check_money(text, settings)?;
     super::builtin::check(text, settings)?;

@@ -76,5 +76,6 @@ fn read(row: &Row) -> rusqlite::Result<Project> {
         name: row.get("name")?,
         path: row.get::<_, String>("path")?.into(),
         created_at: unsigned(row, "created_at")?.unwrap_or_default(),
+        machine: None,
     })
 }

@@ -217,5 +217,6 @@ fn read(row: &Row) -> rusqlite::Result<Task> {
         landing: Json::optional(row, "landing")?,
         created_at: unsigned(row, "created_at")?.unwrap_or_default(),
         closed_at: unsigned(row, "closed_at")?,
+        machine: None,
     })
 }

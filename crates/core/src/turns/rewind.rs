@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use berth_git::{Merged, Place, SUBMODULE, Snapshot, paths};
 use berth_protocol::api::{ChangedFile, Event, LeftOut, Rewind, RewindTurn, Rewound, TurnKind};
-use berth_protocol::{Error, ErrorKind, Result};
+use berth_protocol::{Error, Result};
 
 use super::record::{self, Look};
 use crate::store::turns::{self as rows, Recorded};
 use crate::tasks::Site;
 use crate::{Caller, Core, logging, worktrees};
-
-fn conflict(message: String, remedy: &str) -> Error {
-    Error::new(ErrorKind::Conflict, message, remedy)
-}
 
 pub async fn rewind(core: &Core, caller: &Caller, request: RewindTurn) -> Result<Rewound> {
     let RewindTurn { task, turn: number, how, preview, expected } = request;
@@ -25,7 +21,7 @@ pub async fn rewind(core: &Core, caller: &Caller, request: RewindTurn) -> Result
         core.store.call(move |db| Ok((rows::get(db, &id, number)?, rows::list(db, &id)?))).await?;
     let from = look.snapshot.tree.clone();
     if expected.is_some_and(|expected| expected != from) {
-        return Err(conflict(
+        return Err(Error::conflict(
             "the files have changed since the preview".to_owned(),
             "Look at it again.",
         ));
@@ -74,13 +70,13 @@ async fn target(
         (Rewind::Revert, Some(start), Some(end)) => {
             match place.carry_change(end, start, now).await? {
                 Merged::Clean(tree) => Ok(tree),
-                Merged::Conflicted(files) => Err(conflict(
+                Merged::Conflicted(files) => Err(Error::conflict(
                     format!("later changes build on turn {number} in {}", paths::some_of(&files)),
                     "Take those changes back first, or restore to the turn before it.",
                 )),
             }
         }
-        _ => Err(conflict(
+        _ => Err(Error::conflict(
             format!("turn {number} has no snapshot to go by"),
             "Choose one that has ended with a diff.",
         )),
@@ -95,7 +91,7 @@ async fn obstacle(
     history: &[Recorded],
 ) -> Result<()> {
     if history.iter().any(|it| it.turn.ended_at.is_none()) {
-        return Err(conflict(
+        return Err(Error::conflict(
             "an agent is at work on these files".to_owned(),
             "Wait for its turn to end, or interrupt it.",
         ));
@@ -104,7 +100,7 @@ async fn obstacle(
         files.iter().any(|it| it.path == *path || it.old_path.as_ref() == Some(path))
     };
     if let Some(file) = now.left_out.iter().find(|it| is_changed(&it.path)) {
-        return Err(conflict(
+        return Err(Error::conflict(
             format!(
                 "{} would change and cannot be saved first, because {}",
                 file.path, file.reason

@@ -1,34 +1,16 @@
-//! The totals, grouped for people or written out for a spreadsheet.
+//! The totals, grouped for people.
 
 use std::collections::{BTreeMap, HashMap};
 
-use berth_process::blocking;
-use berth_protocol::api::{ExportUsage, NamedUsage, Usage, UsageFilter, UsageReport};
-use berth_protocol::{Error, Result};
+use berth_protocol::Result;
+use berth_protocol::api::{NamedUsage, Usage, UsageFilter, UsageReport};
 
 use super::{calendar, prices};
+use crate::Core;
 use crate::agents::Profile;
 use crate::store::usage::query::{self, Line, Selection, Sum};
-use crate::{Core, paths};
 
 const MAX_TASKS: usize = 200;
-const CSV_HEADER: [&str; 14] = [
-    "day",
-    "project",
-    "task",
-    "session",
-    "agent",
-    "provider",
-    "model",
-    "input",
-    "cache_read",
-    "cache_write",
-    "output",
-    "calls",
-    "unpriced_calls",
-    "cost_usd",
-];
-
 /// By a name, or by an id, which is empty for none.
 #[derive(Default)]
 struct Groups {
@@ -107,66 +89,16 @@ pub async fn report(core: &Core, filter: UsageFilter) -> Result<UsageReport> {
             by_task: tasks.dearest_first(&names).take(MAX_TASKS).collect(),
             unattributed: query::unattributed(db, &selection, has_own_prices)?,
             prices: prices::source(),
+            machines: Vec::new(),
         })
     };
     core.store.call(read).await
 }
 
-pub async fn export(core: &Core, ExportUsage { filter, file }: ExportUsage) -> Result<String> {
-    let (days, file) = (days_of(&filter)?, file.as_deref().map(paths::absolute).transpose()?);
-    let read = move |db: &_| {
-        let (names, mut rows) = (query::names(db)?, vec![CSV_HEADER.map(str::to_owned).to_vec()]);
-        query::each_line(db, &Selection::new(db, days, filter)?, |line| {
-            rows.push(cells(line, &names))
-        })?;
-        Ok(rows)
-    };
-    let rows = core.store.call(read).await?;
-    blocking(move || {
-        let text = to_csv(rows).map_err(Error::protocol)?;
-        let Some(file) = file else { return Ok(text) };
-        // Without the mark, Excel reads a file in the system's old code page.
-        let written = std::fs::write(&file, format!("\u{feff}{text}"));
-        written.map(|()| String::new()).map_err(|cause| Error::file("write", &file, cause))
-    })
-    .await
-}
-
-fn days_of(filter: &UsageFilter) -> Result<[String; 2]> {
+pub(super) fn days_of(filter: &UsageFilter) -> Result<[String; 2]> {
     let (since, until) = calendar::days_of(filter, calendar::today())?;
     Ok([
         since.map(|day| day.to_string()).unwrap_or_default(),
         until.unwrap_or(jiff::civil::Date::MAX).to_string(),
     ])
-}
-
-fn cells(line: Line, names: &HashMap<String, String>) -> Vec<String> {
-    let name = |id: Option<&str>| id.and_then(|id| names.get(id)).map_or("", String::as_str);
-    let texts =
-        [name(line.project), name(line.task), line.session, line.agent, line.provider, line.model];
-    let Usage { input, cache_read, cache_write, output, calls, cost_usd, unpriced_calls } =
-        line.sum.into();
-    let counts = [input, cache_read, cache_write, output, calls, unpriced_calls];
-    let mut cells = vec![line.day.to_owned()];
-    cells.extend(texts.map(as_text));
-    cells.extend(counts.map(|count| count.to_string()));
-    cells.push(cost_usd.map(|usd| format!("{usd:.9}")).unwrap_or_default());
-    cells
-}
-
-/// An apostrophe keeps a spreadsheet from running it as a formula, or turning it into a number.
-fn as_text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let is_numeric =
-        |character: char| character.is_ascii_digit() || " .,:/-%eE".contains(character);
-    let is_number =
-        text.starts_with(|first: char| first.is_ascii_digit()) && text.chars().all(is_numeric);
-    if is_formula || is_number { format!("'{text}") } else { text.to_owned() }
-}
-
-fn to_csv(rows: Vec<Vec<String>>) -> std::io::Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row))?;
-    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -154,6 +154,10 @@ pub struct Incident {
     /// How often it has happened since it was last seen.
     pub count: u32,
     pub is_seen: bool,
+    /// Set by a client, if this is on another machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -21,7 +21,7 @@ pub struct Status {
     pub core_pid: u32,
     /// The parent that restarts the core after a crash.
     pub supervisor_pid: Option<u32>,
-    /// All of Berth's background processes: the core, its supervisor and the hosts.
+    /// All of Berth's background processes: the core, its supervisor, the hosts and the links.
     pub pids: Vec<u32>,
     /// How many sessions have a host.
     pub sessions: usize,

@@ -4,6 +4,23 @@
 //! [`Call`]s, and the core sends [`Incoming`] messages. Calls run side by side, so their replies
 //! come in any order.
 
+/// Ties each method's parameters to its name and its reply.
+macro_rules! table {
+    ($table:ident: $($name:literal $params:ident -> $reply:ty;)*) => {
+        $(impl Method for $params {
+            const NAME: &str = $name;
+            type Reply = $reply;
+        })*
+
+        /// Every method by name, with its parameters and its reply.
+        #[derive(TS)]
+        #[expect(non_snake_case, reason = "the fields only give TypeScript its table of methods")]
+        pub struct $table {
+            $(#[ts(rename = $name)] pub $params: ($params, $reply),)*
+        }
+    };
+}
+
 mod activity;
 mod agents;
 mod children;
@@ -15,6 +32,8 @@ mod health;
 mod instance;
 mod landing;
 mod launches;
+mod machines;
+mod notifications;
 mod projects;
 mod prompts;
 mod providers;
@@ -46,6 +65,8 @@ pub use self::health::*;
 pub use self::instance::*;
 pub use self::landing::*;
 pub use self::launches::*;
+pub use self::machines::*;
+pub use self::notifications::*;
 pub use self::projects::*;
 pub use self::prompts::*;
 pub use self::providers::*;
@@ -97,6 +118,9 @@ pub struct Welcome {
     /// When its program was made, in milliseconds since 1970. It orders the builds of one release.
     #[serde(default)]
     pub built_at: u64,
+    /// With the pid, it tells this core from any other.
+    #[serde(default)]
+    pub started_at: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -105,7 +129,13 @@ pub struct Call {
     pub method: String,
     #[serde(default)]
     pub params: Value,
+    /// Chosen at random. A core that is sent the same one again within [`TOKEN_MINUTES`] does
+    /// nothing more, and gives the first call's reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
+
+pub const TOKEN_MINUTES: u64 = 10;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -153,6 +183,8 @@ pub enum Event {
     IncidentsChanged,
     /// What waits for room to start, or why.
     LaunchesChanged,
+    /// Another machine's state. No core sends this: the client that reaches that machine does.
+    MachinesChanged,
     /// The subscriber fell behind, so anything may have changed.
     Lagged,
     /// The user asked the core to exit. Clients do not start it again by themselves.
@@ -179,10 +211,7 @@ pub enum Resend {
 
 macro_rules! methods {
     ($($name:literal $params:ident -> $reply:ty, $repeat:ident;)*) => {
-        $(impl Method for $params {
-            const NAME: &str = $name;
-            type Reply = $reply;
-        })*
+        table! { Methods: $($name $params -> $reply;)* }
 
         /// How a client may treat a call when the core restarts before it has answered.
         pub fn resend(method: &str) -> Resend {
@@ -190,13 +219,6 @@ macro_rules! methods {
                 $($name => methods!(@ $repeat),)*
                 _ => Resend::Never,
             }
-        }
-
-        /// Every method by name, with its parameters and its reply.
-        #[derive(TS)]
-        #[expect(non_snake_case, reason = "the fields only give TypeScript its table of methods")]
-        pub struct Methods {
-            $(#[ts(rename = $name)] pub $params: ($params, $reply),)*
         }
     };
     (@ once) => { Resend::Never };
@@ -347,4 +369,8 @@ methods! {
     "file.locate" LocateFiles -> Vec<Option<PathBuf>>, repeatable;
     "file.open" OpenFile -> Option<Session>, once;
     "image.save" SaveImage -> PathBuf, repeatable;
+
+    "link.start" StartLink -> (), repeatable;
+    "notification.wait" WaitForNotifications -> Notified, waiting;
+    "notification.post" PostNotification -> (), once;
 }

@@ -13,6 +13,10 @@ pub struct Project {
     pub path: PathBuf,
     /// Milliseconds since 1970.
     pub created_at: u64,
+    /// Set by a client, if this is on another machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<String>,
 }
 
 /// Oldest first.

@@ -40,6 +40,10 @@ pub struct Session {
     pub created_at: u64,
     pub ended_at: Option<u64>,
     pub closed_at: Option<u64>,
+    /// Set by a client, if this is on another machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

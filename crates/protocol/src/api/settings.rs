@@ -64,6 +64,7 @@ pub struct Settings {
     pub upkeep: UpkeepSettings,
     pub limits: LimitSettings,
     pub updates: UpdateSettings,
+    pub machines: BTreeMap<String, super::MachineSettings>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -71,6 +72,8 @@ pub struct Settings {
 pub struct UpdateSettings {
     /// Whether an open window asks for a newer release once a day. It installs none unasked.
     pub check_daily: bool,
+    /// Where this release's headless tarballs and `SHA256SUMS` are, in place of the build's own address.
+    pub release_address: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

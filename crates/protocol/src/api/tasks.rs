@@ -47,6 +47,10 @@ pub struct Task {
     /// Milliseconds since 1970.
     pub created_at: u64,
     pub closed_at: Option<u64>,
+    /// Set by a client, if this is on another machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

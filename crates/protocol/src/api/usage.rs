@@ -68,7 +68,7 @@ impl TokenCounts {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct UsageFilter {
     pub period: Option<Period>,
@@ -101,7 +101,7 @@ pub struct GetUsage {
     pub filter: UsageFilter,
 }
 
-#[derive(Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct UsageReport {
     /// Null for all time.
     pub since: Option<String>,
@@ -121,9 +121,21 @@ pub struct UsageReport {
     /// What agents report beyond the calls in their transcripts. It is no part of the totals.
     pub unattributed: Unattributed,
     pub prices: PriceSource,
+    /// Set by a client: the other machines whose usage the figures include.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<MachineUsage>>", optional)]
+    pub machines: Vec<MachineUsage>,
 }
 
-#[derive(Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct MachineUsage {
+    pub machine: String,
+    pub usage: Usage,
+    /// Otherwise it has not answered, and its part is as last seen, or else nothing.
+    pub is_current: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct NamedUsage {
     /// Both are null for usage outside any project, or any task.
     pub id: Option<String>,
@@ -131,7 +143,7 @@ pub struct NamedUsage {
     pub usage: Usage,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Unattributed {
     pub tokens: u64,
     pub cost_usd: f64,
@@ -151,6 +163,10 @@ pub struct ExportUsage {
     pub filter: UsageFilter,
     #[ts(optional)]
     pub file: Option<PathBuf>,
+    /// By machine, what its core has answered to this. Those rows follow, under one more column.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(skip)]
+    pub others: BTreeMap<String, String>,
 }
 
 /// Reads an agent's past transcripts. Nothing is counted twice.
@@ -199,6 +215,10 @@ pub struct Budget {
     /// The limit is this one's own, and not the default from the settings.
     pub is_own_limit: bool,
     pub state: BudgetState,
+    /// Set by a client, if this is on another machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -285,5 +285,6 @@ fn read_as(row: &Row, status: SessionStatus) -> rusqlite::Result<Session> {
         created_at: unsigned(row, "created_at")?.unwrap_or_default(),
         ended_at: unsigned(row, "ended_at")?,
         closed_at: unsigned(row, "closed_at")?,
+        machine: None,
     })
 }
