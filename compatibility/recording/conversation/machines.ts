@@ -7,8 +7,7 @@ export async function machines(r: Recorder): Promise<void> {
   await r.call("link.start", { machine: "box" });
   await r.berthShows(["machine", "ls"]);
   await r.berth(["machine", "rm", "box"]);
-  const { mark } = await r.call("notification.wait", {});
+  await r.call("notification.wait", {});
   const notification = { title: "box: Cart needs you", body: "It asks to run make", session: null };
   await r.call("notification.post", { notification });
-  await r.call("notification.wait", { after: mark });
 }

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use berth_protocol::api::{MachineState, StartLink};
 use berth_protocol::frame::Connection;
 use berth_protocol::link::{self, Request, Target};
-use berth_protocol::{Error, ErrorKind, Home, MachineFolder, Result, Variables, local};
+use berth_protocol::{Backoff, Error, ErrorKind, Home, MachineFolder, Result, Variables, local};
 use serde::de::DeserializeOwned;
 
 use crate::Client;
 use crate::transport::{Endpoint, Opening, Pending, Transport};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(10);
+const MAX_RETRIES: u32 = 3;
 
 pub struct Remote {
     name: String,
@@ -25,12 +29,14 @@ pub struct Remote {
 pub struct States {
     pub current: MachineState,
     connection: Connection,
+    ended: Error,
 }
 
 impl States {
     /// Cancel-safe.
     pub async fn changed(&mut self) -> Result<()> {
-        self.current = self.connection.reader.expect_message().await?;
+        self.current =
+            self.connection.reader.expect_message().await.map_err(|_| self.ended.clone())?;
         Ok(())
     }
 }
@@ -64,7 +70,19 @@ impl Remote {
         self.local.call(StartLink { machine: self.name.clone() }).await
     }
 
+    /// Any request can be made twice, so one is made again if the link's process goes meanwhile.
     pub async fn ask<T: DeserializeOwned>(&self, request: Request) -> Result<(T, Connection)> {
+        let mut backoff = Backoff::new(FIRST_PAUSE, FIRST_PAUSE * 8);
+        loop {
+            match self.ask_once(request.clone()).await {
+                Err(error) if error.kind != ErrorKind::Disconnected => return Err(error),
+                Err(_) if backoff.failures() < MAX_RETRIES => backoff.pause().await,
+                answer => return answer.map_err(|_| self.link_has_gone()),
+            }
+        }
+    }
+
+    async fn ask_once<T: DeserializeOwned>(&self, request: Request) -> Result<(T, Connection)> {
         let mut connection = match local::connect(&self.folder.socket()).await {
             Ok(connection) => connection,
             Err(_) => {
@@ -73,6 +91,10 @@ impl Remote {
             }
         };
         Ok((link::ask(&mut connection, request).await?, connection))
+    }
+
+    fn link_has_gone(&self) -> Error {
+        Error::unreachable(&self.name, "its link here has been ended")
     }
 
     pub async fn tell(&self, request: Request) -> Result<()> {
@@ -93,18 +115,24 @@ impl Remote {
     }
 
     pub async fn watch(&self) -> Result<States> {
-        self.ask(Request::Watch).await.map(|(current, connection)| States { current, connection })
+        let (current, connection) = self.ask(Request::Watch).await?;
+        Ok(States { current, connection, ended: self.link_has_gone() })
     }
 
+    /// Also returns if the link's own process has gone, since the next open starts another.
     async fn until_connected(&self) -> Result<()> {
-        let mut states = self.watch().await?;
-        loop {
-            match &states.current {
-                MachineState::Connected { .. } => return Ok(()),
-                MachineState::Refused { error } if !self.is_attended => return Err(error.clone()),
-                _ => states.changed().await?,
+        let mut states = match self.watch().await {
+            Err(error) if error.kind == ErrorKind::Unreachable => return Ok(()),
+            states => states?,
+        };
+        while !matches!(states.current, MachineState::Connected { .. }) {
+            if !self.is_attended && states.current.needs_the_user() {
+                return Err(states.current.absence(&self.name));
+            } else if states.changed().await.is_err() {
+                break;
             }
         }
+        Ok(())
     }
 }
 
@@ -128,12 +156,6 @@ impl Transport for Remote {
     }
 
     fn reachable(&self) -> Pending<'_, Result<()>> {
-        Box::pin(async move {
-            match self.until_connected().await {
-                // The link's own process has gone, and the next open starts another.
-                Err(error) if error.kind == ErrorKind::Disconnected => Ok(()),
-                waited => waited,
-            }
-        })
+        Box::pin(self.until_connected())
     }
 }

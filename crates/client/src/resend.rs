@@ -11,7 +11,7 @@ use crate::api::Api;
 use crate::client::{Client, MAX_ATTEMPTS};
 use crate::transport::Transport;
 
-/// For how long a call that must not happen twice waits for the link to come back.
+/// For how long a call whose reply was lost waits for the link to come back.
 const PATIENCE: Duration = Duration::from_secs(120);
 const _: () = assert!(PATIENCE.as_secs() * 2 < TOKEN_MINUTES * 60);
 
@@ -22,13 +22,15 @@ impl Client {
         let (mut api, sent_at, mut losses) = (self.connection().await?, clock::now(), 0);
         loop {
             match api.call(method, params.clone(), token.clone()).await {
+                // The newer core that takes over knows no token.
+                None if token.is_some() && losses > 0 => return Err(self.in_doubt()),
                 None => api = self.connection().await?,
                 Some(Err(error)) if error.kind == ErrorKind::Disconnected => {
                     losses += 1;
                     api = match policy {
                         Resend::Always => self.regain().await?,
-                        _ if losses >= MAX_ATTEMPTS => return Err(error),
-                        Resend::AFewTimes => self.connection().await?,
+                        _ if losses >= MAX_ATTEMPTS => return Err(self.in_doubt()),
+                        Resend::AFewTimes => self.regain_soon().await?,
                         Resend::Never => self.regain_same_core(&api, sent_at).await?,
                     }
                 }
@@ -49,20 +51,26 @@ impl Client {
         }
     }
 
+    async fn regain_soon(&self) -> Result<Api> {
+        timeout(PATIENCE, self.regain())
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .ok_or_else(|| self.in_doubt())
+    }
+
     /// Only that core knows the call's token, and not for ever. The wall clock counts sleep too.
     async fn regain_same_core(&self, lost: &Api, sent_at: u64) -> Result<Api> {
-        let is_in_time = || clock::now().abs_diff(sent_at) < TOKEN_MINUTES * 60_000 / 2;
-        let regained = timeout(PATIENCE, self.regain()).await.ok().and_then(Result::ok);
-        regained.filter(|api| api.core() == lost.core() && is_in_time()).ok_or_else(|| {
-            let machine = self.transport().machine().unwrap_or_default();
-            Error::new(
-                ErrorKind::Unreachable,
-                format!(
-                    "the answer from {machine} was lost, so this may or may not have been done"
-                ),
-                "Look there before you try again.",
-            )
-        })
+        let api = self.regain_soon().await?;
+        let is_in_time = clock::now().abs_diff(sent_at) < TOKEN_MINUTES * 60_000 / 2;
+        (api.core() == lost.core() && is_in_time).then_some(api).ok_or_else(|| self.in_doubt())
+    }
+
+    fn in_doubt(&self) -> Error {
+        let machine = self.transport().machine().unwrap_or_default();
+        let message =
+            format!("the answer from {machine} was lost, so this may or may not have been done");
+        Error::new(ErrorKind::Unreachable, message, "Look there before you try again.")
     }
 }
 

@@ -16,37 +16,45 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use crate::agents::Context;
-use crate::{Caller, Core, builds, instance, settings};
+use crate::{Caller, Core, builds, instance, paths, settings};
 
 const START_LIMIT: Duration = Duration::from_secs(20);
 
 pub async fn start(core: &Core, caller: &Caller, machine: String) -> Result<()> {
     let folder = core.home.machine(&machine)?;
-    if !settings::last_readable(core).await.0.machines.contains_key(&machine) {
-        let message = format!("there is no machine `{machine}`");
-        let remedy = format!("`berth machine add {machine}` adds it.");
-        return Err(Error::new(ErrorKind::NotFound, message, remedy));
-    }
     let _turn = core.queues.turn(&format!("link {machine}")).await;
-    match record_of(folder.clone()).await {
-        Some(link) if link.release == RELEASE && is_listening(&folder).await => return Ok(()),
-        // It would not know that this release is newer than the other machine's.
+    let wanted =
+        settings::last_readable(core).await.0.machines.remove(&machine).ok_or_else(|| {
+            let remedy = format!("`berth machine add {machine}` adds it.");
+            Error::new(ErrorKind::NotFound, format!("there is no machine `{machine}`"), remedy)
+        })?;
+    if is_in_order(&folder, &wanted.command).await? {
+        return Ok(());
+    }
+    let mut link = spawn(core, caller, &machine).await?;
+    let is_up = timeout(START_LIMIT, comes_up(&folder, &mut link)).await == Ok(true);
+    is_up.then_some(()).ok_or_else(|| {
+        let message = format!("the link to {machine} did not start");
+        Error::new(ErrorKind::Launch, message, format!("Run `berth link {machine}` to see why."))
+    })
+}
+
+/// Ends one that leads elsewhere, or that would not know this release to be newer than the other machine's.
+async fn is_in_order(folder: &MachineFolder, command: &[String]) -> Result<bool> {
+    let place = folder.clone();
+    let (last, live) = blocking(move || (Record::read(&place), Record::of_live(&place))).await;
+    let has_moved = last.is_some_and(|last| last.command != command);
+    match live {
+        Some(link) if !has_moved && link.release == RELEASE && is_listening(folder).await => {
+            return Ok(true);
+        }
         Some(link) => drop(end(&link).await),
         None => {}
     }
-    let mut link = spawn(core, caller, &machine).await?;
-    timeout(START_LIMIT, comes_up(&folder, &mut link))
-        .await
-        .unwrap_or(false)
-        .then_some(())
-        .ok_or_else(|| {
-            let message = format!("the link to {machine} did not start");
-            Error::new(
-                ErrorKind::Launch,
-                message,
-                format!("Run `berth link {machine}` to see why."),
-            )
-        })
+    if has_moved {
+        paths::delete(folder.0.clone()).await?;
+    }
+    Ok(false)
 }
 
 async fn spawn(core: &Core, caller: &Caller, machine: &str) -> Result<Child> {
@@ -74,10 +82,6 @@ async fn comes_up(folder: &MachineFolder, link: &mut Child) -> bool {
 
 async fn is_listening(folder: &MachineFolder) -> bool {
     local::connect(&folder.socket()).await.is_ok()
-}
-
-async fn record_of(folder: MachineFolder) -> Option<Record> {
-    blocking(move || Record::of_live(&folder)).await
 }
 
 pub async fn running(core: &Core) -> Vec<Record> {

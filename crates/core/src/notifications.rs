@@ -34,20 +34,27 @@ impl Default for Notifier {
 
 impl Notifier {
     pub fn post(&self, notification: Notification) {
+        let notification = self.tell(notification);
+        self.latest.send_modify(|latest| {
+            let mark = latest.back().map_or(0, |(last, _)| last + 1).max(clock::now());
+            latest.drain(..latest.len().saturating_sub(MAX_PENDING - 1));
+            latest.push_back((mark, notification));
+        });
+    }
+
+    /// Here alone, or two machines that follow each other would pass one back and forth for ever.
+    /// Returns it as it was shown.
+    pub fn tell(&self, notification: Notification) -> Notification {
         let one_line = |text: &str| {
             text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "")
         };
         let [title, body] = [&notification.title, &notification.body]
             .map(|text| one_line(text).chars().take(MAX_TEXT).collect());
         let notification = Notification { title, body, ..notification };
-        self.latest.send_modify(|latest| {
-            let mark = latest.back().map_or(0, |(last, _)| last + 1).max(clock::now());
-            latest.drain(..latest.len().saturating_sub(MAX_PENDING - 1));
-            latest.push_back((mark, notification.clone()));
-        });
-        if self.sender.try_send(notification).is_err() {
+        if self.sender.try_send(notification.clone()).is_err() {
             tracing::warn!("a notification was dropped, since {MAX_PENDING} are waiting");
         }
+        notification
     }
 }
 

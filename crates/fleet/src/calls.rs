@@ -120,8 +120,10 @@ impl Fleet {
             ask_each(method, &params, peers)
         );
         let mut own = own?;
-        if let Value::Array(entries) = &mut own {
-            entries.extend(others.into_iter().flatten().flat_map(parse::<Vec<Value>>).flatten());
+        for (_, answer) in peers.iter().zip(others).filter(|(peer, _)| peer.is_connected()) {
+            if let (Value::Array(more), Some(entries)) = (answer?, own.as_array_mut()) {
+                entries.extend(more);
+            }
         }
         Ok(own)
     }
@@ -174,7 +176,7 @@ impl Peer {
                 Event::SessionsChanged,
                 Event::LaunchesChanged,
             ];
-            self.renew(&changed).await.unwrap_or_default();
+            drop(timeout(PATIENCE, self.renew(&changed)).await);
         }
         Ok(answer)
     }

@@ -141,7 +141,7 @@ impl Peer {
             *locked(&self.core) = Some(core);
             return Ok(());
         };
-        let message = format!("{} leads to the same Berth as {twin}", self.name());
+        let message = format!("machine {} leads to the same Berth as {twin}", self.name());
         Err(Error::new(ErrorKind::Conflict, message, "Remove it. Nothing there is stopped."))
     }
 

@@ -91,7 +91,9 @@ impl Fleet {
     }
 
     async fn take_up(&self, name: String, settings: MachineSettings) -> Result<bool> {
-        if locked(&self.peers).contains_key(&name) {
+        if let Ok(peer) = self.peer(&name) {
+            // This machine's core may have been away, and could start no link.
+            peer.try_now.notify_one();
             return Ok(false);
         }
         let peer = Peer::new(self, &name, settings).await?;

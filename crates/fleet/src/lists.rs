@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use berth_client::Remote;
-use berth_protocol::Result;
 use berth_protocol::api::{
     Budget, Event, Incident, ListBudgets, ListIncidents, ListLaunches, ListProjects, ListSessions,
     ListTasks, Method, Project, QueuedLaunch, Session, Task,
 };
+use berth_protocol::{ErrorKind, Result};
 use futures_util::future::{join_all, try_join_all};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -30,12 +30,18 @@ pub struct List {
     /// As the window asks for it.
     params: fn() -> Value,
     stale_after: &'static [Event],
-    /// So that no answer from there can break the page.
-    check: fn(&Value) -> Result<()>,
+    is_entry: fn(&Value) -> bool,
 }
 
-fn is_list_of<T: DeserializeOwned>(answer: &Value) -> Result<()> {
-    parse::<Vec<T>>(answer.clone()).map(drop)
+impl List {
+    /// Leaves out what this release cannot read, which could break the page.
+    fn sift(&self, machine: &str, ids: &KnownIds, entries: &mut Vec<Value>) {
+        entries.retain(|entry| entry.is_object() && (self.is_entry)(entry));
+        for entry in entries {
+            ids.learn(machine, entry);
+            entry["machine"] = machine.into();
+        }
+    }
 }
 
 const fn list<T: DeserializeOwned>(
@@ -43,7 +49,7 @@ const fn list<T: DeserializeOwned>(
     params: fn() -> Value,
     stale_after: &'static [Event],
 ) -> List {
-    List { method, params, stale_after, check: is_list_of::<T> }
+    List { method, params, stale_after, is_entry: |entry| T::deserialize(entry).is_ok() }
 }
 
 const ALL: [List; 6] = [
@@ -65,7 +71,7 @@ pub fn is_renewed_by(event: Event) -> bool {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Copy {
-    entries: Value,
+    entries: Vec<Value>,
     /// Of the question that it answers, so that a slow answer cannot replace a newer one.
     #[serde(skip)]
     ticket: u64,
@@ -81,8 +87,7 @@ impl Lists {
     pub async fn load(remote: &Remote, ids: &KnownIds) -> Self {
         let copies: Kept<BTreeMap<String, Copy>> = Kept::load(remote.folder().lists()).await;
         copies.get().retain(|method, copy| {
-            ids.learn(remote.name(), &mut copy.entries);
-            named(method).is_some_and(|list| (list.check)(&copy.entries).is_ok())
+            named(method).inspect(|list| list.sift(remote.name(), ids, &mut copy.entries)).is_some()
         });
         Self { copies, last_ticket: AtomicU64::new(0) }
     }
@@ -99,7 +104,12 @@ impl Peer {
 
     async fn renew_one(&self, list: &List) -> Result<()> {
         let ticket = self.lists.last_ticket.fetch_add(1, Ordering::Relaxed) + 1;
-        let entries = self.fetch(list, (list.params)()).await?;
+        let entries = match self.fetch(list, (list.params)()).await {
+            Ok(entries) => entries,
+            Err(error) if error.kind == ErrorKind::Unreachable => return Err(error),
+            // One list that fails there must not keep the user from stopping an agent.
+            Err(_) => return Ok(()),
+        };
         let mut copies = self.lists.copies.change();
         let copy = copies.entry(list.method.to_owned()).or_default();
         if ticket > copy.ticket {
@@ -108,12 +118,9 @@ impl Peer {
         Ok(())
     }
 
-    async fn fetch(&self, list: &List, params: Value) -> Result<Value> {
-        let mut entries = self.client.call_by_name(list.method, params).await?;
-        (list.check)(&entries)?;
-        self.ids.learn(self.name(), &mut entries);
-        let objects = entries.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut);
-        objects.for_each(|entry| drop(entry.insert("machine".into(), self.name().into())));
+    async fn fetch(&self, list: &List, params: Value) -> Result<Vec<Value>> {
+        let mut entries = parse(self.client.call_by_name(list.method, params).await?)?;
+        list.sift(self.name(), &self.ids, &mut entries);
         Ok(entries)
     }
 
@@ -126,10 +133,7 @@ impl Peer {
             false => None,
         };
         let copied = || Some(self.lists.copies.get().get(list.method)?.entries.clone());
-        match fetched.or_else(copied) {
-            Some(Value::Array(entries)) => entries,
-            _ => Vec::new(),
-        }
+        fetched.or_else(copied).unwrap_or_default()
     }
 }
 

@@ -12,16 +12,10 @@ use serde_json::Value;
 use crate::{Fleet, parse, ssh_config, to_json};
 
 /// One that is there already is reached in this way from now on.
-pub async fn add(home: &Home, local: &Arc<Client>, name: &str, command: Vec<String>) -> Result<()> {
-    let remote = Remote::new(home, name, local.clone())?;
-    let old = local.call(GetSettings {}).await?.values.machines.remove(name);
-    let has_changed = old.is_some_and(|old| old.command != command);
+pub async fn add(local: &Client, name: &str, command: Vec<String>) -> Result<()> {
+    check_machine_name(name)?;
     let key = vec!["machines".into(), name.into(), "command".into()];
-    local.call(ChangeSetting { key, value: command.into() }).await?;
-    if has_changed {
-        remote.end_link().await;
-    }
-    Ok(())
+    local.call(ChangeSetting { key, value: command.into() }).await.map(drop)
 }
 
 pub async fn remove(home: &Home, local: &Arc<Client>, name: &str) -> Result<()> {
@@ -86,7 +80,7 @@ impl Fleet {
                 "Write it as in a shell.",
             )
         })?;
-        add(&self.home, &self.local, name.trim(), words).await?;
+        add(&self.local, name.trim(), words).await?;
         self.reload().await
     }
 

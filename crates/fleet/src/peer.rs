@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use berth_client::{Client, CoreIdentity, Remote};
-use berth_protocol::api::{Event, Machine, MachineSettings, MachineState};
+use berth_protocol::api::*;
 use berth_protocol::frame::Connection;
 use berth_protocol::link::Request;
 use berth_protocol::{Error, Result};
@@ -21,8 +21,19 @@ use crate::{Fleet, locked};
 
 /// Past it, the one that was asked for longest ago is closed.
 const MAX_FORWARDS: usize = 64;
-/// These can take long to send, and get a stream of their own so that they hold up no stop.
-const BULKY: [&str; 2] = ["image.save", "document.write"];
+/// These can take long to send or to answer, and have a stream of their own so that they hold up no stop.
+const BULKY: [&str; 10] = [
+    SaveImage::NAME,
+    WriteDocument::NAME,
+    ReadDocument::NAME,
+    ListPaths::NAME,
+    GetFileDiff::NAME,
+    GetPatch::NAME,
+    ReadText::NAME,
+    SearchOutput::NAME,
+    QueuePrompt::NAME,
+    ExportUsage::NAME,
+];
 
 pub struct Peer {
     pub fleet: Weak<Fleet>,

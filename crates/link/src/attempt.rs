@@ -50,25 +50,19 @@ impl Link {
     }
 
     pub fn connect_now(&self) {
-        if matches!(
-            *self.state.borrow(),
-            MachineState::Unreachable { .. } | MachineState::Refused { .. }
-        ) {
-            self.set_state(MachineState::Connecting);
-            self.try_now.notify_one();
-        }
+        let wake = match *self.state.borrow() {
+            MachineState::Unreachable { .. } | MachineState::Refused { .. } => &self.try_now,
+            MachineState::NeedsInstall { .. } => &self.look_again,
+            _ => return,
+        };
+        self.set_state(MachineState::Connecting);
+        wake.notify_one();
     }
 
     async fn attempt(&self, connected_at: &mut Option<Instant>) -> Attempt {
-        let settings = self.settings().await.machines.remove(&self.name).ok_or_else(|| {
-            Failure::lasting(
-                format!("{} is not in the settings", self.name),
-                "Mend config.toml, or add it again.",
-            )
-        })?;
         let mut env = askpass::environment(&self.home, &self.folder);
         env.extend(locked(&self.agent).clone().map(|socket| (AGENT_VARIABLE.to_owned(), socket)));
-        let started = Shell::start(&self.name, &settings.command, self.home.state(), &env).await;
+        let started = Shell::start(&self.name, &self.command, self.home.state(), &env).await;
         let mut shell = started.map_err(|error| Failure::lasting(error.message, error.remedy))?;
         let outcome = tokio::select! {
             biased;
@@ -100,6 +94,7 @@ impl Link {
                 self.set_state(MachineState::NeedsInstall { offer: self.offer(&found).await });
                 tokio::select! {
                     () = self.installs.ordered() => {}
+                    () = self.look_again.notified() => {}
                     _ = shell.answer() => return Err(self.failure_of(shell).await),
                 }
             }

@@ -31,7 +31,7 @@ impl Failure {
         }
         match find("Permission denied (").or(find("Too many authentication failures")) {
             Some(line) => Self::lasting(
-                format!("{machine} has refused the sign-in: {line}"),
+                format!("machine {machine} has refused the sign-in: {line}"),
                 format!("Check that `ssh {machine}` works in a terminal, then connect again."),
             ),
             None => Self::passing(machine, last.last().unwrap_or(&"the connection was closed")),

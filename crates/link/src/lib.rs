@@ -20,7 +20,7 @@ use std::time::Duration;
 use berth_protocol::api::{MachineState, Settings};
 use berth_protocol::link::Record;
 use berth_protocol::local::Listener;
-use berth_protocol::{Error, Home, Lock, MachineFolder, RELEASE, Result};
+use berth_protocol::{Error, ErrorKind, Home, Lock, MachineFolder, RELEASE, Result};
 use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -28,11 +28,11 @@ use tokio_util::sync::CancellationToken;
 pub use self::askpass::{answer_for_ssh, is_called_by_ssh};
 pub use self::relay::relay;
 
-/// They are read afresh for each attempt.
 pub type ReadSettings = fn(&Home) -> Result<Settings>;
 
 struct Link {
     name: String,
+    command: Vec<String>,
     home: Home,
     folder: MachineFolder,
     read_settings: ReadSettings,
@@ -47,6 +47,8 @@ struct Link {
     installs: install::Orders,
     /// Ends a pause, or an attempt that nobody has asked for.
     try_now: Notify,
+    /// For Berth, which the user may have put there by hand.
+    look_again: Notify,
     stop: CancellationToken,
 }
 
@@ -55,7 +57,11 @@ pub async fn run(home: Home, name: String, read_settings: ReadSettings) -> Resul
     let folder = home.machine(&name)?;
     Home::create_private_folder(&folder.0)?;
     let Some(lock) = Lock::acquire(&folder.lock())? else { return Ok(()) };
-    let record = Record { pid: std::process::id(), release: RELEASE.to_owned() };
+    let settings = read_settings(&home)?;
+    let command = settings.machines.get(&name).map(|it| it.command.clone()).ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, format!("there is no machine `{name}`"), "Add it first.")
+    })?;
+    let record = Record { pid: std::process::id(), release: RELEASE.to_owned(), command };
     Home::write_private_file(
         &folder.record(),
         &serde_json::to_vec(&record).map_err(Error::protocol)?,
@@ -66,13 +72,15 @@ pub async fn run(home: Home, name: String, read_settings: ReadSettings) -> Resul
         home,
         folder,
         read_settings,
-        settings: Mutex::default(),
+        command: record.command,
+        settings: Mutex::new(settings),
         agent: Mutex::default(),
         state: watch::Sender::new(MachineState::Connecting),
         mux: Mutex::default(),
         questions: Default::default(),
         installs: Default::default(),
         try_now: Notify::new(),
+        look_again: Notify::new(),
         stop: CancellationToken::new(),
     });
     tokio::join!(link.serve(listener), link.keep_connecting());

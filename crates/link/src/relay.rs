@@ -6,7 +6,7 @@ use std::sync::Arc;
 use berth_client::{Client, Endpoint, Local, Transport};
 use berth_process::environment;
 use berth_protocol::frame::Connection;
-use berth_protocol::link::Target;
+use berth_protocol::link::{RELAY_VARIABLE, Target};
 use berth_protocol::{Error, ErrorKind, Home, RELEASE, Result};
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -62,6 +62,7 @@ impl Relay {
             // The caller's own variables stay on its machine, and those of this login stand in.
             if let Some(env) = hello.pointer_mut("/purpose/env") {
                 *env = json!(environment::current());
+                env[RELAY_VARIABLE] = json!("1");
             }
             // If it has gone meanwhile, the client finds its stream closed.
             server.writer.message(&hello).await.unwrap_or_default();

@@ -86,7 +86,11 @@ impl Link {
     }
 
     async fn open(&self, target: &Target) -> Result<Stream> {
-        let state = self.settled().await;
+        let state = match target {
+            // Keys must not wait, and then reach a screen that the user has not seen.
+            Target::Host { .. } => self.state.borrow().clone(),
+            _ => self.settled().await,
+        };
         let mux = locked(&self.mux).clone().ok_or_else(|| state.absence(&self.name))?;
         let target = serde_json::to_vec(target).map_err(Error::protocol)?;
         mux.open(target.into()).await.ok_or_else(|| {

@@ -82,7 +82,7 @@ impl Error {
     pub fn unreachable(machine: &str, cause: impl Display) -> Self {
         Self::new(
             ErrorKind::Unreachable,
-            format!("{machine} is unreachable: {cause}"),
+            format!("machine {machine} is unreachable: {cause}"),
             "Whatever runs there carries on. Check the network, and try again.",
         )
     }

@@ -12,6 +12,8 @@ use crate::frame::Connection;
 use crate::{Home, Lock, MachineFolder, Result};
 
 pub const VERSION: u32 = 1;
+/// Among a caller's variables, it says that they are the relay's, and so nobody's choice.
+pub const RELAY_VARIABLE: &str = "BERTH_RELAY";
 pub const AGENT_VARIABLE: &str = "SSH_AUTH_SOCK";
 
 /// What a link writes in its folder.
@@ -19,12 +21,18 @@ pub const AGENT_VARIABLE: &str = "SSH_AUTH_SOCK";
 pub struct Record {
     pub pid: u32,
     pub release: String,
+    /// As the settings had it when the link started. It keeps to that.
+    pub command: Vec<String>,
 }
 
 impl Record {
+    /// Of the last link, whether or not it still runs.
+    pub fn read(folder: &MachineFolder) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(folder.record()).ok()?).ok()
+    }
+
     pub fn of_live(folder: &MachineFolder) -> Option<Self> {
-        let record = serde_json::from_slice(&std::fs::read(folder.record()).ok()?).ok();
-        record.filter(|_| Lock::is_held(&folder.lock()) == Ok(true))
+        Self::read(folder).filter(|_| Lock::is_held(&folder.lock()) == Ok(true))
     }
 
     pub fn all_live(home: &Home) -> Vec<Self> {
@@ -43,7 +51,7 @@ pub async fn ask<T: DeserializeOwned>(connection: &mut Connection, request: Requ
     connection.ask(&Hello { version: VERSION, request }).await
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
     /// Answered with a [`crate::api::MachineState`]. Each later one follows, with no `Result`.

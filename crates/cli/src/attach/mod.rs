@@ -15,6 +15,7 @@ use berth_protocol::frame::Frame;
 use berth_protocol::host::{SESSION_VARIABLE, View, ViewRequest, Viewer};
 use berth_protocol::loan::Identity;
 use berth_protocol::{Error, ErrorKind, Result, Size};
+use tokio::sync::Notify;
 
 pub use self::keys::send_standard_input;
 use self::screen::Screen;
@@ -49,18 +50,10 @@ pub async fn attach(client: &Client, id: &str, follow_size: bool) -> Result<Opti
             show(client, id, &mut screen, lent)
         )
     };
-    let on_signals = async {
-        while signals.resized_before_hang_up().await {
-            if follow_size {
-                resize(client, id).await?;
-            }
-        }
-        Ok(None)
-    };
     let ended = tokio::select! {
         watched = watch => watched.map(|(session, ())| Some(session)),
         detached = type_until_detached(client, id, loan.as_mut()) => detached.map(|()| None),
-        hung_up = on_signals => hung_up,
+        hung_up = until_hang_up(client, id, &mut signals, follow_size) => hung_up.map(|()| None),
     };
     if let Some(loan) = loan {
         loan.take_back().await;
@@ -80,12 +73,42 @@ pub async fn feed_until_ended(client: &Client, id: &str) -> Result<Session> {
     }
 }
 
-async fn resize(client: &Client, id: &str) -> Result<()> {
-    let Some(size) = terminal_size() else { return Ok(()) };
-    match client.call(ResizeSession { session: id.to_owned(), size }).await {
-        Err(error) if error.kind == ErrorKind::Ended => Ok(()),
-        resized => resized,
+/// Signals are heard also while a resize waits for another machine.
+async fn until_hang_up(
+    client: &Client,
+    id: &str,
+    signals: &mut os::Signals,
+    follow_size: bool,
+) -> Result<()> {
+    let resized = Notify::new();
+    let listen = async {
+        while signals.resized_before_hang_up().await {
+            resized.notify_one();
+        }
+    };
+    let follow = async {
+        loop {
+            resized.notified().await;
+            resize(client, id).await?;
+        }
+    };
+    tokio::select! {
+        () = listen => Ok(()),
+        failed = follow, if follow_size => failed,
     }
+}
+
+async fn resize(client: &Client, id: &str) -> Result<()> {
+    while let Some(size) = terminal_size() {
+        match client.call(ResizeSession { session: id.to_owned(), size }).await {
+            Err(error) if error.kind == ErrorKind::Unreachable => {
+                client.transport().reachable().await?
+            }
+            Err(error) if error.kind == ErrorKind::Ended => break,
+            resized => return resized,
+        }
+    }
+    Ok(())
 }
 
 async fn show(

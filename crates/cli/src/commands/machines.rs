@@ -31,7 +31,7 @@ pub async fn run(
     match command {
         MachineCommand::Add { name, install: has_consent, tarball, command } => {
             let (remote, tarball) = (remote(&name)?, tarball_at(tarball)?);
-            berth_fleet::add_machine(home, client, &name, command).await?;
+            berth_fleet::add_machine(client, &name, command).await?;
             if let Some(offer) = reach(&remote).await? {
                 if !has_consent
                     && tarball.is_none()

@@ -57,7 +57,7 @@ async fn wait_and_print(Berth { client, printer }: &Berth, id: &str) -> Result<S
     if printer.json {
         printer.show(&Ended::new(session.clone(), None), Ended::describe)?;
     } else {
-        print::text(
+        print::file_text(
             &client.call(CaptureSession { session: id.to_owned(), scrollback: true }).await?,
         )?;
     }

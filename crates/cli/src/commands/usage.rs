@@ -41,9 +41,9 @@ pub async fn usage(
     let fleet =
         (!here && client.transport().machine().is_none()).then(|| Fleet::new(home, client.clone()));
     match (fleet, csv) {
-        (None, true) => print::text(&client.call(export).await?),
+        (None, true) => print::file_text(&client.call(export).await?),
         (None, false) => printer.show(&client.call(GetUsage { filter }).await?, describe_usage),
-        (Some(fleet), true) => print::text(&fleet.export_usage(export).await?),
+        (Some(fleet), true) => print::file_text(&fleet.export_usage(export).await?),
         (Some(fleet), false) => printer.show(&fleet.usage(filter).await?, |report| {
             [describe_usage(report), report.machines.iter().map(describe_machine).collect()]
                 .concat()

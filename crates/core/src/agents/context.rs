@@ -9,6 +9,7 @@ use berth_process::environment::{self, AllowList, Filtered};
 use berth_process::user_shell;
 use berth_protocol::api::Settings;
 use berth_protocol::host::SESSION_VARIABLE;
+use berth_protocol::link::RELAY_VARIABLE;
 use berth_protocol::{Home, RELEASE, Result, Variables};
 
 use super::login::Capture;
@@ -27,8 +28,9 @@ const TERMINAL: [(&str, &str); 4] = [
 ];
 
 /// These describe the caller's own shell or session. They are replaced, not withheld.
-const NOT_INHERITED: [&str; 10] = [
+const NOT_INHERITED: [&str; 11] = [
     "_",
+    RELAY_VARIABLE,
     "SHLVL",
     "PWD",
     "OLDPWD",
@@ -63,10 +65,12 @@ impl Context {
 
     fn merge(core: &Core, settings: Settings, login: Option<&Capture>, caller: &Caller) -> Self {
         let mut variables = login.map(|login| login.variables.clone()).unwrap_or_default();
-        let path = merged_path(
-            environment::get(&caller.env, "PATH"),
-            environment::get(&variables, "PATH"),
-        );
+        let (own, usual) =
+            (environment::get(&caller.env, "PATH"), environment::get(&variables, "PATH"));
+        let path = match caller.env.contains_key(RELAY_VARIABLE) {
+            true => joined(folders(usual).chain(folders(own))),
+            false => merged_path(own, usual),
+        };
         variables.extend(caller.env.clone());
         variables.extend(path.map(|path| ("PATH".to_owned(), path)));
         let is_replaced =

@@ -181,7 +181,7 @@ pub async fn route(
         StartLink request => links::start(core, caller, request.machine),
         WaitForNotifications request => notifications::wait(core, caller, request.after),
         PostNotification request => async {
-            core.notifier.post(request.notification);
+            core.notifier.tell(request.notification);
             Ok::<_, Error>(())
         },
     }

@@ -26,7 +26,7 @@ unset BERTH_ASKPASS SSH_ASKPASS SSH_ASKPASS_REQUIRE
 cd
 folder="$HOME/.local/lib/berth"
 for berth in "$folder/berth" "$(command -v berth)" "$HOME/.local/bin/berth" "$HOME/.cargo/bin/berth"; do
-  version=$("$berth" --version 2>/dev/null </dev/null) && break
+  version=$({ "$berth" relay --help >/dev/null && "$berth" --version; } 2>/dev/null </dev/null) && break
   version=
 done
 say "$(uname -s)|$(uname -m)|$(getconf GNU_LIBC_VERSION 2>/dev/null)|${version#berth }|$HOME"
@@ -160,7 +160,7 @@ impl Link {
             InstallSource::Missing { tarball } => Err(Error::new(
                 ErrorKind::Invalid,
                 format!(
-                    "{} is {}, which this machine's programs are not built for",
+                    "machine {} is {}, which this machine's programs are not built for",
                     self.name,
                     found.platform()
                 ),

@@ -1,9 +1,12 @@
 //! Sending the programs through the shell. They replace the old ones only once they have arrived
 //! whole and have run there. Cores and hosts run from copies, so none is disturbed.
 
+use std::time::Duration;
+
 use berth_protocol::api::MachineState;
 use berth_protocol::{Error, ErrorKind, Result};
 use tokio::io::AsyncWriteExt;
+use tokio::time::timeout;
 
 use super::programs::{Program, Programs};
 use super::{Found, Order};
@@ -14,6 +17,9 @@ use crate::shell::Shell;
 /// Progress is reported after each.
 const PIECE: usize = 256 << 10;
 
+/// `ssh` may still hold 2 MB when the last piece has been written.
+const LAST_BYTES: Duration = Duration::from_secs(180);
+
 const PREPARE: &str = r#"
 mkdir -p "$folder" && new=$(mktemp -d "$folder/.new.XXXXXX") || exit
 trap 'rm -rf "$new"' EXIT
@@ -23,7 +29,10 @@ say ready
 const TRY: &str = r#"
 chmod 755 "$new"/*
 said=$("$new/berth" --version 2>&1 </dev/null)
-say "$? $(printf %s "$said" | tr '\n' ' ')"
+status=$?
+set -f
+say $status $said
+set +f
 "#;
 const PUT_IN_PLACE: &str =
     r#"mv -f "$new/berth-pty-host" "$new/berth" "$folder" || exit; say done"#;
@@ -70,7 +79,9 @@ impl Link {
             }
         }
         match self.ask(shell, TRY).await? {
-            said if said.starts_with("0 ") => self.ask(shell, PUT_IN_PLACE).await.map(|_| Ok(())),
+            said if said.split(' ').next() == Some("0") => {
+                self.ask(shell, PUT_IN_PLACE).await.map(|_| Ok(()))
+            }
             said => Ok(Err(cannot_run(&self.name, found, &said))),
         }
     }
@@ -97,7 +108,9 @@ say "$(sha256sum <"$new/{name}" 2>/dev/null || shasum -a 256 <"$new/{name}")""#
             *sent += piece.len() as u64;
             self.set_state(MachineState::Installing { sent: *sent, total });
         }
-        let checksum = self.patiently(shell.answer()).await?;
+        let checksum = timeout(LAST_BYTES, shell.answer()).await;
+        let checksum =
+            checksum.map_err(|_| Failure::passing(&self.name, "it has stopped answering"))?;
         self.or_failure(checksum, shell).await
     }
 }

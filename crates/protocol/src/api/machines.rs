@@ -93,10 +93,19 @@ pub enum MachineState {
 }
 
 impl MachineState {
+    pub fn needs_the_user(&self) -> bool {
+        match self {
+            Self::Asking { question } => question.kind != QuestionKind::Notice,
+            other => {
+                matches!(other, Self::NeedsInstall { .. } | Self::Refused { .. } | Self::Stopped)
+            }
+        }
+    }
+
     /// Why nothing can be asked of a machine in this state.
     pub fn absence(&self, machine: &str) -> Error {
         let error = |cause: &str, remedy: String| {
-            Error::new(ErrorKind::Unreachable, format!("{machine} {cause}"), remedy)
+            Error::new(ErrorKind::Unreachable, format!("machine {machine} {cause}"), remedy)
         };
         let connect =
             format!("Use the window, or run `berth machine connect {machine}` in a terminal.");
