@@ -2,7 +2,7 @@
 export const FULL = {
   floodMegabytes: 64,
   floods: 5,
-  /** Each is 100 keys. */
+  /** Each is 100 keys, or 40 to another machine. */
   echoRounds: 5,
   sessions: 25,
   cycles: 200,
@@ -33,6 +33,7 @@ export const FULL = {
   snapshotFiles: 100_000,
   snapshots: 11,
   hiddenSeconds: 60,
+  remoteIdleSeconds: 60,
   leftoverFolders: 500,
   closedSessions: 10_000,
 };
@@ -68,6 +69,7 @@ export const QUICK: Plan = {
   snapshotFiles: 2000,
   snapshots: 3,
   hiddenSeconds: 10,
+  remoteIdleSeconds: 12,
   leftoverFolders: 20,
   closedSessions: 200,
 };

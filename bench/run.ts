@@ -9,6 +9,9 @@ import { builtinAgent } from "./builtin/compare.ts";
 import { launch } from "./launch.ts";
 import type { Result } from "./measure.ts";
 import { FULL, QUICK, type Plan } from "./plan.ts";
+import { remoteEcho } from "./remote/echo.ts";
+import { remoteIdle } from "./remote/idle.ts";
+import { remoteOpen } from "./remote/open.ts";
 import { describeMachine, describeSection, missesTarget } from "./report.ts";
 import { leftovers } from "./scale/leftovers.ts";
 import { manySessions } from "./scale/sessions.ts";
@@ -56,6 +59,11 @@ const SECTIONS: Record<string, Record<string, Benchmark>> = {
   "Agents and usage": { "agent-hook": hook, "usage-import": usageImport },
   "Agent view and children": { conversation, "child-wake": wake },
   "The built-in agent": { "builtin-agent": builtinAgent },
+  "Remote machines": {
+    "remote-echo": remoteEcho,
+    "remote-open": remoteOpen,
+    "remote-idle": remoteIdle,
+  },
   "Starting a task": {
     "task-small": (sandbox, plan) => taskNew(sandbox, plan, 10),
     "task-large": (sandbox, plan) => taskNew(sandbox, plan, 2000),

@@ -16,11 +16,11 @@ const KEY_INTERVAL_MS = [5, 15] as const;
 const FLOOD_LEAD_MS = 500;
 /** No escape sequence holds one of these, so only the echo can be taken for the echo. */
 const LETTERS = "αβγδεζηθικλμνξοπρστυφχψω";
-const ECHO = "stty raw -echo; cat";
+export const ECHO = "stty raw -echo; cat";
 
-async function typeInto(terminal: Pty): Promise<number[]> {
+export async function typeInto(terminal: Pty, keys = KEYS_PER_ROUND): Promise<number[]> {
   const times: number[] = [];
-  for (let key = 0; key < KEYS_PER_ROUND; key += 1) {
+  for (let key = 0; key < keys; key += 1) {
     const letter = LETTERS.charAt(key % LETTERS.length);
     times.push(await terminal.roundTrip(letter, letter));
     await pauseBetween(KEY_INTERVAL_MS);

@@ -21,7 +21,7 @@ const SETTLE_MS = 5000;
 const IDLE_STRETCHES = 6;
 
 /** Goes once round the tasks, from the first back to the first, and times each switch. */
-async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...string[]]) {
+export async function lap(sandbox: Sandbox, app: App, [first, ...others]: [string, ...string[]]) {
   const times: number[] = [];
   for (const task of [...others, first]) {
     await pauseBetween(STAY_MS);
