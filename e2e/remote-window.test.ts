@@ -5,10 +5,12 @@ import { join } from "node:path";
 import { Key } from "selenium-webdriver";
 
 import { ROOT } from "../scripts/lib/folders.ts";
+import { Api } from "./harness/api.ts";
 import { ACP_STAND_IN, AgentView, installAcpStandIn } from "./harness/conversation.ts";
 import { atNoon, PRICED, spend } from "./harness/cost.ts";
 import * as desktop from "./harness/desktop.ts";
 import { press } from "./harness/desktop.ts";
+import { Notifications } from "./harness/notifications.ts";
 import type { Page } from "./harness/page.ts";
 import { Puppet } from "./harness/puppet.ts";
 import { Desk } from "./harness/review.ts";
@@ -35,7 +37,7 @@ async function launchWithBoth(scene: Scene, remote: Remote) {
   await app.page.click("far");
   await eventually(async () => assert.equal(await app.page.focusedSession(), far.session));
   await app.page.shows("terminal", /^\$$/);
-  return { page: app.page, near: tasks[0], far };
+  return { app, page: app.page, near: tasks[0], far };
 }
 
 async function addInDialog(page: Page, name: string): Promise<void> {
@@ -238,6 +240,56 @@ remoteTest("a_dead_ssh_link_never_freezes_the_window", {}, async (scene, remote)
   await page.lists("alerts", []);
   await page.runInShell("echo back $((4 + 4))");
   await page.shows("terminal", /^back 8$/);
+});
+
+remoteTest("a new window shows an unreachable machine as last seen", {}, async (scene, remote) => {
+  const { app } = await launchWithBoth(scene, remote);
+  const lists = join(scene.sandbox.berthHome, "machines", "box", "lists.json");
+  await eventually(() => assert.match(readFileSync(lists, "utf8"), /"far"/));
+  remote.network.cut();
+  await app.quit();
+
+  const { page } = await scene.launch();
+  await page.shows("tasks", /far\s+Unreachable/);
+  await page.click("far");
+  await remote.reconnect();
+  await page.shows("terminal", /^\$$/);
+});
+
+remoteTest("a notification that was missed arrives once", {}, async (scene, remote) => {
+  const puppet = await Puppet.start(remote.there, await remote.sandbox.repository("cart"), "cart");
+  const notifications = await Notifications.listen(scene.sandbox);
+  const { page } = await launchWithBoth(scene, remote);
+  puppet.turn("done", "The first.");
+  await notifications.are(/^box: .*cart.*The first\./);
+
+  remote.network.cut();
+  await page.shows("statusBar", /box is unreachable/);
+  puppet.turn("error", "The second.");
+  await remote.reconnect();
+  await notifications.are(/The first\./, /The second\./);
+  const api = new Api(scene.sandbox);
+  assert.equal((await api.call("notification.wait", {})).mark, 0, "it would be passed on again");
+  await api.close();
+});
+
+remoteTest("a program there fills the clipboard only on a click", {}, async (scene, remote) => {
+  const { page } = await launchWithBoth(scene, remote);
+  await copy(scene.sandbox, "mine");
+  await page.runInShell(`printf '\\033]52;c;${btoa("theirs")}\\007'`);
+  await page.shows("toasts", /A program on box has text for the clipboard/);
+  assert.equal(await desktop.clipboardText(), "mine");
+  await page.click("Copy");
+  await eventually(async () => assert.equal(await desktop.clipboardText(), "theirs"));
+});
+
+remoteTest("one machine under two names is counted once", {}, async (scene, remote) => {
+  const { page } = await launchWithBoth(scene, remote);
+  await scene.berth.run("machine", "add", "twin", "--", "ssh", "box");
+  await page.pick("Show machines");
+  await page.shows("dialog", /twin leads to the same Berth as box/);
+  await page.type(Key.ESCAPE);
+  assert.equal((await page.texts("tasks")).length, 2);
 });
 
 remoteTest("a remote terminal in front outlasts a cut link", {}, async (scene, remote) => {

@@ -1,6 +1,8 @@
 // The ways in which text leaves a terminal for the clipboard.
 
 import { copyText } from "../design/clipboard";
+import { offerToCopy } from "../machines/clipboard";
+import { machineOfSession } from "../machines/whereabouts";
 import { useSettings } from "../settings/current";
 import { isForProgram } from "./input/mouse";
 import { binaryBytes } from "./stream/bytes";
@@ -32,10 +34,13 @@ export function watchSelecting(view: TerminalView): void {
 }
 
 /** OSC 52. The host passes writes on and keeps them out of snapshots; it drops reads. */
-export function allowClipboardWrites({ xterm, lifetime }: TerminalView): void {
+export function allowClipboardWrites({ xterm, lifetime, session }: TerminalView): void {
   const write = (request: string) => {
     const text = decodeBase64(request.slice(request.indexOf(";") + 1));
-    if (text && useSettings.getState().terminal.clipboard_writes) void copyText(text);
+    if (!text || !useSettings.getState().terminal.clipboard_writes) return true;
+    const machine = machineOfSession(session);
+    if (machine) offerToCopy(machine, text);
+    else void copyText(text);
     return true;
   };
   lifetime.own(xterm.parser.registerOscHandler(52, write));
