@@ -139,7 +139,7 @@ impl Fleet {
                 usage,
                 is_current,
             });
-            report.into_iter().for_each(|report| add_report(&mut total, peer.name(), report));
+            report.into_iter().for_each(|report| add_report(&mut total, report));
         }
         Ok(total)
     }
@@ -181,7 +181,7 @@ fn from_day(filter: UsageFilter, own: &UsageReport) -> UsageFilter {
     UsageFilter { period: None, since: own.since.clone(), ..filter }
 }
 
-fn add_report(total: &mut UsageReport, machine: &str, mut other: UsageReport) {
+fn add_report(total: &mut UsageReport, other: UsageReport) {
     add(&mut total.totals, &other.totals);
     total.until = total.until.clone().max(other.by_day.keys().last().cloned().unwrap_or_default());
     let groups = [
@@ -192,8 +192,6 @@ fn add_report(total: &mut UsageReport, machine: &str, mut other: UsageReport) {
     for (sums, more) in groups {
         more.into_iter().for_each(|(key, usage)| add(sums.entry(key).or_default(), &usage));
     }
-    let names = other.by_project.iter_mut().filter_map(|project| project.name.as_mut());
-    names.for_each(|name| *name = format!("{name} ({machine})"));
     add_named(&mut total.by_project, other.by_project);
     add_named(&mut total.by_task, other.by_task);
     total.unattributed.tokens = total.unattributed.tokens.saturating_add(other.unattributed.tokens);
