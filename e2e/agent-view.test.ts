@@ -101,6 +101,17 @@ sceneTest("a conversation goes from a new task to its end", async (scene) => {
   await view.shows(/^Back$/);
 });
 
+sceneTest("a conversation that has ended does not stay in the next task's pane", async (scene) => {
+  const { page, view } = await launch(scene, "cart", "login");
+  await view.send("says('About the cart')");
+  await view.shows(/^About the cart$/);
+  await view.send("exit 3");
+  await page.shows("outcome", /code 3/);
+  await page.click("login");
+  await page.shows("agentView", /^What should .* do\?$/);
+  await page.lists("items", []);
+});
+
 sceneTest("thoughts, plans, tools and code are each shown as what they are", async (scene) => {
   const { app, page, view, prompt } = await launch(scene, "cart");
   await prompt(WORK);

@@ -67,8 +67,9 @@ const SessionPane = memo(function SessionPane({ session, focused, closing }: Ses
       ) : (
         <TerminalPane session={session} focused={focused} />
       )}
+      {/* With the key of its sibling, React would leave that one in the next task's pane. */}
       {session.status !== "running" && !closing && (
-        <OutcomeBar key={session.id} session={session} />
+        <OutcomeBar key={`${session.id} outcome`} session={session} />
       )}
     </div>
   );
