@@ -82,7 +82,12 @@ function AgentRow({ agent, explained }: { agent: Agent; explained: string | unde
         {availability.state === "needs_provider" && (
           <p className="hint">Built in. It needs an API key, or a model server of your own.</p>
         )}
-        {availability.state === "installed" && <Detail text={availability.path} />}
+        {availability.state === "installed" &&
+          (agent.name === BUILT_IN ? (
+            <p className="hint">Built in</p>
+          ) : (
+            <Detail text={availability.path} />
+          ))}
         {availability.state === "not_installed" && install && <Detail text={install} />}
         {availability.state === "installed" && viewInstall && (
           <p className="hint selectable">

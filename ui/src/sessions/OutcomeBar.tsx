@@ -22,7 +22,7 @@ export function OutcomeBar({ session }: { session: Session }) {
   return (
     <div className="outcome-bar">
       <StatusMark tone={tone} />
-      <output className="truncate" aria-label="Outcome">
+      <output className="truncate" aria-label="Outcome" title={describeEnding(session)}>
         {busy ? `${word}…` : describeEnding(session)}
       </output>
       <span className="grow truncate hint">
