@@ -29,7 +29,12 @@ function Screen() {
   const ready = useReady();
   const stopped = useLink((link) => link.state === "stopped");
   const { facts, error } = useFacts();
-  if (!ready || !facts || stopped) return <LinkScreen listError={error} />;
+  if (!ready || !facts || stopped)
+    return (
+      <main className="floor">
+        <LinkScreen listError={error} />
+      </main>
+    );
   return (
     <>
       <Workspace facts={facts} banners={<Banners listError={error} />} />

@@ -16,14 +16,16 @@ export class CrashBoundary extends Component<{ children: ReactNode }, { error?: 
   override render() {
     if (!this.state.error) return this.props.children;
     return (
-      <Page title="The window hit a bug" lead="Your sessions are still running.">
-        <ErrorNotice error={this.state.error} />
-        <div className="actions">
-          <Button variant="primary" data-default onClick={() => location.reload()}>
-            Reload the window
-          </Button>
-        </div>
-      </Page>
+      <main className="floor">
+        <Page title="The window hit a bug" lead="Your sessions are still running.">
+          <ErrorNotice error={this.state.error} />
+          <div className="actions">
+            <Button variant="primary" data-default onClick={() => location.reload()}>
+              Reload the window
+            </Button>
+          </div>
+        </Page>
+      </main>
     );
   }
 }

@@ -30,8 +30,10 @@ export function Permission({ request, viewport, onLeave }: Props) {
     <section ref={card} className="permission" aria-label="Permission">
       <header className="item-line">
         <ShieldAlert />
-        <h2 className="grow truncate" role="status">
-          Needs approval <span className="muted">{reveal(tool)}</span>
+        <h2 className="grow truncate">
+          <output>
+            Needs approval <span className="muted">{reveal(tool)}</span>
+          </output>
         </h2>
         {item !== null && (
           <Button variant="quiet" onClick={() => viewport.reveal(item)}>

@@ -37,7 +37,8 @@ export function reading(label: string): Extension {
     language.of([]),
     search({ top: true }),
     keymap.of([...searchKeymap, ...defaultKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    // Tools for accessibility go by `tabindex`, and miss that editable text takes the focus.
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     EditorState.phrases.of({
       next: "Next",
       previous: "Previous",

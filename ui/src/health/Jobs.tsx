@@ -64,7 +64,7 @@ function JobRow({ job, now }: { job: Job; now: number }) {
         {run.error && <ErrorNotice title="Could not run it" error={run.error} />}
         {last && <LastRun run={last} now={now} />}
       </div>
-      <Button aria-label={`Run ${title} now`} disabled={isRunning} onClick={() => run.mutate()}>
+      <Button aria-label={`Run now: ${title}`} disabled={isRunning} onClick={() => run.mutate()}>
         Run now
       </Button>
     </div>

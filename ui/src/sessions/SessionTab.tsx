@@ -1,5 +1,4 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { X } from "lucide-react";
 import { memo } from "react";
 import type { Session } from "../api/generated";
 import { spoken, StatusMark, StatusWord } from "../design/Status";
@@ -8,6 +7,7 @@ import { goToTab } from "../panes/actions";
 import { tabGesture, useTabDrag } from "../panes/tabDrag";
 import { useGesture } from "../panes/useGesture";
 import { askToClose } from "./actions";
+import { CloseTab } from "./CloseTab";
 import { useSessionStatus } from "./transitions";
 import { useKeptInView } from "./useKeptInView";
 
@@ -53,15 +53,7 @@ export const SessionTab = memo(function SessionTab(props: Props) {
         <span className="truncate">{session.name}</span>
         {status.tone !== "running" && <StatusWord {...status} />}
       </Tabs.Tab>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label={`Close ${session.name}`}
-        tabIndex={-1}
-        onClick={() => askToClose(session)}
-      >
-        <X />
-      </button>
+      <CloseTab name={session.name} onClick={() => askToClose(session)} />
     </div>
   );
 });

@@ -69,10 +69,10 @@ function Fact({ name, value }: { name: string; value: string }) {
   return (
     <div className="card-row task-fact">
       <dt className="hint">{name}</dt>
-      <dd className="grow">
-        <code className="selectable">{value}</code>
+      <dd className="grow actions">
+        <code className="grow selectable">{value}</code>
+        <CopyButton label={`Copy the ${name.toLowerCase()}`} text={value} />
       </dd>
-      <CopyButton label={`Copy the ${name.toLowerCase()}`} text={value} />
     </div>
   );
 }

@@ -21,7 +21,7 @@ export function syntaxColours(theme: Theme) {
     theme.ansi;
   const grounds = diffGrounds(theme);
   const legible = (colour: Colour) =>
-    [grounds["added-line"], grounds["removed-line"]].reduce(
+    Object.values(grounds).reduce(
       (tried, ground) => firstLegible(tried, foreground, ground, theme.highContrast ? 7 : 4.5),
       colour,
     );

@@ -31,14 +31,12 @@ describe.each(THEMES)("$name", (theme) => {
     expect(contrast(WHITE, chrome["accent-fill"])).toBeGreaterThanOrEqual(least);
   });
 
-  test("code is legible on plain, added and removed lines", () => {
+  test("code is legible on plain, added and removed lines and words", () => {
     const grounds = diffGrounds(theme);
     const colours = Object.values(syntaxColours(theme));
     const weakest = (ground) => Math.min(...colours.map((colour) => contrast(colour, ground)));
-    for (const ground of [theme.background, grounds["added-line"], grounds["removed-line"]])
+    for (const ground of [theme.background, ...Object.values(grounds)])
       expect(weakest(ground)).toBeGreaterThanOrEqual(least);
-    for (const ground of [grounds["added-word"], grounds["removed-word"]])
-      expect(weakest(ground)).toBeGreaterThanOrEqual(3);
   });
 
   test("the terminal's colours are legible on its background", () => {

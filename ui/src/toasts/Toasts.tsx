@@ -41,6 +41,7 @@ function ToastList() {
         key={toast.id}
         toast={toast}
         role={toast.type === "danger" ? "alert" : "status"}
+        aria-modal={undefined}
         className="toast raised"
         swipeDirection={[]}
       >

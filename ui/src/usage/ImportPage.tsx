@@ -18,13 +18,13 @@ export function ImportPage() {
   const latest = useImport();
   return (
     <div className="cost-body import">
-      <header>
+      <hgroup>
         <h3>Import past transcripts</h3>
         <p className="muted">
           Adds what an agent used outside Berth, or before it. The files are only read, and no call
           is counted twice, however often you import it.
         </p>
-      </header>
+      </hgroup>
       <ImportForm reading={latest.state === "reading"} />
       {latest.state === "failed" && <ErrorNotice title={IMPORT_FAILED} error={latest.error} />}
       <output>

@@ -1,8 +1,9 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { File, FileDiff, X } from "lucide-react";
+import { File, FileDiff } from "lucide-react";
 import { memo } from "react";
 import { shownName, shownPath } from "../files/paths";
 import { useLayout } from "../layout/store";
+import { CloseTab } from "../sessions/CloseTab";
 import { MIDDLE_BUTTON } from "../sessions/SessionTab";
 import { useKeptInView } from "../sessions/useKeptInView";
 import { askToCloseView, showView } from "./actions";
@@ -41,15 +42,7 @@ export const ViewTab = memo(function ViewTab({ task, view, inFront, onMenu }: Pr
         <span className="truncate">{name}</span>
         {unsaved && <span className="unsaved-mark" role="img" aria-label="Not saved" />}
       </Tabs.Tab>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label={`Close ${name}`}
-        tabIndex={-1}
-        onClick={close}
-      >
-        <X />
-      </button>
+      <CloseTab name={name} onClick={close} />
     </div>
   );
 });

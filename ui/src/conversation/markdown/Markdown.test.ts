@@ -13,7 +13,7 @@ const drawn = (text) => renderToStaticMarkup(createElement(Markdown, { text }));
 const tagsIn = (text) => [...drawn(text).matchAll(/<(\w+)/g)].map(([, tag]) => tag).slice(1);
 
 test.each([
-  ["# A\n**b** *c* ~~d~~ `e`", ["h3", "p", "strong", "em", "del", "code"]],
+  ["# A\n**b** *c* ~~d~~ `e`", ["h2", "p", "strong", "em", "del", "code"]],
   ["> a\n\n3. b\n\n---", ["blockquote", "p", "ol", "li", "hr"]],
   ["a|b\n-|-\n1|2", ["div", "table", "thead", "tr", "th", "th", "tbody", "tr", "td", "td"]],
   ["```ts\nlet unfinished", ["div", "pre", "code", "div"]],

@@ -10,8 +10,8 @@ import { known, tokensOf, withoutEntities } from "./tokens";
 /** Whatever lies deeper is shown as it was written. */
 const DEEPEST = 32;
 const MOST_CELLS = 2000;
-/** Below the window's own headings. */
-const TOP_HEADING = 3;
+/** Below the task's name. */
+const TOP_HEADING = 2;
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const plain = withoutEscapes(withoutErrorJson(text));

@@ -44,10 +44,10 @@ export function MessageBox({ session, viewport }: { session: Session; viewport: 
         {context && <ContextMeter {...context} />}
         <div className="message-buttons" onMouseDown={(event) => event.preventDefault()}>
           {inTurn && (
-            <Button variant="quiet" aria-label="Stop" onClick={() => void interrupt(session)}>
+            <Button variant="quiet" onClick={() => void interrupt(session)}>
               <Square />
               Stop
-              <kbd>Esc</kbd>
+              <kbd aria-hidden>Esc</kbd>
             </Button>
           )}
           <IconButton

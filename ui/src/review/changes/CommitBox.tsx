@@ -38,7 +38,7 @@ export function CommitBox({ task, git }: { task: string; git: GitStatus }) {
         onChange={(event) => changeWork(task, { message: event.target.value })}
         onKeyDown={submitOnEnter}
       />
-      <Button type="submit" aria-label={label} disabled={!ready}>
+      <Button type="submit" disabled={!ready}>
         {doing === "commit" ? "Committing…" : label}
         <kbd aria-hidden>{SUBMIT_KEYS}</kbd>
       </Button>

@@ -131,7 +131,7 @@ function Editor({ note, text, isSaving, onSubmit, onCancel, onLeave }: EditorPro
       />
       <div className="actions">
         <Button onClick={onCancel}>Cancel</Button>
-        <Button type="submit" variant="primary" aria-label="Save comment" disabled={!text.trim()}>
+        <Button type="submit" variant="primary" disabled={!text.trim()}>
           Save comment <kbd aria-hidden>{SUBMIT_KEYS}</kbd>
         </Button>
       </div>
