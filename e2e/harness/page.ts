@@ -58,6 +58,8 @@ const REGIONS = {
   gauges: ".gauge",
   jobs: ".health .job",
   reclaimable: '[aria-label="Reclaimable space"]',
+  pages: '[role="dialog"] [role="tab"]',
+  chosenPage: '[role="dialog"] [role="tab"][aria-selected="true"]',
   sheetLines: ".sheet li",
   agentView: ".agent-view",
   items: ".conversation [data-item]",
