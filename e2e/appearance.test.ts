@@ -27,6 +27,15 @@ sceneTest("the layout and the window's size come back", async (scene) => {
   assert.deepEqual(await again.size(), [1010, 640]);
 });
 
+sceneTest("a menu that scrolls shows its labels whole", async (scene) => {
+  const { app } = await scene.launchWithTasks("work");
+  await app.resize(640, 420);
+  await app.page.lists("side", []);
+  await app.page.click("New session");
+  await app.page.shows("menu", /Needs a provider/);
+  assert.deepEqual(await app.page.cutLabels("menu"), []);
+});
+
 function assertTheme(page, theme) {
   const text = theme === "dark" ? "light" : "dark";
   return eventually(async () => {

@@ -164,6 +164,12 @@ export class Page {
     });
   }
 
+  /** The labels in a region that end in an ellipsis. */
+  async cutLabels(region: Region): Promise<string[]> {
+    const ifCut = "node.scrollWidth > node.clientWidth ? [node.textContent] : []";
+    return (await this.#read<string[]>(`${REGIONS[region]} .truncate`, ifCut)).flat();
+  }
+
   /** The tag of every element inside a region. */
   tagsIn(region: Region): Promise<string[]> {
     return this.#read(`${REGIONS[region]} *`, "node.localName");

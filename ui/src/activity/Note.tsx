@@ -21,7 +21,7 @@ export function Note({ icon: Icon, label, detail, warns, onClick }: Props) {
       onClick={onClick}
     >
       <Icon />
-      <span>{label}</span>
+      <span className="truncate">{label}</span>
       {detail && <span className="note-detail truncate">{detail}</span>}
     </button>
   );
