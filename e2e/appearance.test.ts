@@ -28,11 +28,12 @@ sceneTest("the layout and the window's size come back", async (scene) => {
 });
 
 sceneTest("a menu that scrolls shows its labels whole", async (scene) => {
+  const agents = ["a", "b", "c", "d", "e"].map((name) => `[agents.${name}]\ncommand = ["cat"]\n`);
+  scene.sandbox.configure(agents.join(""));
   const { app } = await scene.launchWithTasks("work");
-  await app.resize(640, 420);
-  await app.page.lists("side", []);
   await app.page.click("New session");
   await app.page.shows("menu", /Needs a provider/);
+  await app.page.rest();
   assert.deepEqual(await app.page.cutLabels("menu"), []);
 });
 
