@@ -27,6 +27,16 @@ sceneTest("the layout and the window's size come back", async (scene) => {
   assert.deepEqual(await again.size(), [1010, 640]);
 });
 
+sceneTest("a menu that scrolls shows its labels whole", async (scene) => {
+  const agents = ["a", "b", "c", "d", "e"].map((name) => `[agents.${name}]\ncommand = ["cat"]\n`);
+  scene.sandbox.configure(agents.join(""));
+  const { app } = await scene.launchWithTasks("work");
+  await app.page.click("New session");
+  await app.page.shows("menu", /Needs a provider/);
+  await app.page.rest();
+  assert.deepEqual(await app.page.cutLabels("menu"), []);
+});
+
 function assertTheme(page, theme) {
   const text = theme === "dark" ? "light" : "dark";
   return eventually(async () => {

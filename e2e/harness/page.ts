@@ -58,6 +58,8 @@ const REGIONS = {
   gauges: ".gauge",
   jobs: ".health .job",
   reclaimable: '[aria-label="Reclaimable space"]',
+  pages: '[role="dialog"] [role="tab"]',
+  chosenPage: '[role="dialog"] [role="tab"][aria-selected="true"]',
   sheetLines: ".sheet li",
   agentView: ".agent-view",
   items: ".conversation [data-item]",
@@ -160,6 +162,12 @@ export class Page {
     await eventually(async () => {
       assert.deepEqual((await this.texts(region)).map(firstLine), names);
     });
+  }
+
+  /** The labels in a region that end in an ellipsis. */
+  async cutLabels(region: Region): Promise<string[]> {
+    const ifCut = "node.scrollWidth > node.clientWidth ? [node.textContent] : []";
+    return (await this.#read<string[]>(`${REGIONS[region]} .truncate`, ifCut)).flat();
   }
 
   /** The tag of every element inside a region. */

@@ -98,7 +98,12 @@ function AgentRow({ agent, machine, explained }: RowProps) {
             {machine && <Prose text={` ${providerAdvice(machine)}`} />}
           </p>
         )}
-        {availability.state === "installed" && <Detail text={availability.path} />}
+        {availability.state === "installed" &&
+          (agent.name === BUILT_IN ? (
+            <p className="hint">Built in</p>
+          ) : (
+            <Detail text={availability.path} />
+          ))}
         {availability.state === "not_installed" && install && <Detail text={install} />}
         {availability.state === "installed" && viewInstall && (
           <p className="hint selectable">
