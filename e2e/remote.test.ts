@@ -360,6 +360,27 @@ remoteTest("work goes on while the link is down, and counts once", {}, async (sc
   );
 });
 
+remoteTest("a resize and a close get through a cut", {}, async ({ sandbox }, remote) => {
+  const { berth, network } = remote;
+  await remote.add();
+  await remote.sandbox.repository("shop");
+  const { id, session, worktree } = await berth.newTask("shop", "work");
+  const terminal = attach(sandbox, session);
+  await terminal.shows(/\$/);
+  network.cut();
+  await remote.until("unreachable");
+  terminal.pty.resize(91, 27);
+  await remote.reconnect();
+  await eventually(async () => {
+    await berth.send(session, "stty size\r");
+    assert.match(terminal.output, /27 91/);
+  });
+
+  const blip = network.cutBeforeReply(() => !existsSync(worktree)).then(() => network.restore());
+  await Promise.all([berth.run("task", "close", id), blip]);
+  assert.deepEqual(await berth.sessions(), []);
+});
+
 remoteTest("a_network_blip_starts_no_second_agent", {}, async ({ sandbox }, remote) => {
   const { berth, network } = remote;
   await remote.add();
