@@ -86,6 +86,7 @@ impl Host {
             screen: Watcher::new(launch.watch),
             reporter: Default::default(),
             is_touched: Default::default(),
+            is_quitting: Default::default(),
             journal,
             saver: Saver::new(folder.output()),
             spare: launch.spare,
@@ -230,7 +231,9 @@ impl Host {
         self.program.status.borrow().map_or(unknown, |status| Outcome::of(status, timed_out))
     }
 
-    fn record_exit(&self, exit: Exit) {
+    fn record_exit(&self, mut exit: Exit) {
+        // A system that shuts down signals every process at once, so the program may go first.
+        exit.stopped |= self.session.is_quitting.get();
         let effects = self.session.terminal.borrow_mut().release_modes();
         self.session.spread(effects);
         self.session.viewers.end();
@@ -257,7 +260,10 @@ fn start_background_tasks(session: &Rc<Session>) {
         }
     });
     spawn_local(async move {
-        log::failure(asked_to_quit().await.map(|()| quitting.request_stop(None)));
+        log::failure(asked_to_quit().await.map(|()| {
+            quitting.is_quitting.set(true);
+            quitting.request_stop(None);
+        }));
     });
 }
 

@@ -44,6 +44,8 @@ pub struct Session {
     pub screen: Watcher,
     /// The user has pressed a key since the core last did.
     pub is_touched: Cell<bool>,
+    /// The system has asked the host to quit, as at a logout or a reboot.
+    pub is_quitting: Cell<bool>,
     /// The job that made the last report, if that was not the program itself.
     pub reporter: Cell<Option<u32>>,
     pub journal: Journal,

@@ -1,4 +1,5 @@
 use berth_process::tree::is_running;
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::harness::*;
@@ -150,4 +151,18 @@ fn broken_settings_do_not_cost_a_session_its_spare_list() {
     berth.see(&session.id, "daemon");
     berth.configure("stop.spare = [");
     kill(berth.json(&["stop", &session.id])["spared"][0]["pid"].as_u64().unwrap() as u32);
+}
+
+/// Only a session that counts as stopped is offered "Resume all".
+#[test]
+fn a_reboot_counts_as_a_stop_even_if_the_program_goes_first() {
+    let berth = Berth::new();
+    let Started { id, pid, host_pid } = berth.start("echo ready; exec sleep 600");
+    berth.see(&id, "ready");
+    signal(host_pid, Signal::STOP);
+    signal(pid, Signal::TERM);
+    wait_until_gone(pid);
+    signal(host_pid, Signal::TERM);
+    signal(host_pid, Signal::CONT);
+    assert_eq!(berth.json(&["wait", &id])["stopped"], true);
 }
