@@ -8,6 +8,10 @@ use berth_protocol::{Error, ErrorKind, Result};
 use crate::ids;
 
 const NAME_WORDS: usize = 6;
+const LEADING_WORDS: [&str; 16] = [
+    "a", "an", "the", "and", "or", "to", "of", "in", "on", "for", "with", "from", "by", "at",
+    "that", "so",
+];
 const NAME_CHARACTERS: usize = 48;
 /// Keeps a worktree's path short, and a branch's name far below any file system's limit.
 const SLUG_BYTES: usize = 60;
@@ -25,8 +29,11 @@ impl Name {
         }
         let line = prompt.unwrap_or_default().lines().find(|line| !slug(line).is_empty());
         let words = line.unwrap_or("Task").split(|c: char| c.is_whitespace() || c.is_control());
-        let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(NAME_WORDS).collect();
-        let text: String = words.join(" ").chars().take(NAME_CHARACTERS).collect();
+        let text: String = opening(words.filter(|word| !word.is_empty()))
+            .join(" ")
+            .chars()
+            .take(NAME_CHARACTERS)
+            .collect();
         Ok(Self {
             text: text.trim_end_matches([' ', ',', '.', ':', ';']).to_owned(),
             is_chosen: false,
@@ -56,6 +63,15 @@ impl Name {
             .unwrap_or_else(|| "task".to_owned());
         if attempt == 1 && !names_a_device(&slug) { slug } else { format!("{slug}-{attempt}") }
     }
+}
+
+/// A sentence that is cut short does not end on a word that leads nowhere.
+fn opening<'a>(mut words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut first = Vec::from_iter(words.by_ref().take(NAME_WORDS));
+    let is_cut = words.next().is_some();
+    while is_cut && first.len() > 1 && first.pop_if(|word| LEADING_WORDS.contains(word)).is_some() {
+    }
+    first
 }
 
 /// Where one repository's new branches and worktrees go.
@@ -154,6 +170,9 @@ mod tests {
         let name =
             Name::new(None, Some("\n---\nAdd rate limits to the API, with tests.\nMore")).unwrap();
         assert_eq!(name.text(1), "Add rate limits to the API");
+        let of = |prompt| Name::new(None, Some(prompt)).unwrap().text(1);
+        assert_eq!(of("Move the login form to the top"), "Move the login form");
+        assert_eq!(of("Turn it on"), "Turn it on");
         assert_eq!(
             (name.text(2), name.slug(2)),
             ("Add rate limits to the API 2".into(), "add-rate-limits-to-the-api-2".into())
