@@ -11,6 +11,7 @@ import { PRICED, spend } from "./harness/cost.ts";
 import { kill } from "./harness/processes.ts";
 import { Desk } from "./harness/review.ts";
 import { type Scene, sceneTest } from "./harness/scene.ts";
+import { remoteTest } from "./harness/ssh.ts";
 import { installStandIn } from "./harness/stand-in.ts";
 import { copy } from "./harness/terminal-desktop.ts";
 import { withScripts, writeIn } from "./harness/work.ts";
@@ -271,3 +272,36 @@ sceneTest("cost, Health and what has gone wrong are accessible", async (scene) =
   await page.offers("Start Berth");
   await assertAccessible(audit.app, "The screen of a stopped Berth");
 });
+
+remoteTest(
+  "other machines are accessible",
+  { hostKey: "unknown", passphrase: "open sesame", hasBerth: false },
+  async (scene, remote) => {
+    const audit = await Audit.launch(scene);
+    const { page } = audit.app;
+    await page.click("Add a machine");
+    await page.focusedField("Name");
+    await audit.screen("Add a machine");
+    await page.fill("Name", `box${Key.ENTER}`);
+    await page.shows("dialog", /authenticity of host/);
+    await audit.screen("A new host key");
+    await page.click("Yes");
+    await page.shows("dialog", /Enter passphrase/);
+    await audit.screen("A passphrase");
+    await page.fill("Answer", `open sesame${Key.ENTER}`);
+    await page.shows("dialog", /Install Berth on box/);
+    await audit.screen("Consent to install");
+    await page.click("Install");
+    await audit.dialog("A connected machine", /box is connected/);
+
+    await remote.berth.newTask(await remote.sandbox.repository("shop"), "far");
+    await page.click("far");
+    await page.shows("terminal", /^\$$/);
+    await audit.screen("A task on another machine");
+    remote.network.cut();
+    await page.shows("alerts", /box is unreachable/);
+    await audit.screen("An unreachable machine's task");
+    await page.pick("Show machines");
+    await audit.dialog("The machines", /Unreachable/);
+  },
+);

@@ -27,7 +27,7 @@ sceneTest("an incident is told once, and Health measures only while it is seen",
 
   const app = await scene.launch();
   const { page } = app;
-  await page.shows("toasts", /^A session was interrupted\s+.*early/);
+  await page.shows("toasts", /^Work was interrupted\s+.*early/);
   await page.shows("statusBar", /1 incident/);
   await page.runInShell("echo still here");
   await page.shows("terminal", /^still here$/);

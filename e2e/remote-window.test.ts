@@ -113,7 +113,7 @@ remoteTest(
     await page.lists("dialog", []);
     assert.equal(await page.focusedSession(), tasks[0].session);
 
-    await page.click("box, Has a question");
+    await page.click("box Has a question");
     await page.focusedField("Answer");
     await page.type("open sesame", Key.ENTER);
     await page.shows("dialog", /box is connected/);

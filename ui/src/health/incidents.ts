@@ -10,7 +10,7 @@ export const currentIncidents = () => queryClient.getQueryData(incidentsQuery.qu
 
 export const TITLES: Record<IncidentKind, string> = {
   core_restarted: "Berth's core restarted",
-  host_lost: "A session was interrupted",
+  host_lost: "Work was interrupted",
   session_recovered: "A session was recovered",
   storage_failed: "Berth could not save",
   database_restored: "The database was restored",

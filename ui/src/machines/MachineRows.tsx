@@ -25,13 +25,12 @@ export const MachineRows = memo(function MachineRows() {
               key={machine.name}
               type="button"
               className="row"
-              aria-label={`${machine.name}, ${status.word}`}
+              aria-label={`${machine.name} ${status.word}`}
               data-machine={machine.state}
               onClick={() => showMachine(machine)}
             >
               <StatusMark tone={status.tone} />
-              <span className="grow truncate">{machine.name}</span>
-              <StatusWord {...status} />
+              <span className="grow truncate">{machine.name}</span> <StatusWord {...status} />
             </button>
           );
         })}
