@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use berth_process::blocking;
 use berth_protocol::{Error, ErrorKind, Result, host};
+use berth_text::Text;
 use sha2::{Digest, Sha256};
 
 use super::Found;
@@ -135,9 +136,21 @@ fn checksum(bytes: &[u8]) -> String {
 
 /// From a list as `sha256sum` writes it.
 pub fn listed_checksum(list: &[u8], name: &str) -> Option<String> {
-    String::from_utf8_lossy(list).trim_start_matches('\u{feff}').lines().find_map(|line| {
+    Text::decode(list)?.plain().split(['\r', '\n']).find_map(|line| {
         let (checksum, path) = line.trim().split_once(char::is_whitespace)?;
         let listed = path.trim_start().trim_start_matches('*').trim_start_matches("./");
         (listed == name).then(|| checksum.to_owned())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_list_of_checksums_is_read_however_it_was_saved() {
+        let plain = "11  other.deb\r\n22 *./a.tar.gz\r\n";
+        let wide = "\u{feff}".encode_utf16().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes);
+        for list in [plain.into(), plain.replace('\n', "").into_bytes(), wide.collect()] {
+            assert_eq!(super::listed_checksum(&list, "a.tar.gz").as_deref(), Some("22"));
+        }
+    }
 }
