@@ -228,6 +228,41 @@ remoteTest("any command can stand in for ssh", {}, async ({ sandbox }, remote) =
   assert.equal(remote.network.connections, 0);
 });
 
+remoteTest("a changed command leads to its own machine at once", {}, async (scene, remote) => {
+  const other = await Remote.start(scene.sandbox, { name: "other" });
+  try {
+    await remote.add();
+    await scene.berth.run("config", "set", "machines.box.command", '["ssh", "other"]');
+    const home = await remote.berth.run("run", "--", "sh", "-c", "echo $HOME");
+    assert.equal(home.trim(), other.sandbox.home);
+  } finally {
+    await other.dispose();
+  }
+});
+
+remoteTest("keys that cannot be sent now are not sent later", {}, async (scene, remote) => {
+  await remote.add();
+  const session = await remote.berth.start("--", "sh", "-c", "echo ready; exec cat");
+  const terminal = attach(scene.sandbox, session);
+  await terminal.shows(/ready/);
+  remote.network.cut();
+  await remote.until("unreachable");
+  remote.network.blackHole();
+  const before = remote.network.connections;
+  const untilTried = (times: number) =>
+    eventually(() => assert.ok(remote.network.connections >= before + times));
+  await untilTried(1);
+  const connecting = new OnTerminal(scene.sandbox, "machine", "connect", "box");
+  await untilTried(2);
+  terminal.pty.write("early");
+  await eventually(() => assert.ok(terminal.output.includes("\x07"), "no bell has rung"));
+
+  remote.network.restore();
+  await connecting.exitsWith(0);
+  terminal.pty.write("late");
+  await remote.there.berth.shows(session, /^late$/);
+});
+
 remoteTest("a blocked paste and a flood do not hold up a stop", {}, async ({ sandbox }, remote) => {
   const { berth, network } = remote;
   await remote.add();

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use berth_protocol::api::check_machine_name;
 use globset::Glob;
 
-/// Against files that include each other.
+/// Far more than anyone includes.
 const MAX_FILES: usize = 256;
 
 pub fn hosts(home: &Path) -> Vec<String> {
     let (mut files, mut hosts) = (vec![home.join(".ssh").join("config")], BTreeSet::new());
-    for _ in 0..MAX_FILES {
-        let Some(file) = files.pop() else { break };
+    let mut read = BTreeSet::new();
+    while let Some(file) = files.pop().filter(|_| read.len() < MAX_FILES) {
+        if !read.insert(file.clone()) {
+            continue;
+        }
         let bytes = file.is_file().then(|| std::fs::read(file).ok()).flatten().unwrap_or_default();
         for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
             let Some((keyword, rest)) = line.trim().split_once([' ', '\t', '=']) else { continue };

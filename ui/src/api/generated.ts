@@ -823,8 +823,8 @@ export type FolderEntry = { name: string, is_folder: boolean, is_ignored: boolea
 export type FollowConversation = { session: string, after: number, from?: number, limit?: number, };
 
 /**
- * Answers with a port on this machine's loopback that leads to this one on the other's: the same
- * number if that is free. It lasts as long as the client.
+ * Answers with a port on this machine's loopback that leads to this one on the other's, for as
+ * long as the client lasts. The system picks it, since the same number may be a local task's.
  */
 export type ForwardPort = { machine: string, port: number, };
 
@@ -2179,7 +2179,7 @@ next_build: string | null, core_pid: number,
  */
 supervisor_pid: number | null,
 /**
- * All of Berth's background processes: the core, its supervisor and the hosts.
+ * All of Berth's background processes: the core, its supervisor, the hosts and the links.
  */
 pids: Array<number>,
 /**
