@@ -145,6 +145,23 @@ remoteTest("a remote task asks for attention, is reviewed and lands", {}, async 
   assert.equal(readIn(shop, "cart.txt"), "one\n");
 });
 
+remoteTest("a file there is edited, and output there is found", {}, async (scene, remote) => {
+  const { page, near, far } = await launchWithBoth(scene, remote);
+  await page.runInShell("echo needle-$((6 * 7))");
+  await page.shows("terminal", /^needle-42$/);
+  const before = readIn(far.worktree, "README.md");
+  await page.edit("README.md");
+  await page.type("far ");
+  await page.chord([Key.CONTROL], "s");
+  await eventually(() => assert.equal(readIn(far.worktree, "README.md"), `far ${before}`));
+  assert.equal(readIn(near.worktree, "README.md"), before);
+
+  await page.click("near");
+  await page.shortcut("search");
+  await page.type("needle-42");
+  await page.shows("dialog", /far[^]*needle-42/);
+});
+
 remoteTest("an image goes to the machine, and a port comes from it", {}, async (scene, remote) => {
   const { sandbox } = scene;
   sandbox.script("xdg-open", 'echo "$1" >> ~/opened');

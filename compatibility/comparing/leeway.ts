@@ -23,6 +23,7 @@ const OF_THE_BUILD = endingIn(
 );
 
 const OF_THE_MACHINE = endingIn(`
+  listen.messages[].Ok.started_at
   pid host_pid core_pid supervisor_pid pids writes watches debounced revision machine memory
   processes cpu_percent verdict value bound trend took_ms due_at measured_at disk reclaimable
   health.disk.Ok run.Ok[].removed run.Ok[].count run.Ok[].bytes last.removed last.count last.bytes
