@@ -17,7 +17,7 @@ import * as desktop from "./harness/desktop.ts";
 import { commandLine, kill } from "./harness/processes.ts";
 import { findProgram } from "./harness/sandbox.ts";
 import { type Scene, sceneTest } from "./harness/scene.ts";
-import { copy, offerFiles } from "./harness/terminal-desktop.ts";
+import { copy, dropOnAgentView, pickUpFiles } from "./harness/terminal-desktop.ts";
 import { eventually } from "./harness/waiting.ts";
 
 const FILES = { "README.md": "# shop\n", "src/price list.ts": "export {};\n" };
@@ -172,17 +172,8 @@ sceneTest("a message completes commands and files, and takes images and files", 
   await view.shows(/^text resource_link image$/);
   await eventually(async () => assert.deepEqual(await page.imageWidths(), [256]));
 
-  const fileManager = await offerFiles(scene.sandbox, [scene.sandbox.write("my notes.txt", "")]);
-  await desktop.movePointer(fileManager, { x: 20, y: 20 });
-  await desktop.pointer("mousedown");
-  await desktop.movePointer(fileManager, { x: 70, y: 70 });
-  const window = await desktop.onlyWindowOf([app.pid]);
-  let nudge = 0;
-  await eventually(async () => {
-    await desktop.movePointer(window, { x: 400 + (nudge ^= 1), y: 100 });
-    assert.match(String(await page.texts("agentView")), /Drop to mention/);
-  });
-  await desktop.pointer("mouseup");
+  await pickUpFiles(scene.sandbox, [scene.sandbox.write("my notes.txt", "")]);
+  await dropOnAgentView(app, /Drop to mention/);
   await page.holds("Message", `@"${scene.sandbox.home}/my notes.txt" `);
 });
 

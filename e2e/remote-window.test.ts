@@ -23,7 +23,7 @@ import {
   RELEASE,
 } from "./harness/ssh-releases.ts";
 import { type Remote, remoteTest } from "./harness/ssh.ts";
-import { copy, offerFiles } from "./harness/terminal-desktop.ts";
+import { copy, dropOnAgentView, pickUpFiles } from "./harness/terminal-desktop.ts";
 import { eventually } from "./harness/waiting.ts";
 import { readIn, writeIn } from "./harness/work.ts";
 
@@ -349,17 +349,8 @@ remoteTest(
     remote.network.restore();
     await view.shows(/^MEANWHILE$/);
 
-    const fileManager = await offerFiles(scene.sandbox, [scene.sandbox.write("notes.txt", "")]);
-    await desktop.movePointer(fileManager, { x: 20, y: 20 });
-    await desktop.pointer("mousedown");
-    await desktop.movePointer(fileManager, { x: 70, y: 70 });
-    const window = await desktop.onlyWindowOf([app.pid]);
-    let nudge = 0;
-    await eventually(async () => {
-      await desktop.movePointer(window, { x: 400 + (nudge ^= 1), y: 100 });
-      assert.match(String(await page.texts("agentView")), /box cannot read/);
-    });
-    await desktop.pointer("mouseup");
+    await pickUpFiles(scene.sandbox, [scene.sandbox.write("notes.txt", "")]);
+    await dropOnAgentView(app, /box cannot read/);
     await page.shows("toasts", /Could not take the files/);
     await page.holds("Message", "");
   },

@@ -6,7 +6,7 @@ import { ROOT } from "../scripts/lib/folders.ts";
 import * as desktop from "./harness/desktop.ts";
 import { press } from "./harness/desktop.ts";
 import { sceneTest } from "./harness/scene.ts";
-import { copy, offerFiles, startHangulInput } from "./harness/terminal-desktop.ts";
+import { copy, pickUpFiles, startHangulInput } from "./harness/terminal-desktop.ts";
 import { launchProbes, Pane } from "./harness/terminal.ts";
 
 const bracketed = (text: string) => `\x1b[200~${text}\x1b[201~`;
@@ -79,10 +79,7 @@ sceneTest("dropped files and pasted images arrive as paths", async (scene) => {
   await press("ctrl+shift+d");
   await pane.page.shows("terminal", /^\$$/);
   const [target] = await pane.locate("mark 1");
-  const fileManager = await offerFiles(sandbox, files);
-  await desktop.movePointer(fileManager, { x: 20, y: 20 });
-  await desktop.pointer("mousedown");
-  await desktop.movePointer(fileManager, { x: 70, y: 70 });
+  await pickUpFiles(sandbox, files);
   await pane.dragOver(target);
   await desktop.pointer("mouseup");
   await probe.receives(`${files[0]} '${sandbox.home}/it'\\''s $HOME é.txt' `);

@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
+import type { App } from "./app.ts";
 import * as desktop from "./desktop.ts";
 import { findProgram, type Sandbox } from "./sandbox.ts";
 import { eventually } from "./waiting.ts";
@@ -41,10 +42,7 @@ export async function startHangulInput(sandbox: Sandbox): Promise<void> {
 }
 
 /** Opens a small window from which `paths` can be dragged. */
-export async function offerFiles(
-  sandbox: Sandbox,
-  paths: string[],
-): Promise<desktop.DesktopWindow> {
+async function offerFiles(sandbox: Sandbox, paths: string[]): Promise<desktop.DesktopWindow> {
   const program = join(sandbox.home, "drag-source");
   const source = join(import.meta.dirname, "terminal-drag-source.c");
   const build = 'PATH="$2" && cc "$0" -o "$1" $(pkg-config --cflags --libs gtk+-3.0)';
@@ -52,4 +50,23 @@ export async function offerFiles(
   const uris = paths.map((path) => pathToFileURL(path).href);
   const { pid = 0 } = startInBackground(sandbox, program, uris);
   return eventually(() => desktop.onlyWindowOf([pid]));
+}
+
+/** Presses the pointer on them in a file manager, and begins to drag. */
+export async function pickUpFiles(sandbox: Sandbox, paths: string[]): Promise<void> {
+  const fileManager = await offerFiles(sandbox, paths);
+  await desktop.movePointer(fileManager, { x: 20, y: 20 });
+  await desktop.pointer("mousedown");
+  await desktop.movePointer(fileManager, { x: 70, y: 70 });
+}
+
+/** Lets go of what has been picked up, once Agent view shows this `hint`. */
+export async function dropOnAgentView(app: App, hint: RegExp): Promise<void> {
+  const window = await desktop.onlyWindowOf([app.pid]);
+  let nudge = 0;
+  await eventually(async () => {
+    await desktop.movePointer(window, { x: 400 + (nudge ^= 1), y: 100 });
+    assert.match(String(await app.page.texts("agentView")), hint);
+  });
+  await desktop.pointer("mouseup");
 }

@@ -81,7 +81,7 @@ export const TO_DRIVE_THE_WINDOW = onLinux([
 
 export const TO_REACH_MACHINES = onLinux([
   program("ssh", "openssh-client", "reaches a remote machine"),
-  program("sshd", "openssh-server", "plays one on loopback; its service is not needed"),
+  program("sshd", "openssh-server", "plays one; Debian starts its service, which you can disable"),
 ]);
 
 export const TO_PACKAGE_DEB = onLinux([

@@ -23,9 +23,8 @@ use std::error::Error;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use berth_process::appimage;
+use berth_process::{appimage, locked};
 use berth_protocol::window::Raise;
 use berth_protocol::{Home, Lock};
 use tauri::Manager;
@@ -115,11 +114,6 @@ fn without_arguments() -> tauri::Env {
 /// The page can hold only Unicode.
 fn path_texts(paths: &[PathBuf]) -> Vec<String> {
     paths.iter().map(|path| path.to_string_lossy().into_owned()).collect()
-}
-
-/// Our locks guard plain collections, which a panic cannot leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For a failure that the window outlives, and that the page cannot be told about.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use berth_process::environment::{self, AllowList};
-use berth_process::{LaunchError, blocking, detach, tree};
+use berth_process::{LaunchError, blocking, detach, locked, tree};
 use berth_protocol::api::Welcome;
 use berth_protocol::frame::Connection;
 use berth_protocol::host::{self, SESSION_VARIABLE, Started};
@@ -41,7 +41,7 @@ struct Offers(Mutex<Vec<u32>>);
 impl Offers {
     /// Returns whether this core is to be asked now.
     fn make(&self, core: u32) -> bool {
-        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut asked = locked(&self.0);
         let is_due = !asked.contains(&core) && asked.len() < MAX_OFFERS;
         asked.extend(is_due.then_some(core));
         is_due

@@ -50,6 +50,7 @@ mod worktrees;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
+use berth_process::locked;
 use berth_protocol::api::Event;
 use berth_protocol::{Backoff, ErrorKind, Home, Variables};
 use tokio::sync::broadcast;
@@ -196,9 +197,4 @@ impl Caller {
     fn detached(&self) -> Self {
         Self { env: self.env.clone(), ..Self::default() }
     }
-}
-
-/// Our locks guard plain collections, which a panic cannot leave half changed.
-fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

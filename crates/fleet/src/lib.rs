@@ -16,9 +16,10 @@ mod ssh_config;
 mod usage;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use berth_client::Client;
+use berth_process::locked;
 use berth_protocol::api::{Event, GetSettings, MachineSettings};
 use berth_protocol::{Error, ErrorKind, Home, Result};
 use tokio::sync::OnceCell;
@@ -125,11 +126,6 @@ impl Fleet {
     fn tell(&self, event: Event) {
         self.listener.iter().for_each(|listener| listener(event));
     }
-}
-
-/// Our locks guard plain collections, which a panic cannot leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn parse<T: serde::de::DeserializeOwned>(value: serde_json::Value) -> Result<T> {

@@ -14,9 +14,10 @@ mod relay;
 mod requests;
 mod shell;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use berth_process::locked;
 use berth_protocol::api::{MachineState, Settings};
 use berth_protocol::link::Record;
 use berth_protocol::local::Listener;
@@ -130,9 +131,4 @@ impl Link {
     fn set_state(&self, state: MachineState) {
         self.state.send_if_modified(|old| std::mem::replace(old, state) != *old);
     }
-}
-
-/// Our locks guard plain values, which a panic cannot leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

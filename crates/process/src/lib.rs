@@ -33,3 +33,8 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
         Err(Err(_)) => std::future::pending().await,
     }
 }
+
+/// Berth's locks guard plain values, which a panic cannot leave half changed.
+pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Sender, SyncSender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use agent_client_protocol::{Error as RpcError, JsonRpcMessage};
@@ -97,7 +97,7 @@ impl Agent {
     }
 
     pub fn last_errors(&self) -> String {
-        let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut errors = berth_process::locked(&self.errors);
         String::from_utf8_lossy(errors.make_contiguous()).trim().to_owned()
     }
 }
@@ -168,7 +168,7 @@ fn read_errors(mut stderr: impl Read, kept: &Mutex<VecDeque<u8>>) -> io::Result<
     let mut buffer = [0; 4096];
     while let length @ 1.. = stderr.read(&mut buffer)? {
         show(&String::from_utf8_lossy(&buffer[..length]));
-        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = berth_process::locked(kept);
         kept.extend(&buffer[..length]);
         let excess = kept.len().saturating_sub(KEPT_ERRORS);
         kept.drain(..excess);
