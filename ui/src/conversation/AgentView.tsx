@@ -8,6 +8,7 @@ import type { Session } from "../api/generated";
 import { Button } from "../design/Button";
 import { ErrorNotice } from "../design/Notice";
 import { useLink } from "../link/store";
+import { isAway } from "../machines/absence";
 import { dropWarning } from "../machines/localFiles";
 import { usePaneFocus } from "../workspace/focus";
 import { Conversation } from "./Conversation";
@@ -48,7 +49,7 @@ export function AgentView({ session, focused }: { session: Session; focused: boo
       data-takes-files={running ? session.id : undefined}
       onKeyDown={onKeyDown}
     >
-      <Disconnected feed={viewport.feed} />
+      <Disconnected feed={viewport.feed} away={isAway(session)} />
       <Conversation viewport={viewport} empty={<Empty session={session} />}>
         <Progress session={session} />
       </Conversation>
@@ -74,7 +75,7 @@ export function AgentTranscript({ session }: { session: Session }) {
   const viewport = useNewViewport(session.id);
   return (
     <div className="agent-view" ref={focusConversation}>
-      <Disconnected feed={viewport.feed} />
+      <Disconnected feed={viewport.feed} away={isAway(session)} />
       <Conversation viewport={viewport} empty={<Empty session={session} />} />
     </div>
   );
@@ -97,17 +98,18 @@ function pageStepOf({ key, ctrlKey, altKey, metaKey, target }: KeyboardEvent): 1
   return key === "PageDown" ? 1 : undefined;
 }
 
-function Disconnected({ feed }: { feed: Feed }) {
+/** A wait outlasts a cut link, so a machine that is away need not have caused an error. */
+function Disconnected({ feed, away }: { feed: Feed; away: boolean }) {
   const error = useStore(feed.state, (state) => state.error);
   const connected = useLink(({ state }) => state === "connected");
-  if (!error) return null;
-  if (!connected || error.kind === "unreachable") {
+  if (away || (error && (!connected || error.kind === "unreachable"))) {
     return (
       <output className="conversation-away hint">
         Not connected. The agent carries on, and this catches up.
       </output>
     );
   }
+  if (!error) return null;
   return (
     <ErrorNotice banner title="This conversation is not up to date" error={error}>
       <Button onClick={() => feed.start()}>Try again</Button>

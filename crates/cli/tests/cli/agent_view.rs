@@ -68,9 +68,9 @@ fn a_failure_that_is_called_the_end_of_a_turn_is_a_failure() {
     let turn = berth.turn(&session, &format!("{codex}; says('it broke')"));
     assert_eq!(json!([turn["outcome"], turn["message"]]), json!(["failed", "it broke"]));
 
-    let prompt =
-        berth.prompt(&session, "says('waiting'); until_cancel(); $answer{stopReason} = 'end_turn'");
-    berth.see(&session, "\r\nwaiting");
+    let prompt = berth
+        .prompt(&session, "says(uc 'waiting'); until_cancel(); $answer{stopReason} = 'end_turn'");
+    berth.see(&session, "WAITING");
     berth.ok(&["interrupt", &session]);
     assert_eq!(berth.outcome_of(&prompt)["outcome"], "interrupted");
 

@@ -162,11 +162,17 @@ impl Berth {
 
     /// Watches the session's host until it has shown this text. A live session needs no core.
     pub fn see(&self, session: &str, wanted: &str) {
+        self.see_times(session, wanted, 1);
+    }
+
+    /// Within one line, since a snapshot may put a cursor move in place of a line break.
+    pub fn see_times(&self, session: &str, wanted: &str, times: usize) {
+        let is_in = |shown: &[u8]| String::from_utf8_lossy(shown).matches(wanted).count() >= times;
         let transport = self.transport();
         let mut shown = Vec::new();
         let watch = async {
             let mut output = berth_client::Output::follow(&transport, session, Viewer::Relay).await;
-            while !String::from_utf8_lossy(&shown).contains(wanted) {
+            while !is_in(&shown) {
                 match output.next().await.unwrap() {
                     Frame::Bytes(bytes) => shown.extend(bytes),
                     Frame::Message(View::Ended) => break,
@@ -175,8 +181,8 @@ impl Berth {
             }
         };
         let in_time = block_on(async { tokio::time::timeout(DEADLINE, watch).await.is_ok() });
-        let shown = String::from_utf8_lossy(&shown);
-        assert!(in_time && shown.contains(wanted), "never saw {wanted:?} in {shown:?}");
+        let text = String::from_utf8_lossy(&shown);
+        assert!(in_time && is_in(&shown), "never saw {wanted:?} in {text:?}");
     }
 
     pub fn sh(&self, script: &str) -> String {

@@ -93,7 +93,7 @@ fn a_budget_is_checked_before_every_request() {
     berth.kill_core_and_supervisor();
     release.send(()).unwrap();
     drop(release);
-    berth.see(&session, "* List .\r\n* List .\r\n* List .");
+    berth.see_times(&session, "* List .", 3);
     assert_eq!(
         berth.json(&["wait", "--idle", &session])["activity"]["last_turn"]["outcome"],
         "over_budget"
