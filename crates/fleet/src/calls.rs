@@ -153,8 +153,7 @@ impl Fleet {
 
     /// The file is on this machine, so this core writes it, with no row of its own.
     async fn export_from(&self, peer: &Peer, request: ExportUsage) -> Result<Value> {
-        let there = ExportUsage { filter: request.filter, file: None, others: Default::default() };
-        let rows = parse(peer.call(ExportUsage::NAME, to_json(there)?).await?)?;
+        let rows = peer.rows(request.filter).await?;
         let nothing = UsageFilter { until: Some("1970-01-01".into()), ..UsageFilter::default() };
         let others = [(peer.name().to_owned(), rows)].into();
         to_json(self.local.call(ExportUsage { filter: nothing, file: request.file, others }).await?)

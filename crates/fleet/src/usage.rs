@@ -113,6 +113,12 @@ impl Peer {
         (self.reports.last(filter).0, is_current)
     }
 
+    /// As CSV.
+    pub async fn rows(&self, filter: UsageFilter) -> Result<String> {
+        let request = ExportUsage { filter, file: None, others: BTreeMap::new() };
+        parse(self.call(ExportUsage::NAME, to_json(request)?).await?)
+    }
+
     /// For a fleet that follows no machine.
     async fn connect_alone(&self) -> Result<()> {
         self.remote.start_link().await?;
@@ -146,18 +152,18 @@ impl Fleet {
 
     /// Refused while a machine is away, since a file would not show that its rows are missing.
     pub async fn export_usage(&self, mut request: ExportUsage) -> Result<String> {
-        for peer in self.peers_within(&request.filter).await? {
-            let own = self.local.call(GetUsage { filter: request.filter.clone() }).await?;
-            let there = ExportUsage {
-                filter: from_day(request.filter.clone(), &own),
-                file: None,
-                others: BTreeMap::new(),
-            };
+        let peers = self.peers_within(&request.filter).await?;
+        if peers.is_empty() {
+            return self.local.call(request).await;
+        }
+        let own = self.local.call(GetUsage { filter: request.filter.clone() }).await?;
+        let filter = from_day(request.filter.clone(), &own);
+        for peer in peers {
             let ask = async {
                 if self.listener.is_none() {
                     peer.connect_alone().await?;
                 }
-                parse(peer.call(ExportUsage::NAME, to_json(there)?).await?)
+                peer.rows(filter.clone()).await
             };
             let remedy =
                 "Try again once it is back. `berth usage --here --csv` gives this machine's rows."
