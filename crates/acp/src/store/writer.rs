@@ -23,10 +23,17 @@ pub struct Writer {
     most_bytes: u64,
     progress: Progress,
     items: BTreeMap<u64, Item>,
-    pieces: Vec<(u64, String)>,
+    pieces: Vec<Piece>,
     discarded: Vec<u64>,
     facts: BTreeMap<&'static str, String>,
     unsaved_bytes: usize,
+}
+
+struct Piece {
+    whole: u64,
+    /// Its item is an earlier one, or the one that is added next.
+    until: u64,
+    text: String,
 }
 
 impl Writer {
@@ -114,14 +121,18 @@ impl Writer {
             }
             self.progress.wholes += 1;
             excerpt.whole = Some(self.progress.wholes);
-            self.pieces.push((self.progress.wholes, excerpt.text.clone()));
+            self.add_piece(self.progress.wholes, &excerpt.text);
         }
         self.unsaved_bytes += more.len();
         while let Some(whole) = excerpt.whole.filter(|_| !more.is_empty()) {
             let piece;
             (piece, more) = split(more, PIECE_BYTES);
-            self.pieces.push((whole, piece.to_owned()));
+            self.add_piece(whole, piece);
         }
+    }
+
+    fn add_piece(&mut self, whole: u64, text: &str) {
+        self.pieces.push(Piece { whole, until: self.progress.end, text: text.to_owned() });
     }
 
     pub fn discard(&mut self, excerpt: &Excerpt) {
@@ -164,10 +175,10 @@ impl Writer {
             db.prepare_cached("INSERT OR REPLACE INTO items VALUES (?1, ?2, ?3, ?4)")?
                 .execute(params![number.cast_signed(), revision, at.cast_signed(), json(body)])?;
         }
-        for (whole, text) in &self.pieces {
+        for Piece { whole, until, text } in &self.pieces {
             db.prepare_cached("INSERT INTO pieces VALUES (NULL, ?1, ?2, ?3)")?.execute(params![
                 whole.cast_signed(),
-                progress.end.cast_signed(),
+                until.cast_signed(),
                 text
             ])?;
         }
@@ -217,4 +228,30 @@ fn split(text: &str, most: usize) -> (&str, &str) {
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Reader;
+
+    #[test]
+    fn one_save_that_is_over_the_limit_keeps_what_fits() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("conversation.db");
+        let mut writer = Writer::create(&path, None, 2_000_000).unwrap();
+        for _ in 0..300 {
+            let text = writer.excerpt(&"x".repeat(10_000));
+            writer.add(ItemBody::Prompt { text });
+        }
+        writer.save().unwrap();
+
+        let reader = Reader::open(&path).unwrap().unwrap();
+        let page = reader.page(Some(0), 300, 0).unwrap();
+        assert!((90..150).contains(&page.items.len()), "{} are left", page.items.len());
+        for item in page.items {
+            let ItemBody::Prompt { text } = item.body else { panic!("{item:?}") };
+            assert_eq!(reader.part(text.whole.unwrap(), 0).unwrap().text.len(), 10_000);
+        }
+    }
 }
