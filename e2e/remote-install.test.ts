@@ -72,6 +72,15 @@ remoteTest("nothing is installed without consent", BARE, async ({ sandbox, berth
   await assertInstalledFrom(binariesFolder(), remote);
 });
 
+remoteTest("programs that the user has put there are found", BARE, async ({ berth }, remote) => {
+  await refusal(remote.add());
+  await remote.until("needs_install");
+  copyPrograms(remote.sandbox.bin, (program) => program);
+  await berth.run("machine", "connect", "box");
+  assert.equal((await remote.until("connected")).release, RELEASE);
+  assert.ok(!existsSync(folderOn(remote)));
+});
+
 remoteTest("an install that is cut off can be done again", BARE, async ({ berth }, remote) => {
   const { network } = remote;
   await refusal(remote.add());

@@ -23,11 +23,8 @@ const START_LIMIT: Duration = Duration::from_secs(20);
 pub async fn start(core: &Core, caller: &Caller, machine: String) -> Result<()> {
     let folder = core.home.machine(&machine)?;
     let _turn = core.queues.turn(&format!("link {machine}")).await;
-    let wanted =
-        settings::last_readable(core).await.0.machines.remove(&machine).ok_or_else(|| {
-            let remedy = format!("`berth machine add {machine}` adds it.");
-            Error::new(ErrorKind::NotFound, format!("there is no machine `{machine}`"), remedy)
-        })?;
+    let wanted = settings::last_readable(core).await.0.machines.remove(&machine);
+    let wanted = wanted.ok_or_else(|| Error::no_machine(&machine))?;
     if is_in_order(&folder, &wanted.command).await? {
         return Ok(());
     }

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, Weak};
 use berth_client::Client;
 use berth_process::locked;
 use berth_protocol::api::{Event, GetSettings, MachineSettings};
-use berth_protocol::{Error, ErrorKind, Home, Result};
+use berth_protocol::{Error, Home, Result};
 use tokio::sync::OnceCell;
 
 pub use self::machines::{add as add_machine, remove as remove_machine};
@@ -114,13 +114,7 @@ impl Fleet {
     }
 
     fn peer(&self, name: &str) -> Result<Arc<Peer>> {
-        locked(&self.peers).get(name).cloned().ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                format!("there is no machine `{name}`"),
-                "Add it first.",
-            )
-        })
+        locked(&self.peers).get(name).cloned().ok_or_else(|| Error::no_machine(name))
     }
 
     fn tell(&self, event: Event) {

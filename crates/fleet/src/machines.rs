@@ -21,8 +21,7 @@ pub async fn add(local: &Client, name: &str, command: Vec<String>) -> Result<()>
 pub async fn remove(home: &Home, local: &Arc<Client>, name: &str) -> Result<()> {
     let remote = Remote::new(home, name, local.clone())?;
     if !local.call(GetSettings {}).await?.values.machines.contains_key(name) {
-        let message = format!("there is no machine `{name}`");
-        return Err(Error::new(ErrorKind::NotFound, message, "`berth machine ls` lists them."));
+        return Err(Error::no_machine(name));
     }
     local
         .call(ChangeSetting { key: vec!["machines".into(), name.into()], value: Value::Null })

@@ -84,7 +84,7 @@ impl Link {
 
     async fn use_shell(&self, shell: &mut Shell, connected_at: &mut Option<Instant>) -> Attempt {
         loop {
-            let found = Found::parse(&self.ask(shell, install::PROBE).await?);
+            let found = Found::parse(&self.ask(shell, &install::probe()).await?);
             self.installs.note(&found);
             if let Some(order) = self.installs.take() {
                 self.install(shell, &found, order).await?;

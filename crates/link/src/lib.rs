@@ -21,7 +21,7 @@ use berth_process::locked;
 use berth_protocol::api::{MachineState, Settings};
 use berth_protocol::link::Record;
 use berth_protocol::local::Listener;
-use berth_protocol::{Error, ErrorKind, Home, Lock, MachineFolder, RELEASE, Result};
+use berth_protocol::{Error, Home, Lock, MachineFolder, RELEASE, Result};
 use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -59,9 +59,11 @@ pub async fn run(home: Home, name: String, read_settings: ReadSettings) -> Resul
     Home::create_private_folder(&folder.0)?;
     let Some(lock) = Lock::acquire(&folder.lock())? else { return Ok(()) };
     let settings = read_settings(&home)?;
-    let command = settings.machines.get(&name).map(|it| it.command.clone()).ok_or_else(|| {
-        Error::new(ErrorKind::NotFound, format!("there is no machine `{name}`"), "Add it first.")
-    })?;
+    let command = settings
+        .machines
+        .get(&name)
+        .map(|it| it.command.clone())
+        .ok_or_else(|| Error::no_machine(&name))?;
     let record = Record { pid: std::process::id(), release: RELEASE.to_owned(), command };
     Home::write_private_file(
         &folder.record(),

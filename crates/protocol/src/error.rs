@@ -79,6 +79,12 @@ impl Error {
         )
     }
 
+    pub fn no_machine(name: &str) -> Self {
+        let remedy =
+            format!("`berth machine ls` lists them, and `berth machine add {name}` adds it.");
+        Self::new(ErrorKind::NotFound, format!("there is no machine `{name}`"), remedy)
+    }
+
     pub fn unreachable(machine: &str, cause: impl Display) -> Self {
         Self::new(
             ErrorKind::Unreachable,

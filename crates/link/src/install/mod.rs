@@ -20,17 +20,20 @@ const FOLDER: &str = ".local/lib/berth";
 /// Where this build's headless tarballs are published, if anywhere.
 const RELEASE_ADDRESS: Option<&str> = option_env!("BERTH_RELEASE_ADDRESS");
 
-/// Changes nothing there. Leaves the program that it finds in `$berth`.
-pub const PROBE: &str = r#"
+const PROBE: &str = r#"
 unset BERTH_ASKPASS SSH_ASKPASS SSH_ASKPASS_REQUIRE
 cd
-folder="$HOME/.local/lib/berth"
 for berth in "$folder/berth" "$(command -v berth)" "$HOME/.local/bin/berth" "$HOME/.cargo/bin/berth"; do
   version=$({ "$berth" relay --help >/dev/null && "$berth" --version; } 2>/dev/null </dev/null) && break
   version=
 done
 say "$(uname -s)|$(uname -m)|$(getconf GNU_LIBC_VERSION 2>/dev/null)|${version#berth }|$HOME"
 "#;
+
+/// A script that changes nothing there, and leaves the program that it finds in `$berth`.
+pub fn probe() -> String {
+    format!("folder=\"$HOME/{FOLDER}\"{PROBE}")
+}
 
 /// What the probe has found.
 #[derive(Clone)]
