@@ -377,6 +377,7 @@ remoteTest("work goes on while the link is down, and counts once", {}, async (sc
   });
   assert.match(await refusal(berth.sessions()), /unreachable/);
   assert.deepEqual(await usage(), totalsWith(100, 1, false));
+  assert.match(await refusal(scene.berth.run("usage", "--csv")), /unreachable[^]*--here --csv/);
 
   for (const _ of ["once", "again"]) {
     network.cut();
@@ -414,6 +415,38 @@ remoteTest("a resize and a close get through a cut", {}, async ({ sandbox }, rem
   const blip = network.cutBeforeReply(() => !existsSync(worktree)).then(() => network.restore());
   await Promise.all([berth.run("task", "close", id), blip]);
   assert.deepEqual(await berth.sessions(), []);
+});
+
+remoteTest("a cut between two steps of a command does not end it", {}, async (scene, remote) => {
+  const { berth, network } = remote;
+  await remote.add();
+  const { session } = await startAgent(remote.sandbox, berth);
+  const cutAfterFirstStep = async (word: string) => {
+    const args = ["--on", "box", "prompt", session, `echo ${word} >> ~/ran`, "--wait"];
+    const command = new OnTerminal(scene.sandbox, ...args);
+    // It finds the reply and the end of its connection together.
+    await remote.beforeReplyOnceSaved(word, () => process.kill(command.pty.pid, "SIGSTOP"));
+    await berth.sessions();
+    network.cut();
+    await remote.until("unreachable");
+    return command;
+  };
+
+  const outlasting = await cutAfterFirstStep("outlasting");
+  const attempts = network.connections;
+  process.kill(outlasting.pty.pid, "SIGCONT");
+  await eventually(() => assert.ok(network.connections > attempts + 1));
+  await remote.reconnect();
+  await outlasting.exitsWith(0);
+
+  const refused = await cutAfterFirstStep("refused");
+  remote.server.changeHostKey();
+  network.restore();
+  await remote.until("refused");
+  process.kill(refused.pty.pid, "SIGCONT");
+  await refused.exitsWith(1);
+  assert.match(refused.output, /has begun on box, but [^]*host key/i);
+  await eventually(() => assert.deepEqual(remote.sandbox.lines("ran"), ["outlasting", "refused"]));
 });
 
 remoteTest("a_network_blip_starts_no_second_agent", {}, async ({ sandbox }, remote) => {

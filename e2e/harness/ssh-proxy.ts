@@ -37,7 +37,7 @@ class Lane {
 interface Trap {
   isRequestSent: boolean;
   hasTakenEffect: () => boolean;
-  sprung: () => void;
+  spring: () => void;
 }
 
 export class Network {
@@ -90,11 +90,17 @@ export class Network {
   }
 
   /**
-   * Cuts in place of delivering the reply to the client's next bytes, and resolves then. The bytes
+   * Acts just before delivering the reply to the client's next bytes, and resolves then. The bytes
    * are encrypted, so to aim at one call among several, say how to tell that it has taken effect.
    */
-  cutBeforeReply(hasTakenEffect = () => true): Promise<void> {
-    return new Promise((sprung) => (this.#trap = { isRequestSent: false, hasTakenEffect, sprung }));
+  beforeReply(act: () => void, hasTakenEffect = () => true): Promise<void> {
+    return new Promise((resolve) => {
+      this.#trap = { isRequestSent: false, hasTakenEffect, spring: () => resolve(act()) };
+    });
+  }
+
+  cutBeforeReply(hasTakenEffect?: () => boolean): Promise<void> {
+    return this.beforeReply(() => this.cut(), hasTakenEffect);
   }
 
   restore(): void {
@@ -119,7 +125,8 @@ export class Network {
       server.write(bytes);
     });
     this.#carry(server, client, (bytes) => {
-      if (this.#springTrap()) return;
+      this.#springTrap();
+      if (client.destroyed) return;
       this.bytes.received += bytes.length;
       client.write(bytes);
     });
@@ -138,12 +145,10 @@ export class Network {
     for (const event of ["end", "error", "close"]) from.on(event, () => later(hangUp));
   }
 
-  #springTrap(): boolean {
+  #springTrap(): void {
     const trap = this.#trap;
-    if (!trap?.isRequestSent || !trap.hasTakenEffect()) return false;
+    if (!trap?.isRequestSent || !trap.hasTakenEffect()) return;
     this.#trap = undefined;
-    this.cut();
-    trap.sprung();
-    return true;
+    trap.spring();
   }
 }

@@ -106,12 +106,16 @@ export class Remote {
     await eventually(() => new Cli(this.local).run("machine", "connect", this.name));
   }
 
-  /** Cuts the link once the core there has saved `text`, which it does before it replies. */
-  cutOnceSaved(text: string): Promise<void> {
+  /** Acts once the core there has saved `text`, which it does before it replies. */
+  beforeReplyOnceSaved(text: string, act: () => void): Promise<void> {
     const database = join(this.sandbox.berthHome, "berth.db");
     const has = (file: string) => existsSync(file) && readFileSync(file).includes(text);
-    const cut = this.network.cutBeforeReply(() => [`${database}-wal`, database].some(has));
-    return withinDeadline(`The call with "${text}"`, cut);
+    const done = this.network.beforeReply(act, () => [`${database}-wal`, database].some(has));
+    return withinDeadline(`The call with "${text}"`, done);
+  }
+
+  cutOnceSaved(text: string): Promise<void> {
+    return this.beforeReplyOnceSaved(text, () => this.network.cut());
   }
 
   linkPid(): number {

@@ -1,6 +1,7 @@
 //! Calls that outlast a restart of the core.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use berth_process::environment;
 use berth_protocol::api::{Event, Method, Purpose, Resend, resend};
@@ -23,6 +24,8 @@ pub struct Client {
     session: Option<String>,
     /// Held while connecting, so that callers share one connection.
     api: Mutex<Option<Api>>,
+    /// Its command has done something on another machine that must not be done twice.
+    pub(crate) is_midway: AtomicBool,
 }
 
 impl Client {
@@ -34,6 +37,7 @@ impl Client {
             env: environment::current(),
             session: None,
             api: Mutex::new(None),
+            is_midway: false.into(),
         }
     }
 

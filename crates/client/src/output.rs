@@ -69,12 +69,20 @@ impl<'a> Output<'a> {
     }
 
     async fn reconnect(&mut self) -> Result<Option<Connection>> {
-        let Some(viewer) = self.viewer else {
-            let replay = Purpose::Replay { session: self.session.to_owned() };
-            return greet(self.transport, replay).await.map(|(connection, _)| Some(connection));
-        };
+        let Some(viewer) = self.viewer else { return self.open_replay().await };
         self.retries.wait(self.transport).await?;
         Ok(self.open_host(viewer).await.ok())
+    }
+
+    async fn open_replay(&mut self) -> Result<Option<Connection>> {
+        match greet(self.transport, Purpose::Replay { session: self.session.to_owned() }).await {
+            Err(error)
+                if error.kind == ErrorKind::Unreachable && self.transport.serves_one_command() =>
+            {
+                self.retries.wait(self.transport).await.map(|()| None)
+            }
+            greeted => greeted.map(|(connection, _)| Some(connection)),
+        }
     }
 
     async fn open_host(&mut self, viewer: Viewer) -> Result<Connection> {

@@ -155,6 +155,10 @@ impl Transport for Remote {
         Some(&self.name)
     }
 
+    fn serves_one_command(&self) -> bool {
+        !self.is_attended
+    }
+
     fn reachable(&self) -> Pending<'_, Result<()>> {
         Box::pin(self.until_connected())
     }

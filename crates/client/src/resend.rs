@@ -1,5 +1,6 @@
 //! Calls to another machine, whose replies a cut link may lose.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use berth_protocol::api::{Resend, TOKEN_MINUTES, resend};
@@ -17,9 +18,33 @@ const _: () = assert!(PATIENCE.as_secs() * 2 < TOKEN_MINUTES * 60);
 
 impl Client {
     pub(crate) async fn call_across(&self, method: &str, params: Value) -> Result<Value> {
+        if self.is_midway.load(Ordering::SeqCst) {
+            return self.call_midway(method, params).await.map_err(|error| self.cut_short(error));
+        }
+        let answer = self.call_until_answered(self.connection().await?, method, params).await?;
+        let has_begun = resend(method) == Resend::Never && self.transport().serves_one_command();
+        self.is_midway.fetch_or(has_begun, Ordering::SeqCst);
+        Ok(answer)
+    }
+
+    /// The link may have been cut since the command's last call.
+    async fn call_midway(&self, method: &str, params: Value) -> Result<Value> {
+        let api = match resend(method) {
+            Resend::Always => self.regain().await?,
+            _ => self.regain_soon().await?,
+        };
+        self.call_until_answered(api, method, params).await
+    }
+
+    async fn call_until_answered(
+        &self,
+        mut api: Api,
+        method: &str,
+        params: Value,
+    ) -> Result<Value> {
         let policy = resend(method);
         let token = (policy == Resend::Never).then(|| format!("{:032x}", fastrand::u128(..)));
-        let (mut api, sent_at, mut losses) = (self.connection().await?, clock::now(), 0);
+        let (sent_at, mut losses) = (clock::now(), 0);
         loop {
             match api.call(method, params.clone(), token.clone()).await {
                 // The newer core that takes over knows no token.
@@ -64,6 +89,19 @@ impl Client {
         let api = self.regain_soon().await?;
         let is_in_time = clock::now().abs_diff(sent_at) < TOKEN_MINUTES * 60_000 / 2;
         (api.core() == lost.core() && is_in_time).then_some(api).ok_or_else(|| self.in_doubt())
+    }
+
+    /// A bare "unreachable" would have the user run the command a second time.
+    pub fn cut_short(&self, error: Error) -> Error {
+        if error.kind != ErrorKind::Unreachable || !self.is_midway.load(Ordering::SeqCst) {
+            return error;
+        }
+        let machine = self.transport().machine().unwrap_or_default();
+        let message = format!("the command has begun on {machine}, but {}", error.message);
+        let remedy = format!(
+            "It carries on there. Run `berth machine connect {machine}`, and look before you repeat it."
+        );
+        Error::new(error.kind, message, remedy)
     }
 
     fn in_doubt(&self) -> Error {

@@ -34,6 +34,12 @@ pub trait Transport: Send + Sync {
         None
     }
 
+    /// Whether all that goes through it is one command on another machine, which a cut link must
+    /// not end half done.
+    fn serves_one_command(&self) -> bool {
+        false
+    }
+
     /// Returns once opening a stream is worth trying.
     fn reachable(&self) -> Pending<'_, Result<()>> {
         Box::pin(std::future::ready(Ok(())))

@@ -155,7 +155,7 @@ async fn type_until_detached(client: &Client, id: &str, loan: Option<&mut Loan>)
 /// Returns only if input is refused while the program runs.
 async fn feed(client: &Client, id: &str) -> Error {
     match send_standard_input(client, id).await {
-        Err(error) if error.kind != ErrorKind::Ended => error,
+        Err(error) if error.kind != ErrorKind::Ended => client.cut_short(error),
         _ => pending().await,
     }
 }
