@@ -1,15 +1,14 @@
 // Plays a run, and prints what it found. `run.ts` gives it the mount namespace that it needs.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 
 import { Random } from "../../conformance/programs.ts";
-import { ROOT } from "../../scripts/lib/folders.ts";
 import { findProgram } from "../harness/sandbox.ts";
 import { checkEverything } from "./checks/all.ts";
 import { checkCostOfTurn } from "./checks/usage.ts";
 import { checkClosedTasks } from "./checks/work.ts";
+import { EVIDENCE, VERDICT } from "./evidence.ts";
 import type { Fault } from "./fault.ts";
 import { readOptions } from "./options.ts";
 import { EVERY_KIND, schedule } from "./schedule.ts";
@@ -22,7 +21,6 @@ const LATEST_STRIKE_MS = 600;
 const LATEST_AFTER_REQUESTS_MS = 100;
 /** The window is looked at after the first fault of each kind, and then after one in this many. */
 const WATCH_EVERY = 10;
-const EVIDENCE = join(ROOT, "e2e", "artifacts", "faults");
 
 async function begin(stage: Stage, random: Random): Promise<void> {
   await stage.prepare();
@@ -130,6 +128,7 @@ try {
   console.error(`Seed ${seed} failed at ${doing}. The user's requests:`);
   console.error(stage.user.requests.story.join("\n"), "\n", error);
   await stage.saveEvidence(EVIDENCE);
+  writeFileSync(VERDICT, `${doing}: ${String(error).replaceAll(/\s+/g, " ")}`);
   console.error(`The database, the logs and the ledger are in ${EVIDENCE}.`);
 } finally {
   await stage.dispose();
