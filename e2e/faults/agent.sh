@@ -19,6 +19,7 @@ work() {
   hook PostToolUse > /dev/null
   rest "$3"
   if [[ $4 == commit ]]; then
+    note committing "$BERTH_TASK" "$1"
     git add --all && git commit --quiet --message "Prompt $1" && note committed "$BERTH_TASK" "$1"
   fi
   bill "$1-last" 1

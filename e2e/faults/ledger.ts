@@ -40,6 +40,8 @@ export class Ledger {
   readonly edits: Edit[] = [];
   readonly commits: { task: string; prompt: number }[] = [];
   readonly #calls = new Map<string, Call>();
+  /** The task of each commit that was begun and not made, by its prompt's number. */
+  readonly #unfinishedCommits = new Map<string, string>();
   readonly #notes: number;
   #halfLine = "";
 
@@ -81,6 +83,13 @@ export class Ledger {
     return sum;
   }
 
+  /** Whether the task has had any since this was last asked. */
+  takeUnfinishedCommits(task: string): boolean {
+    const own = [...this.#unfinishedCommits].filter(([, its]) => its === task);
+    for (const [prompt] of own) this.#unfinishedCommits.delete(prompt);
+    return own.length > 0;
+  }
+
   close(): void {
     closeSync(this.#notes);
   }
@@ -104,7 +113,11 @@ export class Ledger {
       case "wrote":
         this.edits.push({ task, file: second, prompt: Number(rest[0]) });
         break;
+      case "committing":
+        this.#unfinishedCommits.set(second, task);
+        break;
       case "committed":
+        this.#unfinishedCommits.delete(second);
         this.commits.push({ task, prompt: Number(second) });
         break;
       case "spending": {

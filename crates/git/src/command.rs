@@ -68,7 +68,7 @@ fn remedy_for(message: &str) -> &'static str {
         ("is already checked out", in_use),
         ("user.email", "Set `user.name` and `user.email` with `git config`, then try again."),
         (
-            "index.lock",
+            ".lock': File exists",
             "If no git is running there, delete that lock. `berth task repair` does so for a task's own.",
         ),
         ("terminal prompts disabled", credentials),

@@ -1,7 +1,7 @@
 //! Commits and refs of Berth's own, and how commits are related.
 
 use crate::Place;
-use crate::command::{Result, refused, trimmed};
+use crate::command::{GitError, Result, refused, trimmed};
 
 /// On one command line, which Windows limits to 32,000 characters.
 const MAX_PARENTS: usize = 200;
@@ -48,14 +48,18 @@ impl Place {
 
     /// Keeps an object from git's collector, under `refs/berth/`.
     pub async fn pin(&self, name: &str, id: &str) -> Result<()> {
-        self.run(&[
-            "-c",
-            "core.hooksPath=/dev/null",
-            "update-ref",
-            &format!("refs/berth/{name}"),
-            id,
-        ])
-        .await
+        self.change_pins(&[&format!("refs/berth/{name}"), id], b"").await
+    }
+
+    async fn change_pins(&self, args: &[&str], orders: &[u8]) -> Result<()> {
+        let args = [&["-c", "core.hooksPath=/dev/null", "update-ref"], args].concat();
+        let mut changed = self.bytes(&args, orders).await;
+        if matches!(changed, Err(GitError::Failed { .. }))
+            && matches!(self.remove_stale_locks_of_pins().await, Ok(true))
+        {
+            changed = self.bytes(&args, orders).await;
+        }
+        changed.map(drop)
     }
 
     /// The names, as [`Self::pin`] takes them, of those under this one.
@@ -76,8 +80,7 @@ impl Place {
             return Ok(());
         }
         // Never through a symbolic ref, which could lead to a branch.
-        let args = ["-c", "core.hooksPath=/dev/null", "update-ref", "--no-deref", "--stdin"];
-        self.bytes(&args, orders.as_bytes()).await?;
+        self.change_pins(&["--no-deref", "--stdin"], orders.as_bytes()).await?;
         match doomed().await?.is_empty() {
             true => Ok(()),
             false => refused(

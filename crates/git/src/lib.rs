@@ -9,6 +9,7 @@ mod history;
 pub mod hunks;
 mod ignoring;
 mod landing;
+mod locks;
 mod merge;
 pub mod paths;
 mod place;

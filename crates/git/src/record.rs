@@ -3,14 +3,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
 
 use berth_protocol::api::Damage;
 
 use crate::command::{Result, unwritable};
-
-/// Git holds the index's lock for less, unless a hook or an editor is running.
-const STALE_LOCK: Duration = Duration::from_secs(10);
 
 /// Each file with what it means.
 const OPERATIONS: [(&str, &str); 7] = [
@@ -78,10 +74,4 @@ pub(crate) fn branch_in_progress(record: &Path) -> Option<String> {
     let files = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
     let name = files.into_iter().find_map(|file| fs::read_to_string(record.join(file)).ok())?;
     Some(name.trim().trim_start_matches("refs/heads/").to_owned())
-}
-
-pub(crate) fn locked_since(record: &Path) -> Option<u64> {
-    let since = record.join("index.lock").symlink_metadata().ok()?.modified().ok()?;
-    since.elapsed().ok().filter(|age| *age > STALE_LOCK)?;
-    Some(since.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
 }

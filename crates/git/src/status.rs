@@ -7,7 +7,7 @@ use berth_process::blocking;
 use berth_protocol::api::{Distance, GitStatus};
 
 use crate::command::{Result, fields};
-use crate::{Place, paths, record};
+use crate::{Place, locks, paths, record};
 
 pub struct Status {
     /// All but its base.
@@ -109,7 +109,7 @@ fn summarise(Walk { mut summary, entries, output }: Walk, top: &Path) -> Status 
     written.hash(&mut hasher);
     if let Some(folder) = record::git_folder(top) {
         summary.operation = record::operation(&folder).map(str::to_owned);
-        summary.locked_since = record::locked_since(&folder);
+        summary.locked_since = locks::locked_since(&folder);
     }
     Status { summary, files: entries.len() as u32, fingerprint: hasher.finish(), written }
 }

@@ -1,7 +1,6 @@
 //! Making a worktree, and mending one.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use berth_process::blocking;
@@ -149,18 +148,5 @@ impl Place {
         let (listed, top) = (self.bytes(&["ls-files", "-z"], b"").await?, self.path.clone());
         let is_gone = move |path: &[u8]| top.join(paths::native(path)).symlink_metadata().is_err();
         Ok(blocking(move || !listed.is_empty() && fields(&listed).all(is_gone)).await)
-    }
-
-    /// Returns whether there was one that has been left behind.
-    pub async fn remove_stale_lock(&self) -> Result<bool> {
-        let top = self.path.clone();
-        blocking(move || {
-            let stale = record::git_folder(&top).filter(|it| record::locked_since(it).is_some());
-            let Some(lock) = stale.map(|folder| folder.join("index.lock")) else {
-                return Ok(false);
-            };
-            fs::remove_file(&lock).map(|()| true).map_err(unwritable("remove", &lock))
-        })
-        .await
     }
 }

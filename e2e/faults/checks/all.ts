@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import type { ErrorKind } from "../../../ui/src/api/generated.ts";
 import type { Stage } from "../stage.ts";
 import { checkAgents, reviveAgents } from "./agents.ts";
+import { checkLocks } from "./locks.ts";
 import { checkPrompts, checkTurns, untilQuiet } from "./prompts.ts";
 import { checkUsage } from "./usage.ts";
 import { checkTasks, checkWork } from "./work.ts";
@@ -31,6 +32,7 @@ export async function checkEverything(stage: Stage, excuses: ErrorKind[] = []): 
   await untilQuiet(stage);
   await checkPrompts(stage);
   await untilQuiet(stage);
+  await checkLocks(stage);
   await checkWork(stage);
   const open = user.tasks.filter(({ state }) => state === "open").map(({ id }) => id);
   await checkTurns(stage, open);

@@ -927,7 +927,8 @@ base: Distance | null,
  */
 operation: string | null,
 /**
- * Since when `index.lock` has been there, if that is over ten seconds. `task.repair` removes it.
+ * Since when the index, `HEAD` or the branch has been locked, if that is over ten seconds.
+ * `task.repair` removes the locks.
  */
 locked_since: number | null, staged: number,
 /**
@@ -1741,7 +1742,7 @@ task: string, name: string, };
 export type Renderer = "auto" | "dom" | "webgl";
 
 /**
- * Mends a task's `damage`, or removes an `index.lock` that has been left behind. A missing folder
+ * Mends a task's `damage`, or removes the locks that git has left in it. A missing folder
  * is made again from the branch, the index and the last snapshot.
  */
 export type RepairTask = { task: string, };

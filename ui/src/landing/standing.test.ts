@@ -22,7 +22,7 @@ test.each([
   ["A rebase is in progress", undefined, { git: { operation: "rebase", branch: null } }],
   ["HEAD is detached", undefined, { git: { branch: null } }],
   ["Conflicts are unresolved", undefined, { git: { conflicted: ["a"] } }],
-  ["Git's index is locked", "unlock", { git: { locked_since: 1 } }],
+  ["Git has left a lock", "unlock", { git: { locked_since: 1 } }],
   ["Checking it on top of main…", undefined, { task: { landing: landing("checking") } }],
   ["It conflicts with main", "hand_back", { task: { landing: landing("conflicted") } }],
   [

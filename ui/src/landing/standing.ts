@@ -85,8 +85,8 @@ function blocked(title: string, details: string[], next?: Step): Standing {
 function blocker({ operation, conflicted, branch, locked_since }: GitStatus): Standing | undefined {
   const conflicts = conflicted.length > 0 ? [`Unresolved: ${nameSome(conflicted)}`] : [];
   if (locked_since !== null) {
-    const advice = "If no git command is running here, one has left `index.lock` behind.";
-    return blocked("Git's index is locked", [advice], "unlock");
+    const advice = "If no git command is running here, remove the lock, which blocks commits.";
+    return blocked("Git has left a lock", [advice], "unlock");
   }
   if (operation) {
     const advice = "Finish or abort it in a terminal before landing.";

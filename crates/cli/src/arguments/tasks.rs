@@ -36,7 +36,7 @@ pub enum TaskCommand {
     Release(RemovalArguments),
     /// Bring a closed task back, with its worktree as it was
     Restore { id: String },
-    /// Mend a worktree that is missing or that git has forgotten, or remove a stale index.lock
+    /// Mend a worktree that is missing or that git has forgotten, or remove a lock that git has left
     Repair { id: String },
 }
 

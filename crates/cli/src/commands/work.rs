@@ -84,7 +84,10 @@ fn describe_status(WorktreeStatus { git, ports, .. }: &WorktreeStatus) -> Vec<St
             conflicted.len()
         ));
         lines.extend(operation.iter().map(|operation| format!("A {operation} is in progress.")));
-        lines.extend(locked_since.map(|_| "Its index is locked. If no git is running there, `berth task repair` removes the lock.".to_owned()));
+        lines.extend(locked_since.map(|_| {
+            "Git has left a lock. If no git is running there, `berth task repair` removes it."
+                .to_owned()
+        }));
     }
     lines.extend(ports.iter().map(|port| format!("Listening http://localhost:{port}")));
     lines

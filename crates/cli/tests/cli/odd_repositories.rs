@@ -77,6 +77,11 @@ fn each_obstacle_to_a_commit_or_a_landing_is_named_and_loses_nothing() {
             "berth task repair t",
         ),
         (
+            "touch -d '1 minute ago' $(git rev-parse --git-dir)/HEAD.lock ~/repo/.git/refs/heads/berth/t.lock",
+            "berth task repair",
+            "berth task repair t",
+        ),
+        (
             "printf 'echo no tabs >&2; exit 1' > ~/repo/.git/hooks/pre-commit; chmod +x ~/repo/.git/hooks/pre-commit",
             "no tabs",
             "rm ~/repo/.git/hooks/pre-commit",
@@ -93,6 +98,27 @@ fn each_obstacle_to_a_commit_or_a_landing_is_named_and_loses_nothing() {
     work.sh("git switch -q --detach");
     work.ok("task land --into trunk");
     assert_eq!(berth.in_repo("cat b c"), "b\nc");
+}
+
+#[test]
+fn a_lock_that_is_left_on_berths_own_ref_stops_no_snapshot_once_it_is_stale() {
+    let berth = Berth::with_repository();
+    let work = berth.work("t");
+    let turns = format!("~/repo/.git/refs/berth/tasks/{}/turns", work.id);
+    work.sh(&format!("mkdir -p {turns}/1; cd {turns}; touch -d '1 minute ago' 1/end.lock"));
+    work.sh(&format!("touch -d tomorrow {turns}/held.lock"));
+    assert_eq!(work.turn("echo b > b")["changes"]["files"], 1);
+    assert_eq!(work.sh(&format!("cd {turns}; find . -name '*.lock'")), "./held.lock");
+}
+
+#[test]
+fn a_repair_follows_no_head_out_of_the_repository() {
+    let berth = Berth::with_repository();
+    let work = berth.work("t");
+    work.sh("touch -d '1 minute ago' ~/repo/Cargo.lock");
+    work.sh("echo 'ref: refs/heads/../../../Cargo' > $(git rev-parse --git-dir)/HEAD");
+    finish(berth.spawn(&["task", "repair", "t"]));
+    berth.sh("test -e repo/Cargo.lock");
 }
 
 #[test]

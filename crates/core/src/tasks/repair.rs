@@ -21,10 +21,10 @@ pub async fn repair(core: &Core, caller: &Caller, wanted: &str) -> Result<Task> 
     let _project_turn = core.queues.turn(&site.project.id).await;
     let notes = match (site.damage().await, site.worktree()) {
         (None, _) => {
-            let had_lock = site.place().await?.remove_stale_lock().await?;
+            let had_lock = site.place().await?.remove_stale_locks().await?;
             // It is told once, since nothing is amiss afterwards.
             let notes =
-                Vec::from_iter(had_lock.then(|| "Git's lock on its index was removed.".into()));
+                Vec::from_iter(had_lock.then(|| "The lock that git had left was removed.".into()));
             return Ok(Task { notes, ..look_again(core, caller, &id).await? });
         }
         (Some(_), _) if !site.project.path.is_dir() => {

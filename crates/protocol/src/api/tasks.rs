@@ -208,7 +208,7 @@ pub struct RestoreTask {
     pub task: String,
 }
 
-/// Mends a task's `damage`, or removes an `index.lock` that has been left behind. A missing folder
+/// Mends a task's `damage`, or removes the locks that git has left in it. A missing folder
 /// is made again from the branch, the index and the last snapshot.
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RepairTask {

@@ -44,7 +44,8 @@ pub struct GitStatus {
     pub base: Option<Distance>,
     /// `rebase`, `merge`, `cherry-pick`, `revert` or `bisect`, if one is in progress.
     pub operation: Option<String>,
-    /// Since when `index.lock` has been there, if that is over ten seconds. `task.repair` removes it.
+    /// Since when the index, `HEAD` or the branch has been locked, if that is over ten seconds.
+    /// `task.repair` removes the locks.
     pub locked_since: Option<u64>,
     pub staged: u32,
     /// With the untracked files.

@@ -63,7 +63,7 @@ function StaleLock({ task, since }: { task: string; since: number }) {
     </Button>
   );
   const lines = [
-    `Git's \`index.lock\` has been there since ${clockTime(since)}, and blocks staging and commits.`,
+    `A lock of git's has been there since ${clockTime(since)}, and blocks commits.`,
     "If no git command is still running here, it was left behind.",
   ];
   return repair.error ? (
