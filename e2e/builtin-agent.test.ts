@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 
 import { Key } from "selenium-webdriver";
 
@@ -10,6 +8,7 @@ import { Keyring } from "./harness/keyring.ts";
 import type { Page } from "./harness/page.ts";
 import { Desk } from "./harness/review.ts";
 import { type Scene, sceneTest } from "./harness/scene.ts";
+import { filesWith } from "./harness/secrets.ts";
 import { copy } from "./harness/terminal-desktop.ts";
 import { eventually } from "./harness/waiting.ts";
 import { total } from "./model/ledger.ts";
@@ -42,14 +41,6 @@ async function fillInProvider({ sandbox }: Scene, page: Page, server: ModelServe
   await page.offers(LISTED_MODEL);
   await page.type(Key.ENTER);
   await page.holds(`Context window of ${LISTED_MODEL}`, "");
-}
-
-function filesWithKey(home: string): string[] {
-  const hasKey = (path: string) =>
-    statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes(DUMMY_KEY);
-  return readdirSync(home, { recursive: true, encoding: "utf8" }).filter(
-    (name) => !name.startsWith("bin/") && hasKey(join(home, name)),
-  );
 }
 
 sceneTest("a new user with only a key goes from a provider to a reviewed diff", async (scene) => {
@@ -91,7 +82,11 @@ sceneTest("a new user with only a key goes from a provider to a reviewed diff", 
   const desk = new Desk(app);
   await desk.open();
   await desk.changes(["-Math.floor(total);", "+Math.round(total);", "+checked"]);
-  assert.deepEqual(await eventually(() => filesWithKey(sandbox.berthHome)), []);
+  const withKey = await filesWith(DUMMY_KEY, sandbox.berthHome);
+  assert.deepEqual(
+    withKey.filter((name) => !name.startsWith("bin/")),
+    [],
+  );
 
   await page.pick("Set up model providers");
   await page.click("Edit Anthropic");

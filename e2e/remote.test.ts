@@ -1,6 +1,6 @@
 // Another machine through the `berth` command, over a real ssh and with no window.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import * as v from "valibot";
@@ -10,6 +10,7 @@ import { binary } from "./harness/binaries.ts";
 import type { Cli, NewTask } from "./harness/cli.ts";
 import { isRunning, untilGone, withDescendants } from "./harness/processes.ts";
 import { findProgram, type Sandbox } from "./harness/sandbox.ts";
+import { filesWith } from "./harness/secrets.ts";
 import { OnTerminal, refusal } from "./harness/ssh-commands.ts";
 import { listeningPorts } from "./harness/ssh-ports.ts";
 import { Remote, remoteTest } from "./harness/ssh.ts";
@@ -63,13 +64,6 @@ async function untilAnotherIsRetried(sandbox: Sandbox): Promise<void> {
   } finally {
     await other.dispose();
   }
-}
-
-function filesWith(text: string, folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .filter((file) => readFileSync(file).includes(text));
 }
 
 remoteTest("a whole task is done on another machine", {}, async (scene, remote) => {
@@ -196,7 +190,7 @@ remoteTest(
     assert.equal(readFileSync(remote.knownHosts, "utf8"), `box ${remote.server.hostKey}\n`);
     await assertRunsAProgram(remote);
     assert.ok(!terminal.output.includes(SECRET), "the passphrase was echoed");
-    assert.deepEqual(filesWith(SECRET, sandbox.home), []);
+    assert.deepEqual(await filesWith(SECRET, sandbox.home), []);
   },
 );
 
@@ -302,7 +296,7 @@ remoteTest("no local variable reaches the other machine", {}, async (scene, remo
   await remote.berth.run("prompt", session, "env > ~/seen", "--wait");
   assert.match(await remote.berth.run("run", "--env", "GIVEN=on-purpose", "--", "env"), /GIVEN=on/);
   assert.match(remote.sandbox.read("seen"), /^BERTH_SESSION=/m);
-  assert.deepEqual(filesWith(SECRET, remote.sandbox.home), []);
+  assert.deepEqual(await filesWith(SECRET, remote.sandbox.home), []);
   const sent = sandbox.read("sent");
   assert.ok(sent.includes("on-purpose"), "the tap sees nothing");
   for (const local of [SECRET, sandbox.home]) assert.ok(!sent.includes(local), `${local} was sent`);
